@@ -1,0 +1,22 @@
+import { build as esbuild } from 'esbuild';
+import { filesUnder, root } from '../fingerprint.js';
+
+const folders = ['contract', 'sdk', 'cli', 'server'];
+export const inputs = folders.map((folder) => `src/${folder}`);
+export const outputs = folders
+  .filter((folder) => filesUnder(`src/${folder}`).length > 0)
+  .map((folder) => `dist/${folder}`);
+
+/** One output file per source file, so that worker threads and child processes can be loaded by path. */
+export async function build() {
+  await esbuild({
+    absWorkingDir: root,
+    entryPoints: inputs.flatMap(filesUnder).filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts')),
+    outdir: 'dist',
+    outbase: 'src',
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    logLevel: 'warning',
+  });
+}

@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { localSettings } from './local-install.js';
+
+export function serve(program: Command): void {
+  program
+    .command('serve')
+    .description('run the server; settings come from HOLDFAST_* variables or a .env file')
+    .action(async () => {
+      const settings = await localSettings();
+      const { startServer } = await import('../server/app/start-server.js');
+      const { hasAccounts } = await import('../server/features/accounts/index.js');
+      const server = await startServer(settings);
+      const stopAsked = nextSignal();
+      const { db, log } = server.services;
+
+      console.log(`Holdfast is running.
+  API       ${settings.baseUrl}
+  Delivery  ${settings.deliveryUrl}
+  S3        ${settings.s3Url}
+  Data      ${settings.dataDir}`);
+      if (!(await hasAccounts(db.read))) {
+        console.log(
+          '\nCreate the first account:\n  npx holdfast init --email you@example.com --password "a long password"',
+        );
+      }
+
+      log.info({ signal: await stopAsked }, 'stopping');
+      await server.stop();
+    });
+}
+
+/** Later signals are ignored: npm passes on a Ctrl-C that the terminal has already sent. */
+function nextSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
+  });
+}

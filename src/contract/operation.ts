@@ -1,0 +1,40 @@
+import type { z } from 'zod';
+import type { Access } from './access.js';
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** One route of the management API. It drives validation, access checks, OpenAPI and the SDK's types. */
+export interface Operation {
+  readonly method: Method;
+  /** With `{name}` placeholders, which reach the handler as strings. */
+  readonly path: string;
+  readonly summary: string;
+  readonly description?: string;
+  readonly access: Access;
+  readonly query?: z.ZodObject;
+  /** `'bytes'` hands the handler the unread request stream. */
+  readonly body?: z.ZodType | 'bytes';
+  /** Request headers that the route reads, each with its meaning. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** The status of a success; 200 unless given. */
+  readonly status?: number;
+  /** The JSON of a success. Absent for 204, redirects and streams. */
+  readonly response?: z.ZodType;
+  /** The media type of a success that is not JSON. */
+  readonly produces?: string;
+  /** The route's own refusals by status, beyond those of validation, access and rate limits. */
+  readonly errors?: Readonly<Record<number, string>>;
+}
+
+export function operation<const Op extends Operation>(definition: Op): Op {
+  return definition;
+}
+
+type ParamNames<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParamNames<Rest>
+  : never;
+
+export type ParamsOf<Op extends Operation> = Record<ParamNames<Op['path']>, string>;
+export type ResponseOf<Op extends Operation> = Op extends { response: infer S extends z.ZodType }
+  ? z.output<S>
+  : undefined;

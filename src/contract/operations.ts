@@ -1,0 +1,8 @@
+// Every group of operations, one a line. The export's name is the group's name in the reference.
+export { accountOperations as accounts } from './accounts.js';
+export { apiKeyOperations as apiKeys } from './api-keys.js';
+export { bucketOperations as buckets } from './buckets.js';
+export { fileOperations as files } from './files.js';
+export { referenceOperations as reference } from './reference.js';
+export { revisionOperations as revisions } from './revisions.js';
+export { uploadOperations as uploads } from './uploads.js';

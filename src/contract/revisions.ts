@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { access } from './access.js';
+import { flag, id, queryBoolean, timestamp } from './common.js';
+import { operation } from './operation.js';
+
+export const scanStatus = z.enum(['pending', 'clean', 'infected', 'error']).nullable().describe('Null if not scanned');
+export type ScanStatus = z.output<typeof scanStatus>;
+
+export const metadataStatus = z.enum(['pending', 'processing', 'complete', 'error']);
+export type MetadataStatus = z.output<typeof metadataStatus>;
+
+export const revision = z.object({
+  versionNumber: z.int(),
+  id,
+  storageKey: z.string(),
+  byteSize: z.int(),
+  width: z.int().nullable(),
+  height: z.int().nullable(),
+  mime: z.string(),
+  hash: z.string().describe('SHA-256 of the bytes'),
+  label: z.string().nullable(),
+  note: z.string().nullable(),
+  createdBy: id.nullable(),
+  isCurrent: z.boolean(),
+  scanStatus,
+  metadataStatus,
+  createdAt: timestamp,
+});
+export type Revision = z.output<typeof revision>;
+
+const unknown = { 404: 'There is no such file or revision.' };
+
+export const revisionOperations = {
+  listRevisions: operation({
+    method: 'GET',
+    path: '/api/assets/{asset_id}/versions',
+    summary: "List a file's revisions, newest first",
+    access: access.readAssets,
+    response: z.array(revision),
+    errors: unknown,
+  }),
+  labelRevision: operation({
+    method: 'PATCH',
+    path: '/api/assets/{asset_id}/versions/{version}',
+    summary: "Set a revision's label and note",
+    description: 'Each call writes both; one that is left out or blank is cleared.',
+    access: access.writeAssets,
+    body: z.object({ label: z.string().max(120).nullish(), note: z.string().max(1000).nullish() }),
+    response: revision.pick({ id: true, versionNumber: true, label: true, note: true }),
+    errors: unknown,
+  }),
+  promoteRevision: operation({
+    method: 'POST',
+    path: '/api/assets/{asset_id}/versions/{version}/promote',
+    summary: 'Make a revision the current one (roll back)',
+    access: access.writeAssets,
+    response: flag('promoted').extend({ versionNumber: z.int(), revisionId: id }),
+    errors: { ...unknown, 409: 'The revision has not passed its scan.' },
+  }),
+  deleteRevision: operation({
+    method: 'DELETE',
+    path: '/api/assets/{asset_id}/versions/{version}',
+    summary: 'Delete a revision',
+    description: 'The current revision needs `force`. Deleting the only one deletes the file.',
+    access: access.writeAssets,
+    query: z.object({ force: queryBoolean.default(false) }),
+    response: flag('deleted'),
+    errors: { ...unknown, 409: 'A schedule or a collection needs the revision.' },
+  }),
+};

@@ -1,0 +1,32 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { chmod, mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createOnce, readTextIfPresent } from '../platform/durable-files.js';
+import { errorMessage, StartupError } from '../platform/errors.js';
+import type { Settings } from '../settings/index.js';
+
+export const secretPath = (dataDir: string): string => join(dataDir, 'secret.key');
+
+/** Makes the folder, for its owner's eyes only, and proves that it can be written. */
+export async function prepareDataFolder(dataDir: string): Promise<void> {
+  try {
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    const probe = join(dataDir, `.write-test-${randomUUID()}`);
+    await writeFile(probe, '');
+    await rm(probe);
+  } catch (error) {
+    throw new StartupError(`Cannot write to the data folder ${dataDir} (HOLDFAST_DATA_DIR): ${errorMessage(error)}`);
+  }
+  // A mounted volume may belong to someone else, which is the operator's choice.
+  await chmod(dataDir, 0o700).catch(() => {});
+}
+
+/** The operator's secret, or the one in the data folder. One is generated only for a new install. */
+export async function loadSecret({ secretKey, dataDir }: Settings, isNewInstall: boolean): Promise<string> {
+  if (secretKey) return secretKey;
+  const path = secretPath(dataDir);
+  if (isNewInstall) await createOnce(path, randomBytes(32).toString('hex'));
+  const secret = await readTextIfPresent(path);
+  if (!secret) throw new StartupError(`The secret key is missing. Restore ${path}, or set HOLDFAST_SECRET_KEY.`);
+  return secret;
+}

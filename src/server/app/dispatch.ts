@@ -1,0 +1,44 @@
+import type { IncomingMessage, RequestListener } from 'node:http';
+import type { Services } from '../features/feature.js';
+import { ApiError } from '../http/errors.js';
+import { sendError } from '../http/respond.js';
+import type { Mount, Origin } from '../http/route.js';
+import type { Logger } from '../platform/log.js';
+import type { Settings } from '../settings/index.js';
+
+/** One request handler for each listener. */
+export function createDispatch({ settings, log }: Services, mounts: Mount[]): Record<Origin, RequestListener> {
+  const serve = (origin: Origin) =>
+    dispatchTo(
+      mounts.filter((mount) => mount.origin === origin),
+      log,
+    );
+  const origins = { base: serve('base'), delivery: serve('delivery'), s3: serve('s3') };
+  const originOf = originByHost(settings);
+  return { ...origins, base: (request, response) => origins[originOf(request)](request, response) };
+}
+
+function dispatchTo(mounts: Mount[], log: Logger): RequestListener {
+  const longestFirst = mounts.toSorted((a, b) => b.prefix.length - a.prefix.length);
+  return (request, response) => {
+    try {
+      const url = request.url as string;
+      const mount = longestFirst.find(({ prefix }) => url.startsWith(prefix));
+      if (!mount) throw new ApiError(404, 'Not Found');
+      mount.handle(request, response)?.catch((error) => sendError(log, response, error));
+    } catch (error) {
+      sendError(log, response, error);
+    }
+  };
+}
+
+/** The main listener also answers for the host names of delivery and S3, so that a proxy needs one upstream. */
+function originByHost({ baseUrl, portalUrl, deliveryUrl, s3Url }: Settings): (request: IncomingMessage) => Origin {
+  const [base, portal, delivery, s3] = [baseUrl, portalUrl, deliveryUrl, s3Url].map((url) => new URL(url).hostname);
+  return (request) => {
+    const host = request.headers.host?.toLowerCase().replace(/:\d+$/, '');
+    if (host === base || host === portal) return 'base';
+    if (host === delivery) return 'delivery';
+    return s3 !== base && (host === s3 || host?.endsWith(`.${s3}`)) ? 's3' : 'base';
+  };
+}

@@ -1,0 +1,9 @@
+// Every feature of the server, one a line.
+export { accounts } from '../features/accounts/index.js';
+export { apiKeys } from '../features/api-keys/index.js';
+export { buckets } from '../features/buckets/index.js';
+export { delivery } from '../features/delivery/index.js';
+export { files } from '../features/files/index.js';
+export { plans } from '../features/plans/index.js';
+export { reference } from '../features/reference/index.js';
+export { uploads } from '../features/uploads/index.js';

@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { minute, second } from '../platform/clock.js';
+import { errorCode, errorMessage, StartupError } from '../platform/errors.js';
+
+/** A connection on which nothing moves for this long is dropped. */
+const idleLimit = 2 * minute;
+
+export async function listen(handler: RequestListener, host: string, port: number, setting: string): Promise<Server> {
+  // An upload may take hours, so only idleness ends it. Keep-alive outlasts the minute that proxies reuse a connection for.
+  const server = createServer({ requestTimeout: 0, headersTimeout: minute, keepAliveTimeout: 75 * second }, handler);
+  server.timeout = idleLimit;
+  // Handlers ask for the body once they have accepted the request; see `bodyOf`.
+  server.on('checkContinue', handler);
+  try {
+    await once(server.listen({ host, port, backlog: 4096 }), 'listening');
+  } catch (error) {
+    const cause = errorCode(error) === 'EADDRINUSE' ? 'the port is already in use' : errorMessage(error);
+    throw new StartupError(`Cannot listen on ${host}:${port}: ${cause}. Change HOLDFAST_HOST or ${setting}.`);
+  }
+  return server;
+}
+
+/** Lets requests in progress finish, for as long as `patience`. */
+export async function closeListener(server: Server, patience: number): Promise<void> {
+  const closed = once(server.close(), 'close');
+  const sweep = setInterval(() => server.closeIdleConnections(), 20);
+  const deadline = setTimeout(() => server.closeAllConnections(), patience);
+  // A busy keep-alive connection is never idle, so its next answer must be its last.
+  server.prependListener('request', (_request, response) => response.setHeader('Connection', 'close'));
+  await closed;
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import type { Feature, Services } from '../features/feature.js';
+import { Blobs, DiskStore } from '../platform/blobs/index.js';
+import { type Clock, systemClock } from '../platform/clock.js';
+import { Secrets } from '../platform/crypto/secrets.js';
+import { loadMigrations } from '../platform/db/migrate.js';
+import { openDatabase } from '../platform/db/open.js';
+import { Hooks } from '../platform/hooks.js';
+import { JobQueue } from '../platform/jobs/index.js';
+import { createLogger } from '../platform/log.js';
+import type { Settings } from '../settings/index.js';
+import { loadSecret, prepareDataFolder } from './data-folder.js';
+import * as featureList from './features.js';
+import { checkSecret, checkStore, recall } from './install-identity.js';
+
+export interface Install {
+  services: Services;
+  features: Feature[];
+}
+
+/** Opens, migrates and checks an install, without serving it. The caller closes `services.db`. */
+export async function openInstall(settings: Settings, clock: Clock = systemClock): Promise<Install> {
+  const log = createLogger(settings.logLevel);
+  await prepareDataFolder(settings.dataDir);
+  const db = await openDatabase(settings, await loadMigrations(new URL('./migrations/', import.meta.url)), log);
+  try {
+    const secrets = new Secrets(await loadSecret(settings, (await recall(db, 'secret_proof')) === undefined));
+    await checkSecret(db, secrets);
+    const store = await DiskStore.open(join(settings.dataDir, 'blobs'));
+    await checkStore(db, store);
+    const [blobs, jobs, hooks] = [new Blobs(store, db, clock), new JobQueue(clock), new Hooks()];
+    const services: Services = { settings, clock, db, blobs, jobs, hooks, secrets, log };
+    const features = Object.values(featureList).map((create) => create(services));
+    for (const listener of features.flatMap((feature) => feature.listeners ?? [])) hooks.add(listener);
+    return { services, features };
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+}
+
+/** For commands that work on the install itself, whether or not a server is running on it. */
+export async function withInstall<Result>(
+  settings: Settings,
+  work: (services: Services) => Promise<Result>,
+): Promise<Result> {
+  const { services } = await openInstall(settings);
+  try {
+    return await work(services);
+  } finally {
+    await services.db.close();
+  }
+}

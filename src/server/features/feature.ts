@@ -1,0 +1,47 @@
+import type { Mount, Route } from '../http/route.js';
+import type { Blobs } from '../platform/blobs/index.js';
+import type { Clock } from '../platform/clock.js';
+import type { Secrets } from '../platform/crypto/secrets.js';
+import type { Database } from '../platform/db/index.js';
+import type { Hooks, Listener } from '../platform/hooks.js';
+import type { Chore, JobHandler, JobQueue } from '../platform/jobs/index.js';
+import type { Logger } from '../platform/log.js';
+import type { Settings } from '../settings/index.js';
+
+/** The platform, as use cases get it. */
+export interface Services {
+  readonly settings: Settings;
+  readonly clock: Clock;
+  readonly db: Database;
+  readonly blobs: Blobs;
+  readonly jobs: JobQueue;
+  readonly hooks: Hooks;
+  readonly secrets: Secrets;
+  readonly log: Logger;
+}
+
+/** What a feature adds to the server. */
+export interface Feature {
+  routes?: Route[];
+  mounts?: Mount[];
+  jobs?: JobHandler[];
+  chores?: Chore[];
+  listeners?: Listener[];
+  /** Runs before the server listens. A `StartupError` stops the start. */
+  start?(): Promise<void> | void;
+  /** Runs when a stop begins, to end answers that would stream for ever. */
+  interrupt?(): void;
+  /** Writes out what is held in memory. Runs every few seconds, and after the last request. */
+  flush?(): Promise<void>;
+  /** Runs last, before the database closes. */
+  stop?(): Promise<void> | void;
+}
+
+/** State that a feature keeps for one server, such as a cache, made on first use. */
+export function perServer<State>(create: (services: Services) => State): (services: Services) => State {
+  const states = new WeakMap<Services, State>();
+  return (services) => {
+    if (!states.has(services)) states.set(services, create(services));
+    return states.get(services) as State;
+  };
+}

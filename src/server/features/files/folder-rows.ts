@@ -1,0 +1,62 @@
+import { prepared, type Tx } from '../../platform/db/index.js';
+import { parentOf } from './keys.js';
+import type { FolderRow } from './tables.js';
+
+const insertFolder = prepared((db, row: Omit<FolderRow, 'is_explicit'>) =>
+  db
+    .insertInto('folders')
+    .values({
+      bucket_id: row.bucket_id,
+      path: row.path,
+      parent: row.parent,
+      is_explicit: 0,
+      created_at: row.created_at,
+    })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('path'),
+);
+
+const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path: string }) =>
+  db
+    .deleteFrom('folders')
+    .where('bucket_id', '=', bucketId)
+    .where('path', '=', path)
+    .where('is_explicit', '=', 0)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('files')
+            .select('id')
+            .where('bucket_id', '=', bucketId)
+            .where('parent', '=', path)
+            .where('trashed_at', 'is', null),
+        ),
+      ),
+    )
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('folders as child')
+            .select('child.path')
+            .where('child.bucket_id', '=', bucketId)
+            .where('child.parent', '=', path),
+        ),
+      ),
+    )
+    .returning('path'),
+);
+
+/** Every folder has a row, and so have all above it. Call it under `lockWorkspace`. */
+export async function ensureFolder(tx: Tx, bucketId: string, folder: string, now: number): Promise<void> {
+  for (let path = folder; path !== ''; path = parentOf(path)) {
+    const added = await insertFolder(tx, { bucket_id: bucketId, path, parent: parentOf(path), created_at: now });
+    if (added.length === 0) return;
+  }
+}
+
+/** Removes the folder, and those above it, for as long as they are empty and were never made on purpose. */
+export async function pruneFolder(tx: Tx, bucketId: string, folder: string): Promise<void> {
+  for (let path = folder; path !== ''; path = parentOf(path)) {
+    if ((await deleteIfEmpty(tx, { bucketId, path })).length === 0) return;
+  }
+}

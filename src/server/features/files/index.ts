@@ -1,0 +1,22 @@
+import { handle } from '../../platform/jobs/index.js';
+import type { Feature, Services } from '../feature.js';
+import { emptyBucket, emptyBucketJob } from './delete-bucket.js';
+import { revisionRoutes } from './revision-routes.js';
+import { fileRoutes } from './routes.js';
+
+export { promoteRevision } from './change-revision.js';
+export { type CommitOptions, type CommitTarget, type Committed, commitRevision } from './commit-revision.js';
+export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
+export { ensureFolder, pruneFolder } from './folder-rows.js';
+export { filesTrashed, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
+export { baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
+export { type Incoming, type PreparedRevision, prepareRevision } from './prepare-revision.js';
+export { findFile, findFileByKey, findRevision, getFile, getRevision, isClean, isPublic } from './queries.js';
+export { removeFile } from './remove-file.js';
+export { stageUpload } from './stage-upload.js';
+export type { FileRow, FolderRow, RevisionRow } from './tables.js';
+
+export const files = (services: Services): Feature => ({
+  routes: [...fileRoutes(services), ...revisionRoutes(services)],
+  jobs: [handle(emptyBucketJob, ({ bucketId }, { signal }) => emptyBucket(services, bucketId, signal))],
+});

@@ -1,0 +1,31 @@
+import { bucketOperations } from '../../../contract/buckets.js';
+import { fileOperations as operations } from '../../../contract/files.js';
+import { type Route, route } from '../../http/route.js';
+import { getBucket } from '../buckets/index.js';
+import type { Services } from '../feature.js';
+import { deleteBucket } from './delete-bucket.js';
+import { listFolder } from './list-folder.js';
+import { deleteFileByKey } from './remove-file.js';
+import { setVisibility } from './set-visibility.js';
+import { statFile } from './stat-file.js';
+
+export const fileRoutes = (services: Services): Route[] => [
+  route(operations.listFolder, async ({ caller, params, query }) =>
+    listFolder(services, await getBucket(services.db.read, caller.workspaceId, params.bucket_id), query.prefix),
+  ),
+  route(operations.statFile, ({ caller, params, query }) =>
+    statFile(services.db.read, caller.workspaceId, params.asset_id, query.v),
+  ),
+  route(operations.setFileVisibility, async ({ caller, params, query }) => {
+    await setVisibility(services, caller, params.bucket_id, query);
+    return { updated: true };
+  }),
+  route(operations.deleteFile, async ({ caller, params, query }) => {
+    await deleteFileByKey(services, caller, params.bucket_id, query.key);
+    return { deleted: true };
+  }),
+  route(bucketOperations.deleteBucket, async ({ caller, params }) => {
+    await deleteBucket(services, caller, params.bucket_id);
+    return { deleted: true };
+  }),
+];

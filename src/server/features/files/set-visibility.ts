@@ -1,0 +1,24 @@
+import type { Visibility } from '../../../contract/files.js';
+import { fail } from '../../http/errors.js';
+import { getBucket } from '../buckets/index.js';
+import { type Acting, recordAudit } from '../events/index.js';
+import type { Services } from '../feature.js';
+import { findFileByKey } from './queries.js';
+
+export function setVisibility(
+  services: Services,
+  by: Acting,
+  bucketId: string,
+  { key, visibility }: { key: string; visibility: Visibility },
+): Promise<void> {
+  return services.db.write(async (tx) => {
+    const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    const file = (await findFileByKey(tx, bucket.id, key)) ?? fail(404, 'Not found');
+    await tx.updateTable('files').set({ visibility }).where('id', '=', file.id).execute();
+    await recordAudit(services, tx, by, {
+      action: 'bucket.object_visibility',
+      asset: file,
+      metadata: { key, visibility },
+    });
+  });
+}

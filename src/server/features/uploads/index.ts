@@ -1,0 +1,30 @@
+import { handle } from '../../platform/jobs/index.js';
+import type { Feature, Services } from '../feature.js';
+import { expireSessions } from './advance-session.js';
+import { finalizeUpload, finalizeUploadJob, followScan } from './finalize-upload.js';
+import { presignedPut } from './presigned-put.js';
+import { uploadRoutes } from './routes.js';
+import { expireSlots } from './slots.js';
+
+export { beginCommit, receiveContent } from './advance-session.js';
+export { createBatch, readBatch } from './batches.js';
+export { uploadUrlFor } from './presigned-put.js';
+export {
+  findSession,
+  isFinal,
+  lockSession,
+  sessionEnded,
+  takesBytes,
+  toUploadSession,
+  updateSession,
+} from './sessions.js';
+export { fillSlot, findSlot, openSlot, releaseSlot, sealSlot } from './slots.js';
+export type { SlotRow, UploadSessionRow } from './tables.js';
+
+export const uploads = (services: Services): Feature => ({
+  routes: uploadRoutes(services),
+  mounts: [presignedPut(services)],
+  jobs: [handle(finalizeUploadJob, ({ sessionId }, run) => finalizeUpload(services, sessionId, run))],
+  chores: [expireSessions(services), expireSlots(services)],
+  listeners: [followScan(services)],
+});

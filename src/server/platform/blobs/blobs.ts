@@ -1,0 +1,169 @@
+import { PassThrough, type Readable } from 'node:stream';
+import { type Clock, hour, minute } from '../clock.js';
+import { type Database, insertRow, prepared, type Reader, type Tx } from '../db/index.js';
+import { DiskFullError } from '../errors.js';
+import { newId } from '../ids.js';
+import { KiB, MiB } from '../sizes.js';
+import { BlobCache } from './cache.js';
+import { createDigest } from './digest.js';
+import type { BlobStore, ByteRange, Sink } from './store.js';
+import type { BlobRef, StoredBlob } from './tables.js';
+
+/** How long a blob that is being written, or that nothing has named yet, is safe from the collector. */
+const stagingLife = hour;
+/** Left free, so that the database can still commit, and so delete, on a nearly full disk. */
+const diskMargin = 64 * MiB;
+export const headLength = 8 * KiB;
+
+export type ByteSource = AsyncIterable<Buffer> | Iterable<Buffer>;
+
+export interface StageOptions {
+  /** The exact size, where it is known. */
+  size?: number;
+  /** The most to accept where it is not. */
+  maxSize?: number;
+}
+
+export interface StagedBlob extends StoredBlob {
+  /** The first bytes, for telling the type without reading them back. */
+  head?: Buffer;
+}
+
+export class SizeMismatchError extends Error {
+  constructor(
+    readonly limit: number,
+    readonly tooLarge: boolean,
+  ) {
+    super(tooLarge ? `Received more than ${limit} bytes` : `Received fewer than the ${limit} bytes declared`);
+  }
+}
+
+const markStored = prepared((db, blob: Omit<StoredBlob, 'wrapped_key'>) =>
+  db
+    .updateTable('blobs')
+    .set({ state: 'stored', size: blob.size, sha256: blob.sha256, md5: blob.md5 })
+    .where('id', '=', blob.id)
+    .where('state', '!=', 'deleting')
+    .returning('id'),
+);
+
+const selectBlob = prepared((db, { id }: { id: string }) =>
+  db.selectFrom('blobs').select(['id', 'size', 'sha256', 'md5', 'wrapped_key']).where('id', '=', id),
+);
+
+/** The one way that bytes enter and leave the store. */
+export class Blobs {
+  readonly cache = new BlobCache((blob) => this.readAll(blob));
+
+  constructor(
+    readonly store: BlobStore,
+    private readonly db: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  /**
+   * Writes bytes durably, counting and hashing them as they pass. To keep the blob, call `adopt`
+   * and name it in a row, in one transaction; otherwise it is collected.
+   */
+  async stage(source: ByteSource, options: StageOptions = {}): Promise<StagedBlob> {
+    const limit = options.size ?? options.maxSize ?? Number.POSITIVE_INFINITY;
+    const [id, now] = [newId(), this.clock.now()];
+    // The row comes first: only what the database recorded is ever deleted.
+    const row = { id, size: 0, sha256: '', md5: '', wrapped_key: null, keep_until: now + stagingLife, created_at: now };
+    await this.db.write((tx) => insertRow(tx, 'blobs', { ...row, state: 'writing' }));
+
+    const digest = createDigest(limit);
+    const head: Buffer[] = [];
+    let size = 0;
+    async function* measured(): AsyncIterable<Buffer> {
+      for await (const chunk of source) {
+        if (size < headLength) head.push(chunk.subarray(0, headLength - size));
+        size += chunk.length;
+        if (size > limit) throw new SizeMismatchError(limit, true);
+        await digest.update(chunk);
+        yield chunk;
+      }
+      if (options.size !== undefined && size < options.size) throw new SizeMismatchError(options.size, false);
+    }
+    const renewal = setInterval(() => void this.#keep(id, stagingLife), 5 * minute).unref();
+    try {
+      await this.store.write(id, measured());
+      return { id, size, wrapped_key: null, head: Buffer.concat(head), ...(await digest.finish()) };
+    } catch (error) {
+      digest.discard();
+      await this.discard({ id });
+      throw error;
+    } finally {
+      clearInterval(renewal);
+    }
+  }
+
+  /** Records a staged blob as whole. Repeating it, as for a copy that shares the blob, is harmless. */
+  async adopt(tx: Tx, blob: StoredBlob): Promise<void> {
+    if ((await markStored(tx, blob)).length === 0) throw new Error(`The blob ${blob.id} was collected before its use`);
+  }
+
+  /** Removes a blob now if nothing names it. It never throws: the collector gets whatever is left. */
+  async discard({ id }: { id: string }): Promise<void> {
+    try {
+      const marked = await this.db.write((tx) =>
+        tx
+          .updateTable('blobs')
+          .set({ state: 'deleting', keep_until: 0 })
+          .where('id', '=', id)
+          .where('refs', '=', 0)
+          .returning('id')
+          .execute(),
+      );
+      if (marked.length > 0) await this.store.delete(id);
+    } catch {}
+  }
+
+  async find(db: Reader, id: string): Promise<StoredBlob | undefined> {
+    return (await selectBlob(db, { id }))[0];
+  }
+
+  /** Refuses an upload that would fill the disk. */
+  async requireRoom(bytes: number): Promise<void> {
+    if (bytes + diskMargin > (await this.store.freeBytes())) throw new DiskFullError();
+  }
+
+  /** The cheapest read: `sink` borrows each chunk until its promise resolves. */
+  async send(blob: BlobRef, sink: Sink, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<void> {
+    if (range.end >= range.start) await this.store.read(blob.id, range, sink);
+  }
+
+  async readAll(blob: BlobRef, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<Buffer> {
+    const bytes = Buffer.allocUnsafeSlow(Math.max(0, range.end + 1 - range.start));
+    let offset = 0;
+    const collect = async (chunk: Buffer) => {
+      offset += chunk.copy(bytes, offset);
+    };
+    await this.send(blob, collect, range);
+    return bytes;
+  }
+
+  /** A stream whose chunks are the reader's to keep. Destroy it if it is not read to the end. */
+  stream(blob: BlobRef, range?: ByteRange): Readable {
+    const stream = new PassThrough();
+    let abandon: (error: Error) => void;
+    stream.once('close', () => abandon?.(new Error('The reader left')));
+    const sink: Sink = (chunk) =>
+      new Promise((resolve, reject) => {
+        abandon = reject;
+        stream.write(Buffer.from(chunk), (error) => (error ? reject(error) : resolve()));
+      });
+    this.send(blob, sink, range).then(
+      () => stream.end(),
+      (error) => stream.destroy(error),
+    );
+    return stream;
+  }
+
+  async #keep(id: string, length: number): Promise<void> {
+    const keep_until = this.clock.now() + length;
+    await this.db
+      .write((tx) => tx.updateTable('blobs').set({ keep_until }).where('id', '=', id).execute())
+      .catch(() => {});
+  }
+}

@@ -1,0 +1,35 @@
+import { LRUCache } from 'lru-cache';
+import { MiB } from '../sizes.js';
+import type { BlobRef } from './tables.js';
+
+const largestKept = MiB;
+/** What an entry costs besides its bytes. */
+const overhead = 400;
+
+/** Small blobs in memory. Blobs never change, so nothing here is ever stale. */
+export class BlobCache {
+  readonly #bytes = new LRUCache<string, Buffer>({
+    maxSize: 64 * MiB,
+    sizeCalculation: (bytes) => bytes.length + overhead,
+  });
+  readonly #loading = new Map<string, Promise<Buffer>>();
+
+  constructor(private readonly load: (blob: BlobRef) => Promise<Buffer>) {}
+
+  /** The bytes, a promise of them, or undefined for a blob too large to keep. */
+  get(blob: BlobRef): Buffer | Promise<Buffer> | undefined {
+    if (blob.size > largestKept) return undefined;
+    return this.#bytes.get(blob.id) ?? this.#loading.get(blob.id) ?? this.#fill(blob);
+  }
+
+  #fill(blob: BlobRef): Promise<Buffer> {
+    const loading = this.load(blob)
+      .then((bytes) => {
+        this.#bytes.set(blob.id, bytes);
+        return bytes;
+      })
+      .finally(() => this.#loading.delete(blob.id));
+    this.#loading.set(blob.id, loading);
+    return loading;
+  }
+}

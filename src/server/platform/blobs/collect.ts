@@ -1,0 +1,58 @@
+import { sql } from 'kysely';
+import { type Clock, minute } from '../clock.js';
+import type { Database, Tx } from '../db/index.js';
+import type { Chore } from '../jobs/index.js';
+import type { BlobStore } from './store.js';
+
+/** Lets a download or a copy that began before the delete finish. */
+const grace = 10 * minute;
+const step = 500;
+
+/** The row of `install` that holds the instant until which a backup needs every blob to stay. */
+export const collectionPause = 'collection_paused_until';
+
+const unnamed = sql<boolean>`refs = 0`;
+
+/** Deletes the blobs that no row has named for a grace period. */
+export function collectBlobs(store: BlobStore, db: Database, clock: Clock): Chore {
+  return {
+    name: 'collect-blobs',
+    every: minute,
+    async run(signal) {
+      await db.writeInSteps((tx) => startGrace(tx, clock.now()), signal);
+      while (!signal.aborted) {
+        const ids = await db.write((tx) => markDeleting(tx, clock.now()));
+        if (ids.length === 0) return;
+        for (const id of ids) await store.delete(id);
+        await db.write((tx) => tx.deleteFrom('blobs').where('id', 'in', ids).execute());
+      }
+    },
+  };
+}
+
+async function startGrace(tx: Tx, now: number): Promise<boolean> {
+  const released = tx.selectFrom('blobs').select('id').where(unnamed).where('keep_until', 'is', null).limit(step);
+  const { numUpdatedRows } = await tx
+    .updateTable('blobs')
+    .set({ keep_until: now + grace })
+    .where('id', 'in', released)
+    .where('refs', '=', 0)
+    .executeTakeFirst();
+  return numUpdatedRows === BigInt(step);
+}
+
+/** From here on the database refuses any row that would name these blobs. */
+async function markDeleting(tx: Tx, now: number): Promise<string[]> {
+  const pause = await tx.selectFrom('install').select('value').where('name', '=', collectionPause).executeTakeFirst();
+  if (Number(pause?.value ?? 0) > now) return [];
+  const due = tx.selectFrom('blobs').select('id').where(unnamed).where('keep_until', '<=', now).limit(step);
+  const rows = await tx
+    .updateTable('blobs')
+    .set({ state: 'deleting' })
+    .where('id', 'in', due)
+    .where('refs', '=', 0)
+    .where('keep_until', '<=', now)
+    .returning('id')
+    .execute();
+  return rows.map((row) => row.id);
+}

@@ -1,0 +1,120 @@
+import { type FileHandle, mkdir, open, readdir, rm, statfs } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createOnce, flushFolder, readTextIfPresent } from '../durable-files.js';
+import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
+import { KiB, MiB } from '../sizes.js';
+import { BlobMissingError, type BlobStore, type ByteRange, type Sink } from './store.js';
+
+const writeSize = MiB;
+const readSize = 512 * KiB;
+const spareBuffersKept = 32;
+
+/** One file per blob, spread over 256 folders by the id's last two characters. */
+export class DiskStore implements BlobStore {
+  readonly #knownFolders = new Set<string>();
+  /** Reusing read buffers spares the garbage collector, which is most of the cost of a large download. */
+  readonly #spareBuffers: Buffer[] = [];
+
+  private constructor(private readonly root: string) {}
+
+  static async open(root: string): Promise<DiskStore> {
+    await mkdir(root, { recursive: true, mode: 0o700 });
+    return new DiskStore(root);
+  }
+
+  async write(id: string, source: AsyncIterable<Buffer>): Promise<void> {
+    const folder = await this.#folderFor(id).catch(failure);
+    const file = await open(join(folder, id), 'w', 0o600).catch(failure);
+    let writing: Promise<void> = Promise.resolve();
+    try {
+      let [chunks, length]: [Buffer[], number] = [[], 0];
+      for await (const chunk of source) {
+        chunks.push(chunk);
+        length += chunk.length;
+        if (length < writeSize) continue;
+        // One write stays in flight while the next is gathered.
+        await writing;
+        writing = writeAll(file, chunks, length);
+        writing.catch(() => {});
+        [chunks, length] = [[], 0];
+      }
+      await writing;
+      await writeAll(file, chunks, length);
+      await Promise.all([file.datasync(), flushFolder(folder)]).catch(failure);
+    } finally {
+      await file.close();
+    }
+  }
+
+  async read(id: string, { start, end }: ByteRange, sink: Sink): Promise<void> {
+    const file = await open(this.#pathOf(id), 'r').catch((error) => {
+      throw errorCode(error) === 'ENOENT' ? new BlobMissingError(id) : new UnavailableError('storage', error);
+    });
+    const buffer = this.#spareBuffers.pop() ?? Buffer.allocUnsafeSlow(readSize);
+    try {
+      for (let position = start; position <= end; ) {
+        const { bytesRead } = await file
+          .read(buffer, 0, Math.min(readSize, end + 1 - position), position)
+          .catch(failure);
+        if (bytesRead === 0) throw new BlobMissingError(id);
+        position += bytesRead;
+        await sink(buffer.subarray(0, bytesRead));
+      }
+      // After a failure the sink may still hold the buffer, so only a finished read gives it back.
+      if (this.#spareBuffers.length < spareBuffersKept) this.#spareBuffers.push(buffer);
+    } finally {
+      await file.close();
+    }
+  }
+
+  async delete(id: string): Promise<void> {
+    await rm(this.#pathOf(id), { force: true }).catch(failure);
+  }
+
+  async *list(): AsyncIterable<string> {
+    for (const entry of await readdir(this.root, { withFileTypes: true })) {
+      if (entry.isDirectory()) yield* await readdir(join(this.root, entry.name));
+    }
+  }
+
+  async freeBytes(): Promise<number> {
+    const { bavail, bsize } = await statfs(this.root).catch(failure);
+    return bavail * bsize;
+  }
+
+  readOwner(): Promise<string | null> {
+    return readTextIfPresent(join(this.root, 'owner'));
+  }
+
+  writeOwner(installId: string): Promise<void> {
+    return createOnce(join(this.root, 'owner'), installId);
+  }
+
+  #pathOf(id: string): string {
+    return join(this.root, id.slice(-2), id);
+  }
+
+  async #folderFor(id: string): Promise<string> {
+    const folder = join(this.root, id.slice(-2));
+    if (this.#knownFolders.has(folder)) return folder;
+    // Not recursive: if the root has gone, as an unmounted volume does, it must not be made anew.
+    await mkdir(folder, { mode: 0o700 }).catch((error) => {
+      if (errorCode(error) !== 'EEXIST') throw error;
+    });
+    await flushFolder(this.root);
+    this.#knownFolders.add(folder);
+    return folder;
+  }
+}
+
+async function writeAll(file: FileHandle, chunks: Buffer[], length: number): Promise<void> {
+  if (length === 0) return;
+  const { bytesWritten } = await file.writev(chunks).catch(failure);
+  // A short write carries no error; writing the rest either works or gives the cause.
+  if (bytesWritten < length) await file.writeFile(Buffer.concat(chunks).subarray(bytesWritten)).catch(failure);
+}
+
+function failure(error: unknown): never {
+  const full = errorCode(error) === 'ENOSPC' || errorCode(error) === 'EDQUOT';
+  throw full ? new DiskFullError(error) : new UnavailableError('storage', error);
+}

@@ -1,0 +1,31 @@
+/** Both ends are included, as in HTTP. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
+export class BlobMissingError extends Error {
+  constructor(id: string) {
+    super(`The stored bytes ${id} are missing or cut short`);
+  }
+}
+
+/** Takes a chunk and resolves once it no longer needs the chunk's memory. Rejecting ends the read. */
+export type Sink = (chunk: Buffer) => Promise<void>;
+
+/** Keeps immutable bytes under opaque ids. It knows nothing of the database. */
+export interface BlobStore {
+  /** Resolves once every byte is durable. If `source` throws, that error is passed on. */
+  write(id: string, source: AsyncIterable<Buffer>): Promise<void>;
+  /** Hands exactly the range to `sink`, one chunk at a time, or throws. */
+  read(id: string, range: ByteRange, sink: Sink): Promise<void>;
+  /** Succeeds if there is nothing to delete. */
+  delete(id: string): Promise<void>;
+  /** Every id in the store, in any order. */
+  list(): AsyncIterable<string>;
+  /** Infinity where the store has no such limit. */
+  freeBytes(): Promise<number>;
+  /** The id of the database that the store belongs to; null for a new store. */
+  readOwner(): Promise<string | null>;
+  writeOwner(installId: string): Promise<void>;
+}

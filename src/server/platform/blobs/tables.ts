@@ -1,0 +1,28 @@
+import type { Generated } from 'kysely';
+
+export interface BlobTable {
+  id: string;
+  /** `writing` until every byte is durable; `deleting` once no row may name it again. */
+  state: 'writing' | 'stored' | 'deleting';
+  /** Size and hashes describe the plain bytes. */
+  size: number;
+  sha256: string;
+  md5: string;
+  /** The blob's own key, wrapped by the operator's; null if the blob is not encrypted. */
+  wrapped_key: string | null;
+  /** How many rows name the blob. Triggers keep it. */
+  refs: Generated<number>;
+  /** While nothing names the blob: when it may go. Naming it clears this. */
+  keep_until: number | null;
+  created_at: number;
+}
+
+declare module '../db/types.js' {
+  interface Tables {
+    blobs: BlobTable;
+  }
+}
+
+/** What it takes to read a blob. */
+export type BlobRef = Pick<BlobTable, 'id' | 'size' | 'wrapped_key'>;
+export type StoredBlob = BlobRef & Pick<BlobTable, 'sha256' | 'md5'>;

@@ -1,0 +1,11 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+
+export const newToken = (prefix = ''): string => prefix + randomBytes(32).toString('base64url');
+
+/** Tokens are random and long, so a fast hash is enough to store them. */
+export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+
+export function equalInConstantTime(left: string, right: string): boolean {
+  const [a, b] = [Buffer.from(left), Buffer.from(right)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}

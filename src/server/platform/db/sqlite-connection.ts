@@ -1,0 +1,91 @@
+import type Sqlite from 'better-sqlite3';
+import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
+
+const longestWait = 30_000;
+
+/**
+ * Kysely's own SQLite driver prepares every statement anew and begins transactions without the write lock,
+ * which fails when the CLI writes at the same moment. This one mends both.
+ */
+export class SqliteConnection implements Driver, DatabaseConnection {
+  readonly #statements = new LRUCache<string, Sqlite.Statement>({ max: 1000 });
+  readonly #waiting: (() => void)[] = [];
+  #busy = false;
+
+  constructor(private readonly sqlite: Sqlite.Database) {}
+
+  async init(): Promise<void> {}
+
+  async acquireConnection(): Promise<DatabaseConnection> {
+    if (this.#busy) await this.#waitForTurn();
+    this.#busy = true;
+    return this;
+  }
+
+  #waitForTurn(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        this.#waiting.splice(this.#waiting.indexOf(turn), 1);
+        reject(new Error('Waited too long for SQLite. Does a transaction use the database instead of its own tx?'));
+      }, longestWait);
+      const turn = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+      this.#waiting.push(turn);
+    });
+  }
+
+  async releaseConnection(): Promise<void> {
+    const next = this.#waiting.shift();
+    if (next) next();
+    else this.#busy = false;
+  }
+
+  async beginTransaction(): Promise<void> {
+    this.run('begin immediate');
+  }
+
+  async commitTransaction(): Promise<void> {
+    this.run('commit');
+  }
+
+  async rollbackTransaction(): Promise<void> {
+    // A full disk or an I/O error has already ended the transaction.
+    if (this.sqlite.inTransaction) this.run('rollback');
+  }
+
+  async destroy(): Promise<void> {
+    this.sqlite.close();
+  }
+
+  run(statement: string): void {
+    this.#execute(CompiledQuery.raw(statement));
+  }
+
+  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    return this.#execute(query);
+  }
+
+  streamQuery(): never {
+    throw new Error('SQLite queries are paged, not streamed: a stream would hold the only connection.');
+  }
+
+  #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+    try {
+      let statement = this.#statements.get(sql);
+      if (!statement) {
+        statement = this.sqlite.prepare(sql);
+        this.#statements.set(sql, statement);
+      }
+      if (statement.reader) return { rows: statement.all(parameters) as Row[] };
+      return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    } catch (error) {
+      const code = errorCode(error) ?? '';
+      if (code === 'SQLITE_FULL') throw new DiskFullError(error);
+      throw /^SQLITE_(BUSY|IOERR)/.test(code) ? new UnavailableError('database', error) : error;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { link, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { errorCode } from './errors.js';
+
+/** A new file survives a power cut only once its folder is flushed too. */
+export async function flushFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const folder = await open(path, 'r');
+  try {
+    await folder.sync();
+  } finally {
+    await folder.close();
+  }
+}
+
+export async function readTextIfPresent(path: string): Promise<string | null> {
+  try {
+    return (await readFile(path, 'utf8')).trim();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return null;
+    throw error;
+  }
+}
+
+/** Writes a small file whole or not at all, and leaves one that is already there. */
+export async function createOnce(path: string, text: string): Promise<void> {
+  const draft = `${path}.${randomUUID()}`;
+  await writeFile(draft, `${text}\n`, { mode: 0o600, flush: true });
+  try {
+    await link(draft, path);
+  } catch (error) {
+    // Some network and FAT file systems have no hard links.
+    if (errorCode(error) !== 'EEXIST') await writeFile(path, `${text}\n`, { mode: 0o600, flush: true, flag: 'wx' });
+  } finally {
+    await rm(draft);
+  }
+  await flushFolder(dirname(path));
+}

@@ -1,0 +1,10 @@
+import { MiB } from '../sizes.js';
+
+export { ImageError } from './engine.js';
+export { probeImage } from './probe.js';
+export { renderImage, type Transform } from './render.js';
+
+/** A source is decoded from memory, so its size is bounded. */
+export const maxSourceBytes = 64 * MiB;
+
+export const isRaster = (type: string): boolean => /^image\/(jpeg|a?png|webp|gif|tiff)$/.test(type);

@@ -1,0 +1,4 @@
+export { type Chore, handle, Job, type JobHandler, type JobRun } from './job.js';
+export { JobQueue } from './queue.js';
+export type { JobRow } from './tables.js';
+export { JobWorker } from './worker.js';

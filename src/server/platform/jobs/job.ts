@@ -1,0 +1,52 @@
+import { minute, second } from '../clock.js';
+
+export interface JobOptions {
+  /** Tries before the job is failed for good; 10 unless given. */
+  attempts?: number;
+  /** How many run at once on a node; 4 unless given. */
+  concurrency?: number;
+  /** The wait after the nth failure; 2, 4, 8… seconds up to five minutes unless given. */
+  backoff?: (failures: number) => number;
+}
+
+/** A kind of background work. A job may run twice, so its handler must be safe to repeat. */
+export class Job<Payload> {
+  declare readonly types?: (payload: Payload) => void;
+  readonly attempts: number;
+  readonly concurrency: number;
+  readonly backoff: (failures: number) => number;
+
+  constructor(
+    readonly type: string,
+    options: JobOptions = {},
+  ) {
+    this.attempts = options.attempts ?? 10;
+    this.concurrency = options.concurrency ?? 4;
+    this.backoff = options.backoff ?? ((failures) => Math.min(2 ** failures * second, 5 * minute));
+  }
+}
+
+export interface JobRun {
+  id: string;
+  /** From 1. */
+  attempt: number;
+  isLastAttempt: boolean;
+  /** Aborted when the node stops or loses the job. A handler that then throws is run again at no cost. */
+  signal: AbortSignal;
+}
+
+export interface JobHandler {
+  job: Job<never>;
+  run(payload: never, run: JobRun): Promise<void>;
+}
+
+export function handle<Payload>(job: Job<Payload>, run: (payload: Payload, run: JobRun) => Promise<void>): JobHandler {
+  return { job, run };
+}
+
+/** Upkeep that every worker repeats, first at its start. Several nodes may do it at once. */
+export interface Chore {
+  name: string;
+  every: number;
+  run(signal: AbortSignal): Promise<void>;
+}

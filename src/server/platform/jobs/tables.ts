@@ -1,0 +1,22 @@
+export interface JobRow {
+  id: string;
+  type: string;
+  workspace_id: string | null;
+  /** Jobs in one lane run one at a time on a node. */
+  lane: string | null;
+  payload: string;
+  status: 'queued' | 'running' | 'done' | 'failed';
+  priority: number;
+  attempts: number;
+  /** When a queued job is due, or when a running one's lease ends and another worker may take it. */
+  run_at: number;
+  error: string | null;
+  created_at: number;
+  finished_at: number | null;
+}
+
+declare module '../db/types.js' {
+  interface Tables {
+    jobs: JobRow;
+  }
+}

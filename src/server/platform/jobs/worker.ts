@@ -1,0 +1,155 @@
+import type { Clock } from '../clock.js';
+import type { Database } from '../db/index.js';
+import { errorMessage } from '../errors.js';
+import type { Logger } from '../log.js';
+import type { Chore, JobHandler } from './job.js';
+import { claimJobs, findDueTypes, leaseLength, updateLeased } from './leases.js';
+import type { JobQueue } from './queue.js';
+import type { JobRow } from './tables.js';
+
+const pollMilliseconds = 250;
+
+interface Running {
+  row: JobRow;
+  abort: AbortController;
+  ended: Promise<void>;
+}
+
+export interface WorkerParts {
+  db: Database;
+  jobs: JobQueue;
+  clock: Clock;
+  log: Logger;
+}
+
+/** Runs due jobs and chores on this node. */
+export class JobWorker {
+  readonly #handlers: Map<string, JobHandler>;
+  readonly #running = new Map<string, Running>();
+  readonly #chores: { chore: Chore; dueAt: number; running?: Promise<void> | undefined }[];
+  readonly #stopping = new AbortController();
+  readonly #timers: NodeJS.Timeout[] = [];
+  #polling: Promise<void> | undefined;
+  #pollAgain = false;
+
+  constructor(
+    private readonly parts: WorkerParts,
+    handlers: JobHandler[],
+    chores: Chore[],
+  ) {
+    this.#handlers = new Map(handlers.map((handler) => [handler.job.type, handler]));
+    this.#chores = chores.map((chore) => ({ chore, dueAt: 0 }));
+  }
+
+  start(): void {
+    this.parts.jobs.on('enqueued', () => this.#wake());
+    this.#timers.push(
+      setInterval(() => this.#tick(), pollMilliseconds),
+      setInterval(() => void this.#renewLeases(), leaseLength / 4),
+    );
+    this.#tick();
+  }
+
+  /** Resolves once nothing is due or running. */
+  async drain(): Promise<void> {
+    // Work that began before this call may have read an earlier time.
+    await Promise.all([this.#polling, ...this.#chores.map((entry) => entry.running)]);
+    this.#tick();
+    for (let work = this.#work(); work.length > 0; work = this.#work()) await Promise.all(work);
+  }
+
+  /** Takes no more work, asks what is running to end, and waits for it. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#polling;
+    for (const { abort } of this.#running.values()) abort.abort();
+    await Promise.all(this.#work());
+    for (const timer of this.#timers) clearInterval(timer);
+  }
+
+  #work(): Promise<void>[] {
+    const jobs = [...this.#running.values()].map((running) => running.ended);
+    return [this.#polling, ...jobs, ...this.#chores.map((entry) => entry.running)].filter((work) => work !== undefined);
+  }
+
+  #tick(): void {
+    const { signal } = this.#stopping;
+    if (signal.aborted) return;
+    const now = this.parts.clock.now();
+    for (const entry of this.#chores) {
+      if (entry.running || entry.dueAt > now) continue;
+      entry.dueAt = now + entry.chore.every;
+      entry.running = entry.chore
+        .run(signal)
+        .catch((error) => {
+          if (!signal.aborted) this.parts.log.warn({ chore: entry.chore.name, err: error }, 'chore failed');
+        })
+        .finally(() => {
+          entry.running = undefined;
+        });
+    }
+    this.#wake();
+  }
+
+  #wake(): void {
+    this.#pollAgain = true;
+    if (this.#polling || this.#stopping.signal.aborted) return;
+    this.#pollAgain = false;
+    this.#polling = this.#poll()
+      .catch((error) => this.parts.log.debug({ err: error }, 'cannot look for jobs'))
+      .finally(() => {
+        this.#polling = undefined;
+        if (this.#pollAgain) this.#wake();
+      });
+  }
+
+  async #poll(): Promise<void> {
+    const { db, clock } = this.parts;
+    for (const { type } of await findDueTypes(db.read, { now: clock.now() })) {
+      // A type without a handler belongs to a newer node.
+      const handler = this.#handlers.get(type);
+      const mine = [...this.#running.values()].map(({ row }) => row).filter((row) => row.type === type);
+      const free = (handler?.job.concurrency ?? 0) - mine.length;
+      if (!handler || free <= 0) continue;
+      const rows = await db.write((tx) => claimJobs(tx, type, free, mine, clock.now()));
+      for (const row of rows) this.#begin(handler, row);
+      // Jobs of other lanes may wait behind those that were passed over.
+      if (rows.length < free && rows.some((row) => row.lane !== null)) this.#pollAgain = true;
+    }
+  }
+
+  #begin(handler: JobHandler, row: JobRow): void {
+    const abort = new AbortController();
+    const ended = this.#execute(handler, row, abort.signal)
+      .then((outcome) => this.parts.db.write((tx) => updateLeased(tx, row, outcome)))
+      .catch((error) => this.parts.log.warn({ job: row.id, err: error }, 'cannot record the end of a job'))
+      .then(() => {
+        this.#running.delete(row.id);
+        this.#wake();
+      });
+    this.#running.set(row.id, { row, abort, ended });
+  }
+
+  async #execute({ job, run }: JobHandler, row: JobRow, signal: AbortSignal): Promise<Partial<JobRow>> {
+    const { clock, log } = this.parts;
+    const isLastAttempt = row.attempts >= job.attempts;
+    try {
+      await run(JSON.parse(row.payload) as never, { id: row.id, attempt: row.attempts, isLastAttempt, signal });
+      return { status: 'done', error: null, finished_at: clock.now() };
+    } catch (error) {
+      if (signal.aborted) return { status: 'queued', run_at: clock.now(), attempts: row.attempts - 1 };
+      log.warn({ job: row.id, type: row.type, attempt: row.attempts, err: error }, 'job failed');
+      return isLastAttempt
+        ? { status: 'failed', error: errorMessage(error), finished_at: clock.now() }
+        : { status: 'queued', error: errorMessage(error), run_at: clock.now() + job.backoff(row.attempts) };
+    }
+  }
+
+  async #renewLeases(): Promise<void> {
+    const { db, clock, log } = this.parts;
+    const renewals = [...this.#running.values()].map(async ({ row, abort }) => {
+      if (!(await db.write((tx) => updateLeased(tx, row, { run_at: clock.now() + leaseLength })))) abort.abort();
+    });
+    await Promise.all(renewals).catch((error) => log.warn({ err: error }, 'cannot renew job leases'));
+  }
+}

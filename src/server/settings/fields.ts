@@ -1,0 +1,52 @@
+import { z } from 'zod';
+
+const port = (fallback: number) =>
+  z
+    .string()
+    .regex(/^\d{1,5}$/, 'must be a port number')
+    .transform(Number)
+    .refine((value) => value >= 1 && value <= 65_535, 'must be between 1 and 65535')
+    .default(fallback);
+
+const origin = z
+  .string()
+  .refine((text) => {
+    const url = URL.parse(text);
+    return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+  }, 'must be an http or https address without a path, such as https://files.example.com')
+  .transform((text) => new URL(text).origin)
+  .optional();
+
+/** A comma-separated list. */
+export const listOf = <Item extends z.ZodType<unknown, string>>(item: Item) =>
+  z
+    .string()
+    .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(item))
+    .default([]);
+
+/** Every setting. `dataDir` is read from `HOLDFAST_DATA_DIR`, and so on. */
+export const fields = {
+  dataDir: z.string().default('./data'),
+  host: z.string().default('127.0.0.1'),
+  port: port(8080),
+  deliveryPort: port(8081),
+  s3Port: port(8082),
+  domain: z
+    .string()
+    .toLowerCase()
+    .regex(/^[a-z0-9-]+(\.[a-z0-9-]+)+$/, 'must be a bare host name, such as files.example.com')
+    .optional(),
+  baseUrl: origin,
+  portalUrl: origin,
+  deliveryUrl: origin,
+  s3Url: origin,
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must begin with postgres://')
+    .optional(),
+  secretKey: z.string().min(32, 'must have at least 32 characters; `openssl rand -hex 32` makes one').optional(),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  defaultPlan: z.string().default('hobby'),
+  plansFile: z.string().optional(),
+};
