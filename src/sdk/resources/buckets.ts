@@ -1,0 +1,18 @@
+import type { Api } from '../api.js';
+import { paginate } from '../paging.js';
+import type { CallOptions } from '../routes.js';
+
+export function buckets(api: Api) {
+  const list = api.query('GET /api/assets/');
+  const limit = 100;
+  return {
+    list,
+    /** Every bucket, newest first, read a page at a time. */
+    iterate: (options?: CallOptions) => paginate((cursor) => list({ limit, cursor }, options), limit),
+    create: api.body('POST /api/assets/'),
+    get: api.plain('GET /api/assets/{bucket_id}'),
+    setPrivacy: api.query('POST /api/assets/{bucket_id}/privacy'),
+    updateSettings: api.body('POST /api/assets/{bucket_id}/settings'),
+    delete: api.plain('DELETE /api/assets/{bucket_id}'),
+  };
+}
