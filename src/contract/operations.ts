@@ -5,4 +5,5 @@ export { bucketOperations as buckets } from './buckets.js';
 export { fileOperations as files } from './files.js';
 export { referenceOperations as reference } from './reference.js';
 export { revisionOperations as revisions } from './revisions.js';
+export { s3KeyOperations as s3Keys } from './s3-keys.js';
 export { uploadOperations as uploads } from './uploads.js';

@@ -1,0 +1,101 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import { rolePermissions } from '../../../../contract/access.js';
+import type { S3Key, S3KeyRequest } from '../../../../contract/s3-keys.js';
+import { formatTimestamp } from '../../../../contract/time.js';
+import type { MemberCaller } from '../../../http/caller.js';
+import { fail } from '../../../http/errors.js';
+import { insertRow, type Reader, toFlag } from '../../../platform/db/index.js';
+import { newId } from '../../../platform/ids.js';
+import { findBucket } from '../../buckets/index.js';
+import { recordAudit } from '../../events/index.js';
+import type { Services } from '../../feature.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import type { AppKeyRow } from '../tables.js';
+
+const maxActiveKeys = 20;
+const idAlphabet = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
+
+const newAccessKeyId = () => `HF${Array.from({ length: 18 }, () => idAlphabet[randomInt(idAlphabet.length)]).join('')}`;
+
+/** Letters and digits only, so that it survives URLs, shells and a double click. */
+const newSecret = () => randomBytes(96).toString('base64').replace(/[+/]/g, '').slice(0, 40);
+
+const toS3Key = (row: AppKeyRow): S3Key => ({
+  id: row.id,
+  name: row.name,
+  accessKeyId: row.access_key_id,
+  readOnly: row.is_read_only === 1,
+  bucketId: row.bucket_id,
+  createdAt: formatTimestamp(row.created_at),
+  lastUsedAt: formatTimestamp(row.last_used_at),
+  revokedAt: formatTimestamp(row.revoked_at),
+});
+
+export async function listAppKeys(db: Reader, { workspaceId, userId }: MemberCaller): Promise<S3Key[]> {
+  const rows = await db
+    .selectFrom('s3_keys')
+    .selectAll()
+    .where('workspace_id', '=', workspaceId)
+    .where('user_id', '=', userId)
+    .where('revoked_at', 'is', null)
+    .orderBy('id', 'desc')
+    .execute();
+  return rows.map(toS3Key);
+}
+
+export async function createAppKey(
+  services: Services,
+  caller: MemberCaller,
+  { name, readOnly, bucketId }: S3KeyRequest,
+): Promise<S3Key & { secretAccessKey: string }> {
+  const { role, workspaceId } = caller;
+  if (!readOnly && !rolePermissions[role].includes('assets:write')) {
+    const message = `The role ${role} may create read-only keys only`;
+    fail(403, { code: 'insufficient_workspace_permission', message, permission: 'assets:write', role });
+  }
+  const secretAccessKey = newSecret();
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, workspaceId);
+    const bucket = bucketId ? await findBucket(tx, bucketId) : undefined;
+    if (bucketId && bucket?.workspace_id !== workspaceId) fail(404, 'Bucket not found');
+    if ((await listAppKeys(tx, caller)).length >= maxActiveKeys) {
+      const message = `You have ${maxActiveKeys} active app keys in this workspace; revoke one first`;
+      fail(409, { code: 's3_key_limit_reached', message, limit: maxActiveKeys });
+    }
+    const row: AppKeyRow = {
+      id: newId(),
+      workspace_id: workspaceId,
+      user_id: caller.userId,
+      bucket_id: bucket?.id ?? null,
+      name,
+      access_key_id: newAccessKeyId(),
+      sealed_secret: services.secrets.encrypt(secretAccessKey),
+      is_read_only: toFlag(readOnly),
+      created_at: services.clock.now(),
+      last_used_at: null,
+      revoked_at: null,
+    };
+    await insertRow(tx, 's3_keys', row);
+    const metadata = { keyId: row.id, name, readOnly, bucketId: row.bucket_id };
+    await recordAudit(services, tx, caller, { action: 'workspace.s3_key_create', metadata });
+    return { ...toS3Key(row), secretAccessKey };
+  });
+}
+
+export function revokeAppKey(services: Services, caller: MemberCaller, keyId: string): Promise<void> {
+  const isAdmin = rolePermissions[caller.role].includes('workspace:admin');
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, caller.workspaceId);
+    const key = await tx
+      .selectFrom('s3_keys')
+      .selectAll()
+      .where('id', '=', keyId.toLowerCase())
+      .where('workspace_id', '=', caller.workspaceId)
+      .executeTakeFirst();
+    if (!key || !(isAdmin || key.user_id === caller.userId)) fail(404, 'S3 key not found');
+    if (key.revoked_at !== null) return;
+    await tx.updateTable('s3_keys').set({ revoked_at: services.clock.now() }).where('id', '=', key.id).execute();
+    const metadata = { keyId: key.id, name: key.name };
+    await recordAudit(services, tx, caller, { action: 'workspace.s3_key_revoke', metadata });
+  });
+}
