@@ -2,6 +2,7 @@
 export { accounts } from '../features/accounts/index.js';
 export { apiKeys } from '../features/api-keys/index.js';
 export { buckets } from '../features/buckets/index.js';
+export { conversions } from '../features/conversions/index.js';
 export { delivery } from '../features/delivery/index.js';
 export { files } from '../features/files/index.js';
 export { plans } from '../features/plans/index.js';
