@@ -11,6 +11,8 @@ export interface Operation {
   readonly summary: string;
   readonly description?: string;
   readonly access: Access;
+  /** Answers any site's CORS preflight. The handler decides whether a site may read the real answer. */
+  readonly crossOrigin?: true;
   readonly query?: z.ZodObject;
   /** `'bytes'` hands the handler the unread request stream. */
   readonly body?: z.ZodType | 'bytes';

@@ -8,4 +8,5 @@ export { files } from '../features/files/index.js';
 export { plans } from '../features/plans/index.js';
 export { reference } from '../features/reference/index.js';
 export { s3 } from '../features/s3/index.js';
+export { schedules } from '../features/schedules/index.js';
 export { uploads } from '../features/uploads/index.js';

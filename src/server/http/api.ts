@@ -28,9 +28,12 @@ export async function createApi(routes: Route[], authorize: Authorize, log: Logg
 
   for (const route of routes) {
     const { method, path } = route.operation;
+    const url = path.replace(/\{(\w+)\}/g, ':$1');
+    if (route.operation.crossOrigin)
+      app.options(url, (request, reply) => preflight(method, request.raw, reply.hijack().raw));
     app.route({
       method,
-      url: path.replace(/\{(\w+)\}/g, ':$1'),
+      url,
       handler(request, reply) {
         const response = reply.hijack().raw;
         const began = performance.now();
@@ -50,6 +53,19 @@ export async function createApi(routes: Route[], authorize: Authorize, log: Logg
   }
   await app.ready();
   return { origin: 'base', prefix: '/api/', handle: (request, response) => app.routing(request, response) };
+}
+
+function preflight(method: string, request: IncomingMessage, response: ServerResponse): void {
+  response
+    .writeHead(204, {
+      'Access-Control-Allow-Origin': request.headers.origin ?? '*',
+      'Access-Control-Allow-Methods': method,
+      'Access-Control-Allow-Headers': 'Authorization, Content-Type',
+      'Access-Control-Max-Age': '7200',
+      Vary: 'Origin',
+      'X-Request-Id': requestIdOf(request),
+    })
+    .end();
 }
 
 async function answer(

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { access } from './access.js';
+import { flag, id, timestamp } from './common.js';
+import { operation } from './operation.js';
+import { parseTimestamp } from './time.js';
+
+export const instant = z
+  .string()
+  .max(64)
+  .refine((text) => !Number.isNaN(parseTimestamp(text)), 'must be an ISO 8601 time')
+  .describe('ISO 8601; read as UTC if it has no offset');
+
+/** When an approved revision becomes current, and when the one before it returns. Without `publishAt`, at once. */
+export const timing = z.object({ publishAt: instant.nullish(), rollbackAt: instant.nullish() });
+export type Timing = z.output<typeof timing>;
+
+export const scheduledRevision = z.object({
+  id,
+  version: z.int(),
+  publishAt: timestamp,
+  rollbackAt: timestamp.nullable(),
+  status: z.enum(['queued', 'processing']).describe('`processing` is due, and waits for its malware scan'),
+});
+export type ScheduledRevision = z.output<typeof scheduledRevision>;
+
+const path = '/api/assets/{asset_id}/scheduled-revisions';
+
+export const scheduleOperations = {
+  scheduleRevision: operation({
+    method: 'POST',
+    path,
+    summary: 'Make a revision current at a later time',
+    description: 'At `rollbackAt`, the revision that is current now returns.',
+    access: access.writeAssets,
+    body: timing.extend({ version: z.int(), publishAt: instant }),
+    response: z.object({ id, status: z.literal('queued'), publishAt: timestamp }),
+    errors: {
+      404: 'There is no such file or revision.',
+      409: 'The revision holds malware, or the file already has 100 schedules.',
+      422: '`publishAt` is not between 10 seconds and a year ahead, or `rollbackAt` is not after it.',
+    },
+  }),
+  listScheduledRevisions: operation({
+    method: 'GET',
+    path,
+    summary: "List a file's waiting schedules, soonest first",
+    access: access.readAssets,
+    response: z.array(scheduledRevision),
+    errors: { 404: 'There is no such file.' },
+  }),
+  cancelScheduledRevision: operation({
+    method: 'DELETE',
+    path: `${path}/{job_id}`,
+    summary: 'Cancel a schedule',
+    access: access.writeAssets,
+    response: flag('cancelled'),
+    errors: { 404: 'There is no such file or schedule.', 409: 'The schedule is no longer queued.' },
+  }),
+};
