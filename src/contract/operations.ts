@@ -1,9 +1,13 @@
 // Every group of operations, one a line. The export's name is the group's name in the reference.
 export { accountOperations as accounts } from './accounts.js';
+export { analyticsOperations as analytics } from './analytics.js';
 export { apiKeyOperations as apiKeys } from './api-keys.js';
 export { bucketOperations as buckets } from './buckets.js';
+export { encryptionOperations as encryption } from './encryption.js';
 export { fileOperations as files } from './files.js';
 export { inboxOperations as inbox } from './inbox.js';
+export { jobOperations as jobs } from './jobs.js';
+export { notificationOperations as notifications } from './notifications.js';
 export { publicFormOperations as publicForms } from './public-forms.js';
 export { publicWidgetOperations as publicWidgets } from './public-widgets.js';
 export { referenceOperations as reference } from './reference.js';
@@ -13,4 +17,5 @@ export { revisionOperations as revisions } from './revisions.js';
 export { s3KeyOperations as s3Keys } from './s3-keys.js';
 export { scheduleOperations as schedules } from './schedules.js';
 export { uploadOperations as uploads } from './uploads.js';
+export { webhookOperations as webhooks } from './webhooks.js';
 export { widgetOperations as widgets } from './widgets.js';

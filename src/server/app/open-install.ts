@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Feature, Services } from '../features/feature.js';
-import { Blobs, DiskStore } from '../platform/blobs/index.js';
+import { Blobs, DiskStore, KeyRing } from '../platform/blobs/index.js';
 import { type Clock, systemClock } from '../platform/clock.js';
 import { Secrets } from '../platform/crypto/secrets.js';
 import { loadMigrations } from '../platform/db/migrate.js';
@@ -28,7 +28,8 @@ export async function openInstall(settings: Settings, clock: Clock = systemClock
     await checkSecret(db, secrets);
     const store = await DiskStore.open(join(settings.dataDir, 'blobs'));
     await checkStore(db, store);
-    const [blobs, jobs, hooks] = [new Blobs(store, db, clock), new JobQueue(clock), new Hooks()];
+    const blobs = new Blobs(store, new KeyRing(settings.encryptionKey), db, clock);
+    const [jobs, hooks] = [new JobQueue(clock), new Hooks()];
     const services: Services = { settings, clock, db, blobs, jobs, hooks, secrets, log };
     const features = Object.values(featureList).map((create) => create(services));
     for (const listener of features.flatMap((feature) => feature.listeners ?? [])) hooks.add(listener);

@@ -46,6 +46,19 @@ export const fields = {
     .regex(/^postgres(ql)?:\/\//, 'must begin with postgres://')
     .optional(),
   secretKey: z.string().min(32, 'must have at least 32 characters; `openssl rand -hex 32` makes one').optional(),
+  encryptionKey: listOf(z.string().regex(/^[0-9a-f]{64}$/i, 'must be 64 hex digits; `openssl rand -hex 32` makes one')),
+  clamd: z
+    .string()
+    .regex(/\/|^[^/]+:\d{1,5}$/, "must be a socket's path or host:port")
+    .optional(),
+  scanMode: z.enum(['async', 'sync']).default('async'),
+  scanMaxBytes: z.coerce
+    .number('must be a number of bytes')
+    .int()
+    .min(1)
+    .max(2 ** 31 - 3, 'must be under 2 GiB, the most that clamd scans')
+    .default(100 * 2 ** 20),
+  scanOversize: z.enum(['block', 'allow']).default('block'),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   defaultPlan: z.string().default('hobby'),
   plansFile: z.string().optional(),

@@ -1,6 +1,6 @@
 import { listsEtag } from '../../http/conditions.js';
 import { fail } from '../../http/errors.js';
-import { insertRow, type Tx } from '../../platform/db/index.js';
+import { afterCommit, insertRow, type Tx } from '../../platform/db/index.js';
 import { newId, newUnguessableId } from '../../platform/ids.js';
 import { type BucketRow, bucketSettingsOf, getBucket } from '../buckets/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
@@ -46,7 +46,7 @@ export async function commitRevision(
   services: Services,
   tx: Tx,
   by: Acting,
-  { blob, facts, bucket: { id: bucketId } }: PreparedRevision,
+  { blob, facts, supersedes, bucket: { id: bucketId } }: PreparedRevision,
   options: CommitOptions,
 ): Promise<Committed> {
   const workspace = await lockWorkspace(tx, by.workspaceId);
@@ -78,6 +78,7 @@ export async function commitRevision(
   };
   await services.blobs.adopt(tx, blob);
   await insertRow(tx, 'revisions', revision);
+  if (supersedes) afterCommit(tx, () => void services.blobs.discard(supersedes));
 
   if (withheld) {
     await recordAudit(services, tx, by, {

@@ -8,8 +8,10 @@ export const revisionCommitted = new Hook<{ bucket: BucketRow; file: FileRow; re
   'revision committed',
 );
 
-/** A revision's scan gave a result. */
-export const revisionScanned = new Hook<{ revision: RevisionRow; status: ScanStatus }>('revision scanned');
+/** A revision's scan gave a result. After a temporary error another will follow. */
+export const revisionScanned = new Hook<{ revision: RevisionRow; status: ScanStatus; isTemporary: boolean }>(
+  'revision scanned',
+);
 
 /** Asks which revisions of a file must stay. Each listener answers with their numbers and why. */
 export const revisionsNeeded = new Hook<{ fileId: string }, { number: number; reason: string }[]>('revisions needed');

@@ -13,6 +13,7 @@ export { baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } f
 export { type Incoming, type PreparedRevision, prepareRevision } from './prepare-revision.js';
 export { findFile, findFileByKey, findRevision, getFile, getRevision, isClean, isPublic } from './queries.js';
 export { removeFile } from './remove-file.js';
+export { scanFactsOf } from './scan-before-commit.js';
 export { stageUpload } from './stage-upload.js';
 export type { FileRow, FolderRow, RevisionRow } from './tables.js';
 

@@ -6,6 +6,7 @@ import type { Acting } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { requireUploadSize } from '../plans/index.js';
 import { getWorkspace } from '../workspaces/index.js';
+import { scanBeforeCommit } from './scan-before-commit.js';
 import type { RevisionRow } from './tables.js';
 
 export interface Incoming {
@@ -15,6 +16,8 @@ export interface Incoming {
   filename: string;
   /** The type that the sender claims. */
   declaredType: string;
+  /** The folder that it is bound for, to name in a report of malware. */
+  path?: string;
 }
 
 type Facts = Pick<
@@ -34,15 +37,25 @@ export interface PreparedRevision {
   bucket: BucketRow;
   blob: StoredBlob;
   facts: Facts;
+  /** The plain bytes that `blob` is an encrypted copy of. */
+  supersedes?: StoredBlob;
 }
 
 /** Everything about new bytes that needs to read them, and so cannot happen inside `commitRevision`'s transaction. */
 export async function prepareRevision(services: Services, by: Acting, incoming: Incoming): Promise<PreparedRevision> {
   const { bucket, blob, filename } = incoming;
-  requireUploadSize(services, await getWorkspace(services.db.read, by.workspaceId), blob.size);
+  const workspace = await getWorkspace(services.db.read, by.workspaceId);
+  requireUploadSize(services, workspace, blob.size);
   const mime = await detectType(services.blobs, blob, filename);
-  const scan = { scan_status: null, scan_engine: null, scan_at: null, scan_details: null };
-  return { bucket, blob, facts: { mime, ...scan, ...(await describe(services, blob, mime)) } };
+  const facts = {
+    mime,
+    ...(await scanBeforeCommit(services, by, incoming)),
+    ...(await describe(services, blob, mime)),
+  };
+  if (!workspace.encryption_enabled || blob.wrapped_key !== null) return { bucket, blob, facts };
+  // Encryption was turned on after the bytes were staged, or they are a copy of an older file's.
+  const encrypted = await services.blobs.stage(services.blobs.stream(blob), { size: blob.size, encrypt: true });
+  return { bucket, blob: encrypted, facts, supersedes: blob };
 }
 
 async function describe({ blobs }: Services, blob: StoredBlob, mime: string) {

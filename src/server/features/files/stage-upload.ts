@@ -1,12 +1,17 @@
 import type { ByteSource, StagedBlob, StageOptions } from '../../platform/blobs/index.js';
 import type { Services } from '../feature.js';
+import { getWorkspace } from '../workspaces/index.js';
 
-/** The one way that a workspace's bytes are staged. `workspaceId` is null for an anonymous caller's. */
-export function stageUpload(
+/**
+ * The one way that a workspace's bytes are staged: encrypted from the first byte if it asks for that.
+ * `workspaceId` is null for an anonymous caller's.
+ */
+export async function stageUpload(
   services: Services,
-  _workspaceId: string | null,
+  workspaceId: string | null,
   source: ByteSource,
   options: StageOptions = {},
 ): Promise<StagedBlob> {
-  return services.blobs.stage(source, options);
+  const workspace = workspaceId === null ? undefined : await getWorkspace(services.db.read, workspaceId);
+  return services.blobs.stage(source, { ...options, encrypt: options.encrypt || workspace?.encryption_enabled === 1 });
 }

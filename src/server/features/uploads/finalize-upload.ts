@@ -1,3 +1,4 @@
+import type { ScanStatus } from '../../../contract/revisions.js';
 import { ApiError } from '../../http/errors.js';
 import { on } from '../../platform/hooks.js';
 import { Job, type JobRun } from '../../platform/jobs/index.js';
@@ -46,6 +47,7 @@ async function commit(services: Services, session: UploadSessionRow): Promise<vo
     bucket,
     blob,
     filename: session.filename,
+    path: session.path,
     declaredType: session.content_type,
   });
   await db.write(async (tx) => {
@@ -74,9 +76,9 @@ function endingFor({ code, status, message }: ApiError): ReturnType<typeof endin
   return ending('failed', code ?? 'upload_missing', message);
 }
 
-/** Ends the session that waits for a revision's scan. After a scan error it waits on, showing the cause. */
+/** Ends the session that waits for a revision's scan. While clamd is down it waits on, showing the cause. */
 export const followScan = (services: Services) =>
-  on(revisionScanned, async (tx, { revision, status }) => {
+  on(revisionScanned, async (tx, { revision, status, isTemporary }) => {
     const waiting = tx
       .selectFrom('upload_sessions')
       .selectAll()
@@ -84,9 +86,11 @@ export const followScan = (services: Services) =>
       .where('status', '=', 'scanning');
     const session = await waiting.executeTakeFirst();
     if (!session) return;
-    const details = revision.scan_details ?? '';
-    if (isClean(status)) await updateSession(services, tx, session, { status: 'ready', ...noError });
-    else if (status === 'infected')
-      await updateSession(services, tx, session, ending('blocked', 'malware_detected', `Malware detected: ${details}`));
-    else await updateSession(services, tx, session, { error_code: 'scan_error', error_message: details });
+    await updateSession(services, tx, session, afterScan(status, revision.scan_details ?? '', isTemporary));
   });
+
+function afterScan(status: ScanStatus, details: string, isTemporary: boolean): Partial<UploadSessionRow> {
+  if (isClean(status)) return { status: 'ready', ...noError };
+  if (status === 'infected') return ending('blocked', 'malware_detected', `Malware detected: ${details}`);
+  return isTemporary ? { error_code: 'scan_error', error_message: details } : ending('failed', 'scan_error', details);
+}

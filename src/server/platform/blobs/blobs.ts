@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { PassThrough, type Readable } from 'node:stream';
 import { type Clock, hour, minute } from '../clock.js';
 import { type Database, insertRow, prepared, type Reader, type Tx } from '../db/index.js';
@@ -5,7 +6,9 @@ import { DiskFullError } from '../errors.js';
 import { newId } from '../ids.js';
 import { KiB, MiB } from '../sizes.js';
 import { BlobCache } from './cache.js';
+import { encryptChunks, readDecrypted } from './cipher.js';
 import { createDigest } from './digest.js';
+import type { KeyRing } from './key-ring.js';
 import type { BlobStore, ByteRange, Sink } from './store.js';
 import type { BlobRef, StoredBlob } from './tables.js';
 
@@ -22,6 +25,7 @@ export interface StageOptions {
   size?: number;
   /** The most to accept where it is not. */
   maxSize?: number;
+  encrypt?: boolean;
 }
 
 export interface StagedBlob extends StoredBlob {
@@ -54,9 +58,11 @@ const selectBlob = prepared((db, { id }: { id: string }) =>
 /** The one way that bytes enter and leave the store. */
 export class Blobs {
   readonly cache = new BlobCache((blob) => this.readAll(blob));
+  #free = { bytes: 0, until: 0 };
 
   constructor(
     readonly store: BlobStore,
+    readonly keys: KeyRing,
     private readonly db: Database,
     private readonly clock: Clock,
   ) {}
@@ -68,8 +74,11 @@ export class Blobs {
   async stage(source: ByteSource, options: StageOptions = {}): Promise<StagedBlob> {
     const limit = options.size ?? options.maxSize ?? Number.POSITIVE_INFINITY;
     const [id, now] = [newId(), this.clock.now()];
+    await this.requireRoom(options.size ?? 0);
+    const key = options.encrypt ? randomBytes(32) : null;
+    const wrapped_key = key && this.keys.wrap(key);
     // The row comes first: only what the database recorded is ever deleted.
-    const row = { id, size: 0, sha256: '', md5: '', wrapped_key: null, keep_until: now + stagingLife, created_at: now };
+    const row = { id, size: 0, sha256: '', md5: '', wrapped_key, keep_until: now + stagingLife, created_at: now };
     await this.db.write((tx) => insertRow(tx, 'blobs', { ...row, state: 'writing' }));
 
     const digest = createDigest(limit);
@@ -87,8 +96,8 @@ export class Blobs {
     }
     const renewal = setInterval(() => void this.#keep(id, stagingLife), 5 * minute).unref();
     try {
-      await this.store.write(id, measured());
-      return { id, size, wrapped_key: null, head: Buffer.concat(head), ...(await digest.finish()) };
+      await this.store.write(id, key ? encryptChunks(key, measured()) : measured());
+      return { id, size, wrapped_key, head: Buffer.concat(head), ...(await digest.finish()) };
     } catch (error) {
       digest.discard();
       await this.discard({ id });
@@ -125,12 +134,19 @@ export class Blobs {
 
   /** Refuses an upload that would fill the disk. */
   async requireRoom(bytes: number): Promise<void> {
-    if (bytes + diskMargin > (await this.store.freeBytes())) throw new DiskFullError();
+    const now = performance.now();
+    // A reading that leaves plenty to spare serves for a second, which saves small uploads a system call each.
+    if (this.#free.until < now || this.#free.bytes < bytes + 16 * diskMargin) {
+      this.#free = { bytes: await this.store.freeBytes(), until: now + 1000 };
+    }
+    if (bytes + diskMargin > this.#free.bytes) throw new DiskFullError();
   }
 
   /** The cheapest read: `sink` borrows each chunk until its promise resolves. */
   async send(blob: BlobRef, sink: Sink, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<void> {
-    if (range.end >= range.start) await this.store.read(blob.id, range, sink);
+    if (range.end < range.start) return;
+    if (blob.wrapped_key === null) await this.store.read(blob.id, range, sink);
+    else await readDecrypted(this.store, blob, this.keys.unwrap(blob.wrapped_key), range, sink);
   }
 
   async readAll(blob: BlobRef, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<Buffer> {

@@ -10,6 +10,13 @@ export class BlobMissingError extends Error {
   }
 }
 
+export class BlobDamagedError extends BlobMissingError {
+  constructor(id: string) {
+    super(id);
+    this.message = `The stored bytes ${id} have been altered`;
+  }
+}
+
 /** Takes a chunk and resolves once it no longer needs the chunk's memory. Rejecting ends the read. */
 export type Sink = (chunk: Buffer) => Promise<void>;
 
