@@ -1,17 +1,57 @@
-import { fileTypeFromBuffer } from 'file-type';
-import { lookup } from 'mime-types';
+import { fileTypeFromBlob, fileTypeFromBuffer } from 'file-type';
 import { type Blobs, headLength, type StagedBlob } from '../blobs/index.js';
+import { UnavailableError } from '../errors.js';
+import { compoundFileType, mp4Type } from './containers.js';
+import { isTextual, typeByName, unknownType } from './names.js';
+import { Sampler } from './sampler.js';
+import { asText, textType } from './text.js';
 
-export const unknownType = 'application/octet-stream';
+export { isTextual, unknownType };
 
-/** The media type that the bytes show. Text cannot show its subtype, so there the extension picks it. */
-export async function detectType(blobs: Blobs, blob: StagedBlob, filename: string): Promise<string> {
-  const head = blob.head ?? (await blobs.readAll(blob, { start: 0, end: Math.min(blob.size, headLength) - 1 }));
-  const detected = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime.split(';')[0];
-  if (detected && detected !== 'application/xml') return detected;
-  if (head.includes(0)) return detected ?? unknownType;
-  const named = lookup(filename);
-  return named && isTextual(named) ? named : (detected ?? 'text/plain');
+/** The commonest uploads, whose first bytes leave no doubt. */
+const signatures: [RegExp, string][] = [
+  [/^\xff\xd8\xff[^\xf7]/, 'image/jpeg'],
+  [/^\x89PNG\r\n/, 'image/png'],
+  [/^RIFF.{4}WEBP/s, 'image/webp'],
+  [/^%PDF-/, 'application/pdf'],
+];
+
+/** Where file-type's name is not the one that browsers and tools go by. */
+const usualNames: Record<string, string> = {
+  'audio/x-m4a': 'audio/mp4',
+  'video/matroska': 'video/x-matroska',
+  'video/vnd.avi': 'video/x-msvideo',
+};
+
+const containers: Record<string, (file: Sampler) => Promise<string | undefined>> = {
+  'application/x-cfb': compoundFileType,
+  'video/mp4': mp4Type,
+};
+
+/** A malformed file is merely of no known type. A store that is down must not decide a file's type for good. */
+function unlessUnavailable(error: unknown): undefined {
+  if (error instanceof UnavailableError) throw error;
 }
 
-export const isTextual = (type: string): boolean => /^text\/|[/+](json|xml|javascript|yaml|toml)$/.test(type);
+async function binaryType(file: Sampler, head: Buffer): Promise<string | undefined> {
+  const found =
+    (await fileTypeFromBlob(file.asBlob()).catch(unlessUnavailable)) ??
+    (file.gaveUp ? await fileTypeFromBuffer(head).catch(() => undefined) : undefined);
+  const type = found?.mime.replace(/;.*/, '').toLowerCase();
+  return type && ((await containers[type]?.(file).catch(unlessUnavailable)) ?? usualNames[type] ?? type);
+}
+
+/** The media type that the bytes show. Most files need no read: staging kept their first bytes. */
+export async function detectType(blobs: Blobs, blob: StagedBlob, filename: string): Promise<string> {
+  const head = blob.head ?? (await blobs.readAll(blob, { start: 0, end: Math.min(blob.size, headLength) - 1 }));
+  const start = head.toString('latin1', 0, 12);
+  const signed = signatures.find(([signature]) => signature.test(start));
+  if (signed) return signed[1];
+  // Text comes before the short signatures: "BMW,Audi" is no bitmap, and a UTF-16 mark starts no MP3.
+  const text = asText(head);
+  if (text !== undefined) return textType(text, filename);
+  const type = await binaryType(new Sampler(blobs, blob, head), head);
+  const named = typeByName(filename);
+  if (type === 'video/webm' && named === 'audio/webm') return named;
+  return type ?? (isTextual(named) && !head.includes(0) ? named : unknownType);
+}

@@ -3,8 +3,20 @@ import type { Sharp, SharpOptions } from 'sharp';
 /** The most pixels, over all frames, that a picture may have and still be decoded. */
 export const maxPixels = 100_000_000;
 
+/** How long one step of decoding or rendering may run. */
+export const maxSeconds = 30;
+
 /** Why a picture cannot be processed, in words fit for the caller. */
 export class ImageError extends Error {}
+
+/** There is no time for a picture now. The same request may work later. */
+export class ImageBusyError extends Error {}
+
+export function requirePixels(width: number, height: number, frames = 1, limit = maxPixels): void {
+  if (width * height * frames <= limit) return;
+  const size = `${width}x${height} pixels${frames > 1 ? ` in ${frames} frames` : ''}`;
+  throw new ImageError(`An image of ${size} is beyond the limit of ${limit / 1e6} megapixels`);
+}
 
 let engine: Promise<(input: Buffer, options: SharpOptions) => Sharp> | undefined;
 
@@ -16,5 +28,6 @@ export async function openImage(bytes: Buffer, options: SharpOptions = {}): Prom
     sharp.concurrency(1);
     return sharp;
   });
-  return (await engine)(bytes, { limitInputPixels: maxPixels, failOn: 'truncated', ...options });
+  // Phones write JPEGs that decoders warn about, so only missing data is an error. Callers check the pixels.
+  return (await engine)(bytes, { limitInputPixels: false, failOn: 'truncated', ...options });
 }

@@ -1,10 +1,12 @@
 import { MiB } from '../sizes.js';
 
-export { ImageError } from './engine.js';
+export { type DecodedImage, decodeImage } from './decode.js';
+export { ImageBusyError, ImageError } from './engine.js';
 export { probeImage } from './probe.js';
 export { renderImage, type Transform } from './render.js';
 
 /** A source is decoded from memory, so its size is bounded. */
 export const maxSourceBytes = 64 * MiB;
 
-export const isRaster = (type: string): boolean => /^image\/(jpeg|a?png|webp|gif|tiff)$/.test(type);
+export const isRaster = (type: string): boolean =>
+  /^image\/(jpeg|a?png|webp|gif|tiff|bmp|avif|hei[cf]|x-icon)$/.test(type);

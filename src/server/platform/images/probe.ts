@@ -1,21 +1,11 @@
 import type { ImageMetadata } from '../../../contract/files.js';
-import { openImage } from './engine.js';
+import { exifTags } from './exif.js';
+import { readHeader } from './header.js';
 
 /** Reads the header only. The size is that of the upright picture. */
 export async function probeImage(bytes: Buffer): Promise<ImageMetadata> {
-  const {
-    autoOrient,
-    format,
-    space,
-    hasAlpha,
-    pages = 1,
-  } = await (await openImage(bytes, { limitInputPixels: false })).metadata();
-  const colours = { 'b-w': 'L', grey16: 'L', cmyk: 'CMYK' }[space as string] ?? 'RGB';
-  return {
-    ...autoOrient,
-    format: format.toUpperCase(),
-    mode: colours + (hasAlpha ? 'A' : ''),
-    animated: pages > 1,
-    frames: pages,
-  };
+  const { width, height, format, mode, animated, frames, exif: block } = await readHeader(bytes);
+  // A TIFF is its own EXIF block.
+  const exif = exifTags(format === 'tiff' ? bytes : block);
+  return { width, height, format: format.toUpperCase(), mode, animated, frames, ...(exif && { exif }) };
 }

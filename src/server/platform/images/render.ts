@@ -1,5 +1,6 @@
 import { errorMessage } from '../errors.js';
-import { ImageError, openImage } from './engine.js';
+import { decodeImage } from './decode.js';
+import { ImageError } from './engine.js';
 
 export interface Transform {
   width?: number | undefined;
@@ -10,7 +11,7 @@ export interface Transform {
 }
 
 export async function renderImage(source: Buffer, { width, height, fit, format, quality }: Transform): Promise<Buffer> {
-  const image = (await openImage(source)).autoOrient();
+  const image = (await decodeImage(source)).image;
   const crops = fit === 'cover' && width !== undefined && height !== undefined;
   if (width || height)
     image.resize(width, height, crops ? { fit: 'cover' } : { fit: 'inside', withoutEnlargement: true });

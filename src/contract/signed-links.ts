@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { access } from './access.js';
+import { clampedInteger, flag, id, items, queryInteger, timestamp } from './common.js';
+import { operation } from './operation.js';
+
+export const signedLinkGrant = z.object({
+  id,
+  name: z.string().nullable(),
+  revisionNumber: z.int().nullable().describe('Null follows the current revision'),
+  expiresAt: timestamp,
+  revokedAt: timestamp.nullable(),
+  createdAt: timestamp,
+});
+export type SignedLinkGrant = z.output<typeof signedLinkGrant>;
+
+export const newSignedLink = signedLinkGrant
+  .pick({ id: true, name: true, revisionNumber: true, expiresAt: true })
+  .extend({ token: z.string().describe('Shown only here. Add it to the link as `?token=`.') });
+export type NewSignedLink = z.output<typeof newSignedLink>;
+
+export const signedLinkOperations = {
+  createSignedLink: operation({
+    method: 'POST',
+    path: '/api/assets/{asset_id}/signed-url',
+    summary: 'Create a token that opens a private file, or every file of a bucket',
+    description: '`ttl` is in seconds. A token for one `revision` opens only `?v=<revision>&token=…`.',
+    access: access.writeAssets,
+    query: z.object({
+      ttl: clampedInteger(60, 2_592_000, 300),
+      name: z.string().optional(),
+      revision: queryInteger.optional(),
+    }),
+    status: 201,
+    response: newSignedLink,
+    errors: { 404: 'There is no such file, bucket or revision.' },
+  }),
+  listSignedLinks: operation({
+    method: 'GET',
+    path: '/api/assets/{asset_id}/signed-urls',
+    summary: 'List the 200 newest signed links, with the expired and revoked ones',
+    access: access.readAssets,
+    response: items(signedLinkGrant),
+    errors: { 404: 'There is no such file or bucket.' },
+  }),
+  revokeSignedLink: operation({
+    method: 'DELETE',
+    path: '/api/assets/{asset_id}/signed-urls/{grant_id}',
+    summary: 'Revoke a signed link',
+    access: access.writeAssets,
+    response: flag('revoked'),
+    errors: { 404: 'There is no such file, bucket or signed link.' },
+  }),
+};

@@ -1,0 +1,48 @@
+// Decodes one picture of a format that libvips lacks. These decoders hold their thread and never give memory back.
+import { parentPort, workerData } from 'node:worker_threads';
+import { requirePixels } from './engine.js';
+import { asTiff, type Pixels } from './tiff.js';
+
+export interface DecodeOrder {
+  format: 'bmp' | 'heic' | 'ico';
+  bytes: Uint8Array;
+  icc: Uint8Array | undefined;
+  hasAlpha: boolean;
+  pixelLimit: number;
+}
+
+const { format, bytes, icc, hasAlpha, pixelLimit } = workerData as DecodeOrder;
+const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+async function decodeBmp(): Promise<Pixels> {
+  const { width, height, data } = (await import('bmp-ts')).decode(source, { toRGBA: true });
+  // Without a mask for it, the fourth byte is either transparency or, in most files, zero throughout.
+  const isUnmasked = hasAlpha && source.readUInt32LE(14) === 40;
+  const start = source.readUInt32LE(10);
+  let isVisible = false;
+  for (let pixel = 0; hasAlpha && pixel < width * height; pixel++) {
+    const row = Math.floor(pixel / width);
+    const storedRow = source.readInt32LE(22) > 0 ? height - 1 - row : row;
+    if (isUnmasked) data[pixel * 4 + 3] = source[start + (storedRow * width + (pixel % width)) * 4 + 3] ?? 0;
+    isVisible ||= data[pixel * 4 + 3] !== 0;
+  }
+  return { width, height, data, hasAlpha: isVisible };
+}
+
+async function decodeHeic(): Promise<Pixels> {
+  const [first] = await (await import('heic-decode')).default.all({ buffer: source });
+  if (!first) throw new Error('it holds no picture');
+  const { width, height } = first as unknown as Pixels;
+  requirePixels(width, height, 1, pixelLimit);
+  return { width, height, data: new Uint8Array((await first.decode()).data.buffer), hasAlpha };
+}
+
+async function decodeIco(): Promise<Uint8Array> {
+  const [icon] = await (await import('icojs')).decodeIco(source, 'image/png');
+  if (!icon) throw new Error('it holds no picture');
+  return new Uint8Array(icon.buffer);
+}
+
+const result =
+  format === 'ico' ? await decodeIco() : asTiff(await (format === 'bmp' ? decodeBmp() : decodeHeic()), icc);
+parentPort?.postMessage(result, [result.buffer as ArrayBuffer]);

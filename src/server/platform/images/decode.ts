@@ -1,0 +1,54 @@
+import { Worker } from 'node:worker_threads';
+import type { Sharp } from 'sharp';
+import { second } from '../clock.js';
+import type { DecodeOrder } from './decode-worker.js';
+import { ImageBusyError, maxSeconds, openImage, requirePixels } from './engine.js';
+import { type ImageHeader, largestIcon, readHeader, unreadable } from './header.js';
+
+/** These pictures are held whole, more than once. A 48-megapixel photo still fits. */
+const pixelLimit = 50_000_000;
+
+async function decodeOnThread(order: DecodeOrder): Promise<Buffer> {
+  // The HEIC decoder prints its complaints.
+  const worker = new Worker(new URL('./decode-worker.js', import.meta.url), { workerData: order, stdout: true });
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new ImageBusyError('The image took too long to decode')), maxSeconds * second);
+      worker.once('message', (bytes: Uint8Array) => resolve(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
+      worker.on('error', (error) => reject(unreadable(error)));
+    });
+  } finally {
+    clearTimeout(timer);
+    await worker.terminate();
+  }
+}
+
+/** The picture in a format that libvips reads. */
+async function readable(source: Buffer, { format, width, height, mode, icc }: ImageHeader): Promise<Buffer> {
+  if (format !== 'bmp' && format !== 'heic' && format !== 'ico') return source;
+  const icon = format === 'ico' ? largestIcon(source) : undefined;
+  if (icon?.isPng) return icon.bytes;
+  requirePixels(width, height, 1, pixelLimit);
+  return decodeOnThread({ format, bytes: icon?.bytes ?? source, icc, hasAlpha: mode.endsWith('A'), pixelLimit });
+}
+
+export interface DecodedImage {
+  /** Upright, and under a time limit. Its output is sRGB without metadata. */
+  image: Sharp;
+  header: ImageHeader;
+  /** How many frames the pipeline holds. */
+  frames: number;
+}
+
+/**
+ * Opens any source as a sharp pipeline, after checking its pixels against the limit. With `animated`, an
+ * animation keeps its frames. Throws `ImageError` for a picture that is broken or too large.
+ */
+export async function decodeImage(source: Buffer, { animated = false } = {}): Promise<DecodedImage> {
+  const header = await readHeader(source);
+  const frames = animated && header.animated ? header.frames : 1;
+  requirePixels(header.width, header.height, frames);
+  const image = await openImage(await readable(source, header), { animated: frames > 1, autoOrient: true });
+  return { image: image.timeout({ seconds: maxSeconds }), header, frames };
+}
