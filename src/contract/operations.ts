@@ -1,14 +1,19 @@
 // Every group of operations, one a line. The export's name is the group's name in the reference.
 export { accountOperations as accounts } from './accounts.js';
+export { adminOperations as admin } from './admin.js';
 export { analyticsOperations as analytics } from './analytics.js';
 export { apiKeyOperations as apiKeys } from './api-keys.js';
 export { bucketOperations as buckets } from './buckets.js';
 export { deliveryOperations as delivery } from './delivery.js';
+export { deliveryPolicyOperations as deliveryPolicy } from './delivery-policy.js';
+export { domainOperations as domains } from './domains.js';
 export { encryptionOperations as encryption } from './encryption.js';
 export { fileOperations as files } from './files.js';
 export { inboxOperations as inbox } from './inbox.js';
 export { jobOperations as jobs } from './jobs.js';
+export { memberOperations as members } from './members.js';
 export { notificationOperations as notifications } from './notifications.js';
+export { planOperations as plans } from './plans.js';
 export { publicFormOperations as publicForms } from './public-forms.js';
 export { publicWidgetOperations as publicWidgets } from './public-widgets.js';
 export { referenceOperations as reference } from './reference.js';
@@ -18,6 +23,8 @@ export { revisionOperations as revisions } from './revisions.js';
 export { s3KeyOperations as s3Keys } from './s3-keys.js';
 export { scheduleOperations as schedules } from './schedules.js';
 export { signedLinkOperations as signedLinks } from './signed-links.js';
+export { ssoOperations as sso } from './sso.js';
 export { uploadOperations as uploads } from './uploads.js';
 export { webhookOperations as webhooks } from './webhooks.js';
 export { widgetOperations as widgets } from './widgets.js';
+export { workspaceOperations as workspaces } from './workspaces.js';
