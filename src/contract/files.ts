@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
-import { flag, id, queryInteger, timestamp } from './common.js';
+import { flag, id, queryBoolean, queryInteger, timestamp } from './common.js';
 import { operation } from './operation.js';
 import { metadataStatus, scanStatus } from './revisions.js';
 
@@ -9,6 +9,9 @@ export const visibility = z.enum(['public', 'private', 'inherit']);
 export type Visibility = z.output<typeof visibility>;
 
 export const objectKey = z.string().min(1).max(2048);
+
+export const pageLimit = queryInteger.pipe(z.int().min(1).max(1000));
+export const effectiveVisibility = z.enum(['public', 'private']);
 
 export const folderEntry = z.object({ name: z.string(), path: z.string() });
 export type FolderEntry = z.output<typeof folderEntry>;
@@ -20,10 +23,41 @@ export const fileEntry = z.object({
   name: z.string(),
   size: z.int(),
   lastModified: timestamp,
-  visibility: z.enum(['public', 'private']),
+  visibility: effectiveVisibility,
   contentType: z.string(),
 });
 export type FileEntry = z.output<typeof fileEntry>;
+
+const folderRevision = z.object({
+  prefix: z.string(),
+  revision: z.string().describe('Changes whenever what is directly in the folder does'),
+});
+
+export const folderListing = folderRevision.extend({
+  folders: z.array(folderEntry),
+  items: z.array(fileEntry),
+  nextCursor: z.string().nullable().optional().describe('Present with `limit` or `cursor`; null on the last page'),
+});
+export type FolderListing = z.output<typeof folderListing>;
+
+const folderQuery = z.object({
+  prefix: z.string().max(2048).default(''),
+  rev_only: queryBoolean.default(false).describe('Answer with `prefix` and `revision` alone'),
+  limit: pageLimit.optional().describe('Folders and files on a page; all of them unless given'),
+  cursor: z.string().max(8192).optional(),
+  sort: z.enum(['name', 'size', 'date']).default('name'),
+  order: z.enum(['asc', 'desc']).default('asc'),
+});
+export type FolderQuery = z.output<typeof folderQuery>;
+
+const place = { bucketId: id, bucketName: z.string(), parent: z.string() };
+
+export const workspaceListing = z.object({
+  items: z.array(fileEntry.extend(place)),
+  nextCursor: id.nullable(),
+  folders: z.array(folderEntry.extend(place)),
+});
+export type WorkspaceListing = z.output<typeof workspaceListing>;
 
 export const imageMetadata = z.object({
   width: z.int(),
@@ -52,8 +86,16 @@ export const fileStat = z.object({
   scanEngine: z.string().nullable(),
   scanAt: timestamp.nullable(),
   scanDetails: z.string().nullable(),
+  visibility: visibility.describe("The file's own setting"),
+  effectiveVisibility,
+  focalPoint: z.object({ x: z.number(), y: z.number() }).nullable(),
 });
 export type FileStat = z.output<typeof fileStat>;
+
+export const keyStat = fileStat
+  .pick({ key: true, objectAssetId: true, size: true, contentType: true, etag: true, lastModified: true })
+  .extend({ id, metadata: z.record(z.string(), z.unknown()) });
+export type KeyStat = z.output<typeof keyStat>;
 
 export const fileOperations = {
   listFolder: operation({
@@ -61,9 +103,46 @@ export const fileOperations = {
     path: '/api/assets/{bucket_id}/objects',
     summary: 'List the files and folders directly in a folder',
     access: access.readAssets,
-    query: z.object({ prefix: z.string().max(2048).default('') }),
-    response: z.object({ prefix: z.string(), folders: z.array(folderEntry), items: z.array(fileEntry) }),
-    errors: bucketErrors,
+    query: folderQuery,
+    response: z.union([folderListing, folderRevision]),
+    errors: { ...bucketErrors, 422: 'The cursor is not one of this listing.' },
+  }),
+  listWorkspaceFiles: operation({
+    method: 'GET',
+    path: '/api/assets/objects',
+    summary: 'List the files of every bucket, oldest first',
+    access: access.readAssets,
+    query: z.object({
+      limit: pageLimit.default(1000),
+      cursor: z.string().optional(),
+      includeFolders: queryBoolean.default(false),
+    }),
+    response: workspaceListing,
+    errors: { 422: 'The cursor is not valid.' },
+  }),
+  statKey: operation({
+    method: 'GET',
+    path: '/api/assets/{bucket_id}/objects/stat',
+    summary: 'Describe the file at a key',
+    access: access.readAssets,
+    query: z.object({ key: objectKey, exif: queryBoolean.default(false) }),
+    response: keyStat,
+    errors: { 404: 'There is no such bucket or file.' },
+  }),
+  renameFile: operation({
+    method: 'POST',
+    path: '/api/assets/{bucket_id}/objects/rename',
+    summary: 'Rename or move a file, keeping its link',
+    description: 'It also succeeds, and does nothing, when there is no file at `from_key`.',
+    access: access.writeAssets,
+    query: z.object({ from_key: objectKey, to_key: objectKey }),
+    response: flag('renamed'),
+    errors: {
+      ...bucketErrors,
+      409: 'The destination is taken.',
+      415: 'The bucket does not allow the new extension.',
+      422: 'The new key is not valid.',
+    },
   }),
   statFile: operation({
     method: 'GET',
@@ -88,7 +167,10 @@ export const fileOperations = {
     path: '/api/assets/{bucket_id}/objects',
     summary: 'Delete a file with all its revisions',
     access: access.writeAssets,
-    query: z.object({ key: objectKey }),
+    query: z.object({
+      key: objectKey,
+      trash: queryBoolean.default(false).describe('Keep it in the trash for 30 days'),
+    }),
     response: flag('deleted'),
     errors: { 404: 'There is no such bucket or file.' },
   }),

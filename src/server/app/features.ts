@@ -2,6 +2,7 @@
 export { accounts } from '../features/accounts/index.js';
 export { apiKeys } from '../features/api-keys/index.js';
 export { buckets } from '../features/buckets/index.js';
+export { bulkMigrations } from '../features/bulk-migrations/index.js';
 export { conversions } from '../features/conversions/index.js';
 export { delivery } from '../features/delivery/index.js';
 export { encryption } from '../features/encryption/index.js';

@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import type { Flag } from '../../platform/db/index.js';
 
 export interface BucketRow {
@@ -15,6 +16,6 @@ export interface BucketRow {
 
 declare module '../../platform/db/types.js' {
   interface Tables {
-    buckets: BucketRow;
+    buckets: BucketRow & { root_stamp: Generated<number> };
   }
 }

@@ -8,13 +8,16 @@ import type { Services } from '../feature.js';
 import { requireStorage } from '../plans/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { announcePublished, type CommitAction } from './announce.js';
+import { requireAllowedName } from './bucket-policy.js';
 import { ensureFolder } from './folder-rows.js';
 import { revisionCommitted } from './hooks.js';
 import { parseKey, splitKey } from './keys.js';
 import { makeCurrent } from './make-current.js';
 import type { PreparedRevision } from './prepare-revision.js';
+import { pruneRevisions } from './prune-revisions.js';
 import { findFileByKey, getFile, getRevision } from './queries.js';
 import type { FileRow, RevisionRow } from './tables.js';
+import { reviveKey } from './trash-rows.js';
 
 /** A key that may have a file (`ifTaken` says what then; a new revision unless given), or a file that must exist. */
 export type CommitTarget = { key: string; ifTaken?: 'rename' | 'refuse' } | { assetId: string };
@@ -57,7 +60,8 @@ export async function commitRevision(
 
   const now = services.clock.now();
   const withheld = existing !== undefined && options.withhold === true;
-  const file = existing ? await advance(tx, existing, withheld, now) : await createFile(tx, bucket, key, now);
+  const earlier = existing ?? (await claimKey(tx, bucket, key, options.target, now));
+  const file = earlier ? await advance(tx, earlier, withheld, now) : await createFile(tx, bucket, key, now);
   const revision: RevisionRow = {
     id: newId(),
     file_id: file.id,
@@ -88,7 +92,21 @@ export async function commitRevision(
     });
   } else await announcePublished(services, tx, by, { file, revision }, { action: options.action });
   await services.hooks.fire(tx, revisionCommitted, { bucket, file, revision });
+  if (earlier) await pruneRevisions(services, tx, by, bucket, { file, revision });
   return { file, revision };
+}
+
+/** For a key without a file. A sender who may not overwrite may not take over a trashed file's link either. */
+async function claimKey(
+  tx: Tx,
+  bucket: BucketRow,
+  key: string,
+  target: CommitTarget,
+  now: number,
+): Promise<FileRow | undefined> {
+  requireAllowedName(bucket, key);
+  const revives = bucketSettingsOf(bucket).trash_on_delete && 'key' in target && !target.ifTaken;
+  return revives ? reviveKey(tx, bucket.id, key, now) : undefined;
 }
 
 async function resolveTarget(

@@ -1,4 +1,4 @@
-import { prepared, type Tx } from '../../platform/db/index.js';
+import { type Flag, prepared, type Tx } from '../../platform/db/index.js';
 import { parentOf } from './keys.js';
 import type { FolderRow } from './tables.js';
 
@@ -46,6 +46,10 @@ const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path
     .returning('path'),
 );
 
+const setExplicit = prepared((db, { bucketId, path, flag }: { bucketId: string; path: string; flag: Flag }) =>
+  db.updateTable('folders').set({ is_explicit: flag }).where('bucket_id', '=', bucketId).where('path', '=', path),
+);
+
 /** Every folder has a row, and so have all above it. Call it under `lockWorkspace`. */
 export async function ensureFolder(tx: Tx, bucketId: string, folder: string, now: number): Promise<void> {
   for (let path = folder; path !== ''; path = parentOf(path)) {
@@ -59,4 +63,16 @@ export async function pruneFolder(tx: Tx, bucketId: string, folder: string): Pro
   for (let path = folder; path !== ''; path = parentOf(path)) {
     if ((await deleteIfEmpty(tx, { bucketId, path })).length === 0) return;
   }
+}
+
+/** Makes a folder on purpose, so that it stays when empty. Call it under `lockWorkspace`. */
+export async function markFolder(tx: Tx, bucketId: string, path: string, now: number): Promise<void> {
+  await ensureFolder(tx, bucketId, path, now);
+  await setExplicit(tx, { bucketId, path, flag: 1 });
+}
+
+/** From now on the folder lasts only as long as something is in it. Call it under `lockWorkspace`. */
+export async function unmarkFolder(tx: Tx, bucketId: string, path: string): Promise<void> {
+  await setExplicit(tx, { bucketId, path, flag: 0 });
+  await pruneFolder(tx, bucketId, path);
 }

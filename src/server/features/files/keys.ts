@@ -1,9 +1,9 @@
 import { fail } from '../../http/errors.js';
 
-const maxPathLength = 1024;
+export const maxPathLength = 1024;
 const maxNameLength = 512;
 /** PostgreSQL cannot index a longer value. */
-const maxKeyBytes = 2560;
+export const maxKeyBytes = 2560;
 
 export interface KeyParts {
   key: string;

@@ -6,6 +6,7 @@ import type { Acting } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { requireUploadSize } from '../plans/index.js';
 import { getWorkspace } from '../workspaces/index.js';
+import { requireAllowedName, requireAllowedSize, requireAllowedType } from './bucket-policy.js';
 import { scanBeforeCommit } from './scan-before-commit.js';
 import type { RevisionRow } from './tables.js';
 
@@ -46,7 +47,10 @@ export async function prepareRevision(services: Services, by: Acting, incoming: 
   const { bucket, blob, filename } = incoming;
   const workspace = await getWorkspace(services.db.read, by.workspaceId);
   requireUploadSize(services, workspace, blob.size);
+  requireAllowedSize(bucket, blob.size);
+  requireAllowedName(bucket, filename);
   const mime = await detectType(services.blobs, blob, filename);
+  requireAllowedType(bucket, mime, incoming.declaredType);
   const facts = {
     mime,
     ...(await scanBeforeCommit(services, by, incoming)),

@@ -64,3 +64,8 @@ export const isClean = (status: ScanStatus): boolean => status === null || statu
 
 export const isPublic = (visibility: FileRow['visibility'], bucketIsPrivate: number): boolean =>
   visibility === 'inherit' ? bucketIsPrivate === 0 : visibility === 'public';
+
+export const effectiveVisibility = (
+  visibility: FileRow['visibility'],
+  bucketIsPrivate: number,
+): 'public' | 'private' => (isPublic(visibility, bucketIsPrivate) ? 'public' : 'private');

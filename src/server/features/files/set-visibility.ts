@@ -3,6 +3,7 @@ import { fail } from '../../http/errors.js';
 import { getBucket } from '../buckets/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
+import { lockWorkspace } from '../workspaces/index.js';
 import { findFileByKey } from './queries.js';
 
 export function setVisibility(
@@ -12,6 +13,7 @@ export function setVisibility(
   { key, visibility }: { key: string; visibility: Visibility },
 ): Promise<void> {
   return services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     const file = (await findFileByKey(tx, bucket.id, key)) ?? fail(404, 'Not found');
     await tx.updateTable('files').set({ visibility }).where('id', '=', file.id).execute();

@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import type { Visibility } from '../../../contract/files.js';
 import type { MetadataStatus, ScanStatus } from '../../../contract/revisions.js';
 import type { Flag } from '../../platform/db/index.js';
@@ -69,10 +70,24 @@ export interface FolderRow {
   created_at: number;
 }
 
+/** A move or delete of a folder that has steps left. */
+export interface FolderTaskRow {
+  id: string;
+  workspace_id: string;
+  bucket_id: string;
+  from_path: string;
+  /** Null for a delete. */
+  to_path: string | null;
+  /** The last key that was dealt with. */
+  after_key: string;
+  created_at: number;
+}
+
 declare module '../../platform/db/types.js' {
   interface Tables {
     files: FileRow;
     revisions: RevisionRow;
-    folders: FolderRow;
+    folders: FolderRow & { stamp: Generated<number> };
+    folder_tasks: FolderTaskRow;
   }
 }

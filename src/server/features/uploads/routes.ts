@@ -6,6 +6,8 @@ import type { Services } from '../feature.js';
 import { getFile, parseKey } from '../files/index.js';
 import { cancelSession, completeSession, receiveContent, type SessionName } from './advance-session.js';
 import { createBatch, readBatch } from './batches.js';
+import { streamUploadEvents } from './event-stream.js';
+import { completeBatch } from './finish-batches.js';
 import { toUploadSession } from './sessions.js';
 import { commitTempUpload, createTempUpload } from './temp-uploads.js';
 
@@ -30,6 +32,12 @@ export const uploadRoutes = (services: Services): Route[] => [
     if (key && key.length > 255) throw validationError('header.Idempotency-Key: longer than 255 characters');
     return toUploadSession(await completeSession(services, named(caller, params), key));
   }),
+  route(operations.completeUploadBatch, ({ caller, params }) =>
+    completeBatch(services, caller.workspaceId, params.batch_id),
+  ),
+  route(operations.streamUploadEvents, ({ caller, request, response }) =>
+    streamUploadEvents(services, caller, request, response),
+  ),
   route(operations.cancelUpload, async ({ caller, params }) =>
     toUploadSession(await cancelSession(services, named(caller, params))),
   ),
