@@ -8,6 +8,9 @@ import { openDatabase } from '../platform/db/open.js';
 import { Hooks } from '../platform/hooks.js';
 import { JobQueue } from '../platform/jobs/index.js';
 import { createLogger } from '../platform/log.js';
+import { Mailer } from '../platform/mail/index.js';
+import { Outbound } from '../platform/outbound/index.js';
+import { Clients, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 import { loadSecret, prepareDataFolder } from './data-folder.js';
 import * as featureList from './features.js';
@@ -30,7 +33,20 @@ export async function openInstall(settings: Settings, clock: Clock = systemClock
     await checkStore(db, store);
     const blobs = new Blobs(store, new KeyRing(settings.encryptionKey), db, clock);
     const [jobs, hooks] = [new JobQueue(clock), new Hooks()];
-    const services: Services = { settings, clock, db, blobs, jobs, hooks, secrets, log };
+    const services: Services = {
+      settings,
+      clock,
+      db,
+      blobs,
+      jobs,
+      hooks,
+      secrets,
+      log,
+      limiter: new RateLimiter(db, clock),
+      clients: new Clients(settings),
+      mail: new Mailer(settings, jobs, secrets),
+      outbound: new Outbound(settings.allowHosts),
+    };
     const features = Object.values(featureList).map((create) => create(services));
     for (const listener of features.flatMap((feature) => feature.listeners ?? [])) hooks.add(listener);
     return { services, features };

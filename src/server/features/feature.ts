@@ -6,6 +6,9 @@ import type { Database } from '../platform/db/index.js';
 import type { Hooks, Listener } from '../platform/hooks.js';
 import type { Chore, JobHandler, JobQueue } from '../platform/jobs/index.js';
 import type { Logger } from '../platform/log.js';
+import type { Mailer } from '../platform/mail/index.js';
+import type { Outbound } from '../platform/outbound/index.js';
+import type { Clients, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 
 /** The platform, as use cases get it. */
@@ -18,6 +21,10 @@ export interface Services {
   readonly hooks: Hooks;
   readonly secrets: Secrets;
   readonly log: Logger;
+  readonly limiter: RateLimiter;
+  readonly clients: Clients;
+  readonly mail: Mailer;
+  readonly outbound: Outbound;
 }
 
 /** What a feature adds to the server. */

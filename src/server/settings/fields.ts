@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { addressRange, dnsServer, hostAndPort } from './network-fields.js';
 
 const port = (fallback: number) =>
   z
@@ -59,6 +60,19 @@ export const fields = {
     .max(2 ** 31 - 3, 'must be under 2 GiB, the most that clamd scans')
     .default(100 * 2 ** 20),
   scanOversize: z.enum(['block', 'allow']).default('block'),
+  smtpUrl: z
+    .string()
+    .refine((text) => /^smtps?:$/.test(URL.parse(text)?.protocol ?? ''), 'must be an smtp:// or smtps:// URL')
+    .optional(),
+  mailFrom: z.string().includes('@', 'must be an address, such as Holdfast <files@example.com>').optional(),
+  trustedProxies: listOf(addressRange),
+  countryHeader: z
+    .string()
+    .regex(/^[\w-]+$/, 'must be the name of a header')
+    .default('CF-IPCountry'),
+  allowHosts: listOf(hostAndPort),
+  dnsServers: listOf(dnsServer),
+  signup: z.enum(['invite', 'open']).default('invite'),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   defaultPlan: z.string().default('hobby'),
   plansFile: z.string().optional(),

@@ -1,1 +1,2 @@
 export { createAuthorize } from './authorize.js';
+export { deliveryGate, restrictsCountries } from './delivery-gate.js';

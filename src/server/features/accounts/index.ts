@@ -5,4 +5,7 @@ export { createOperator, hasAccounts } from './create-operator.js';
 export { authenticateSession, startSession } from './sessions.js';
 export type { UserRow } from './tables.js';
 
-export const accounts = (services: Services): Feature => ({ routes: accountRoutes(services) });
+export const accounts = (services: Services): Feature => ({
+  routes: accountRoutes(services),
+  jobs: [services.mail.handler],
+});

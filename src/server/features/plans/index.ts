@@ -12,7 +12,7 @@ export {
   uploadLimitOf,
 } from './limits.js';
 export { isPlanId, plansOf } from './load-plans.js';
-export { type Plan, type PlanId, planIds } from './plan-table.js';
+export type { Plan } from './plan-table.js';
 export { isActive, type Period, periodOf, planOf } from './subscription.js';
 export type { Subscription } from './tables.js';
 export { addUsage, type CounterKey, readUsage } from './usage-counters.js';

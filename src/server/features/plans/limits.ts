@@ -1,7 +1,9 @@
+import { planIds } from '../../../contract/plans.js';
 import { formatTimestamp } from '../../../contract/time.js';
 import { ApiError } from '../../http/errors.js';
+import { retryHeaders } from '../../http/rate-limit.js';
+import { minute, second } from '../../platform/clock.js';
 import type { Services } from '../feature.js';
-import { planIds } from './plan-table.js';
 import { planOf } from './subscription.js';
 import type { Subscription } from './tables.js';
 
@@ -14,6 +16,8 @@ export interface Excess {
   reserved?: number;
   requested?: number;
   resetAt?: number | null;
+  /** For a 429, in seconds; until `resetAt` unless given. */
+  retryAfter?: number;
   behavior?: string;
   extra?: Record<string, unknown>;
   headers?: Record<string, string>;
@@ -21,15 +25,16 @@ export interface Excess {
 
 /** The refusal that every plan limit shares. */
 export function limitError(services: Services, workspace: Subscription, status: number, excess: Excess): ApiError {
-  const { resetAt = null, extra, headers, ...figures } = excess;
+  const { resetAt = null, retryAfter, extra, headers, ...figures } = excess;
   const recommendedPlan = planIds[planIds.indexOf(planOf(services, workspace).id) + 1] ?? null;
   const upgrade = { recommendedPlan, url: `${services.settings.baseUrl}/settings/usage` };
   const defaults = { usage: 0, reserved: 0, requested: 1, behavior: 'hard_stop' };
-  return new ApiError(
-    status,
-    { ...defaults, ...figures, resetAt: formatTimestamp(resetAt), upgrade, ...extra },
-    headers,
-  );
+  const body = { ...defaults, ...figures, resetAt: formatTimestamp(resetAt), upgrade, ...extra };
+  if (status !== 429) return new ApiError(status, body, headers);
+  const now = services.clock.now();
+  const rate = { limit: figures.limit, remaining: 0, resetAt: resetAt ?? now + minute };
+  const resetIn = Number(headers?.['Retry-After'] ?? retryAfter ?? Math.ceil((rate.resetAt - now) / second));
+  return new ApiError(429, { ...body, retryAfter: resetIn }, { ...retryHeaders({ ...rate, resetIn }), ...headers });
 }
 
 type Counted = 'webhookEndpoints' | 'widgets' | 'collections' | 'requestForms';

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { type PlanId, planIds } from '../../../contract/plans.js';
 import { errorMessage, StartupError } from '../../platform/errors.js';
 import { decodeText } from '../../platform/text.js';
 import { perServer } from '../feature.js';
-import { builtInPlans, type Plan, type PlanId, planIds } from './plan-table.js';
+import { builtInPlans, type Plan } from './plan-table.js';
 
 const { id: _id, ...sample } = builtInPlans.hobby;
 const schemaFor = (value: unknown) =>

@@ -1,10 +1,5 @@
+import { type PlanId, planIds, unlimited as plenty } from '../../../contract/plans.js';
 import { GiB, MiB, TiB } from '../../platform/sizes.js';
-
-export const planIds = ['hobby', 'personal', 'pro', 'business', 'enterprise', 'self_hosted'] as const;
-export type PlanId = (typeof planIds)[number];
-
-/** Out of anyone's reach, yet finite, so that headers and JSON stay numbers. */
-const plenty = 1e15;
 
 // biome-ignore format: one row for each figure, one column for each plan
 const figures = {

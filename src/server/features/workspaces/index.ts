@@ -1,3 +1,3 @@
 export { createWorkspace } from './create-workspace.js';
-export { getWorkspace, lockWorkspace, settingsOf } from './queries.js';
+export { findWorkspace, getWorkspace, lockWorkspace, settingsOf } from './queries.js';
 export type { MemberRow, WorkspaceRow } from './tables.js';

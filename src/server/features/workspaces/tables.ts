@@ -12,6 +12,8 @@ interface WorkspaceTable {
   api_access_disabled: Generated<Flag>;
   upload_limit_bytes: number | null;
   encryption_enabled: Generated<Flag>;
+  /** Members must come through single sign-on. */
+  sso_enforced: Generated<Flag>;
   settings: Generated<string>;
   /** The sizes of all its revisions. Triggers keep it. */
   used_bytes: Generated<number>;

@@ -1,0 +1,52 @@
+import type { Clock } from '../clock.js';
+
+/** A fixed window, which opens with its first hit. */
+export interface RateWindow {
+  hits: number;
+  endsAt: number;
+}
+
+const capacity = 100_000;
+
+/** Windows of one length, counted on this node alone and without waiting. */
+export class LocalWindows {
+  /** In the order that they opened, and so in the order that they end. */
+  readonly #windows = new Map<string, RateWindow>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly length: number,
+  ) {}
+
+  /** The window that it returns goes on counting, so read it at once. */
+  hit(key: string): RateWindow {
+    const now = this.clock.now();
+    let window = this.#windows.get(key);
+    if (!window || window.endsAt <= now) {
+      this.#windows.delete(key);
+      if (this.#windows.size >= capacity) this.#shrink(capacity * 0.9);
+      window = { hits: 0, endsAt: now + this.length };
+      this.#windows.set(key, window);
+    }
+    window.hits++;
+    return window;
+  }
+
+  peek(key: string): RateWindow | undefined {
+    const window = this.#windows.get(key);
+    return window && window.endsAt > this.clock.now() ? window : undefined;
+  }
+
+  prune(): void {
+    this.#shrink(capacity);
+  }
+
+  /** Drops what has ended, and then the oldest beyond `size`. */
+  #shrink(size: number): void {
+    const now = this.clock.now();
+    for (const [key, window] of this.#windows) {
+      if (window.endsAt > now && this.#windows.size <= size) return;
+      this.#windows.delete(key);
+    }
+  }
+}
