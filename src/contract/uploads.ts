@@ -27,13 +27,17 @@ export const uploadSession = z.object({
 });
 export type UploadSession = z.output<typeof uploadSession>;
 
+const tusUrl = z
+  .string()
+  .describe('Takes the bytes by tus 1.0 in place of `uploadUrl`, for as long as the upload lasts');
+
 const batchStatus = z.enum(['active', 'complete', 'partial']);
 
 export const newUploadBatch = z.object({
   id,
   status: batchStatus,
   totalFiles: z.int(),
-  files: z.array(uploadSession.extend({ uploadUrl: z.string() })),
+  files: z.array(uploadSession.extend({ uploadUrl: z.string(), tusUrl })),
 });
 export type NewUploadBatch = z.output<typeof newUploadBatch>;
 
@@ -157,7 +161,7 @@ export const uploadOperations = {
     summary: 'Get a URL for the bytes of a replacement',
     access: access.writeAssets,
     query: z.object({ size: queryInteger.pipe(z.int().min(1)), content_type: contentType }),
-    response: z.object({ uploadUrl: z.string(), tempKey: z.string() }),
+    response: z.object({ uploadUrl: z.string(), tusUrl, tempKey: z.string() }),
     errors: { ...bucketErrors, ...tooLarge },
   }),
   replaceFile: operation({

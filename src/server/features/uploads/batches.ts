@@ -13,6 +13,7 @@ import { uploadUrlFor } from './presigned-put.js';
 import { isFinal, noError, toUploadSession } from './sessions.js';
 import { openSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
+import { tusUrlFor } from './tus-url.js';
 
 const sessionLife = day;
 
@@ -78,7 +79,8 @@ async function openBatch(services: Services, tx: Tx, by: Acting, request: Upload
       expires_at: now + sessionLife,
     };
     await insertRow(tx, 'upload_sessions', row);
-    sessions.push({ ...toUploadSession(row), uploadUrl: uploadUrlFor(services, slot_id) });
+    const tusUrl = tusUrlFor(services, { kind: 'session', id: row.id });
+    sessions.push({ ...toUploadSession(row), uploadUrl: uploadUrlFor(services, slot_id), tusUrl });
   }
   return { id, status: 'active', totalFiles: sessions.length, files: sessions };
 }

@@ -22,6 +22,7 @@ export {
 } from './sessions.js';
 export { fillSlot, findSlot, openSlot, releaseSlot, sealSlot } from './slots.js';
 export type { SlotRow, UploadSessionRow } from './tables.js';
+export { readTusToken, tusPrefix } from './tus-url.js';
 
 export const uploads = (services: Services): Feature => ({
   routes: uploadRoutes(services),

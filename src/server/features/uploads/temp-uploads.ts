@@ -9,6 +9,7 @@ import { requireStorage, requireUploadSize } from '../plans/index.js';
 import { getWorkspace, lockWorkspace } from '../workspaces/index.js';
 import { uploadUrlFor, uploadUrlLife } from './presigned-put.js';
 import { findSlot, openSlot, releaseSlot } from './slots.js';
+import { tusUrlFor } from './tus-url.js';
 
 const purpose = 'temp';
 const unknownKey = 'upload_temp_key not found';
@@ -18,7 +19,7 @@ export async function createTempUpload(
   workspaceId: string,
   bucketId: string,
   { size, content_type }: { size: number; content_type: string },
-): Promise<{ uploadUrl: string; tempKey: string }> {
+): Promise<{ uploadUrl: string; tusUrl: string; tempKey: string }> {
   const { db, clock, blobs } = services;
   const bucket = await getBucket(db.read, workspaceId, bucketId);
   requireUploadSize(services, await getWorkspace(db.read, workspaceId), size);
@@ -42,7 +43,11 @@ export async function createTempUpload(
     const slot = { workspaceId, bucketId: bucket.id, purpose, size, declaredType: content_type };
     return openSlot(services, tx, { ...slot, reserve: false, expiresAt: clock.now() + day });
   });
-  return { uploadUrl: uploadUrlFor(services, tempKey), tempKey };
+  return {
+    uploadUrl: uploadUrlFor(services, tempKey),
+    tusUrl: tusUrlFor(services, { kind: 'temp', id: tempKey }),
+    tempKey,
+  };
 }
 
 export interface TempCommit extends Pick<CommitOptions, 'target' | 'action' | 'ifMatch'> {
