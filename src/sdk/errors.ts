@@ -43,7 +43,7 @@ export class ApiError extends HoldfastError {
   }
 }
 
-/** The API refuses in JSON, upload URLs in S3's XML, and a proxy in anything. */
+/** The API refuses in JSON, upload URLs in S3's XML, tus in a line of text, and a proxy in anything. */
 function readRefusal(text: string): { code?: string; message?: string } {
   try {
     const { message } = JSON.parse(text) as ErrorBody;
@@ -51,6 +51,24 @@ function readRefusal(text: string): { code?: string; message?: string } {
     return { ...message, message: message.message ?? message.code };
   } catch {
     const element = (name: string) => new RegExp(`<${name}>([^<]*)</`).exec(text)?.[1];
-    return { code: element('Code'), message: element('Message') };
+    return { code: element('Code'), message: element('Message') ?? /^([^<\n]{1,200})\n?$/.exec(text)?.[1] };
   }
+}
+
+/** One file did not become ready: `empty_file`, `invalid_name`, `unreadable`, `file_changed`, or its session's code. */
+export class UploadError extends HoldfastError {
+  override name = 'UploadError';
+
+  constructor(
+    readonly code: string,
+    message: string,
+    options?: { cause?: unknown },
+  ) {
+    super(message, options);
+  }
+}
+
+/** A webhook delivery is not genuine, or not recent. */
+export class WebhookError extends HoldfastError {
+  override name = 'WebhookError';
 }

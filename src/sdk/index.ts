@@ -1,7 +1,14 @@
 export { parseTimestamp } from '../contract/time.js';
+export type { WebhookEvent } from '../contract/webhook-events.js';
 export { type Client, createClient } from './client.js';
-export { ApiError, HoldfastError, NetworkError } from './errors.js';
+export { ApiError, HoldfastError, NetworkError, UploadError, WebhookError } from './errors.js';
+export { createLinks, type ImageOptions, type LinkOptions, type Links } from './links.js';
 export { paginate } from './paging.js';
 export type { ClientOptions } from './request.js';
 export type { RetryPolicy } from './retry.js';
 export type { Body, CallOptions, Query, RequestOptions, Result, Route } from './routes.js';
+export type { UploadOptions } from './uploads/methods.js';
+export type { ReplaceOptions, ReplaceTarget } from './uploads/replace.js';
+export type { UploadSource } from './uploads/source.js';
+export type { FileToUpload, Progress, UploadedFile, UploadManyOptions, UploadOutcome } from './uploads/types.js';
+export { verifyWebhook, type WebhookDelivery } from './webhooks.js';

@@ -1,3 +1,10 @@
 // Every group of named methods, one a line. The export's name is the client's property.
 export { buckets } from './resources/buckets.js';
+export { bulkMigrations } from './resources/bulk-migrations.js';
+export { files } from './resources/files.js';
+export { folders } from './resources/folders.js';
+export { presets } from './resources/presets.js';
 export { revisions } from './resources/revisions.js';
+export { signedLinks } from './resources/signed-links.js';
+export { trash } from './resources/trash.js';
+export { uploads } from './resources/uploads.js';

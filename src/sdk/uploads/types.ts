@@ -1,0 +1,42 @@
+import type { HoldfastError } from '../errors.js';
+import type { CallOptions } from '../routes.js';
+import type { UploadSource } from './source.js';
+
+export interface Progress {
+  sentBytes: number;
+  totalBytes: number;
+}
+
+export interface UploadedFile {
+  assetId: string;
+  version: number;
+  key: string;
+  size: number;
+  /** The permanent link. A private file needs a signed one. */
+  url: string;
+}
+
+export interface FileToUpload {
+  source: UploadSource;
+  /** Needed unless the source is a path or a File. */
+  name?: string;
+  /** The folder in the bucket. */
+  path?: string;
+  contentType?: string;
+}
+
+export interface TransferOptions extends Pick<CallOptions, 'signal' | 'retry'> {
+  onProgress?(progress: Progress): void;
+}
+
+/** An empty file is skipped, since the API stores none. */
+export type UploadOutcome =
+  ({ status: 'ready' } & UploadedFile) | { status: 'skipped' | 'failed'; key: string; error: HoldfastError };
+
+export interface UploadManyOptions extends TransferOptions {
+  /** Files in flight at once; 6 unless given. */
+  concurrency?: number;
+  /** `index` is the file's place in the list that was given. */
+  onFileProgress?(index: number, progress: Progress): void;
+  onFileDone?(index: number, outcome: UploadOutcome): void;
+}
