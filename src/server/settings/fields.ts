@@ -73,6 +73,11 @@ export const fields = {
   allowHosts: listOf(hostAndPort),
   dnsServers: listOf(dnsServer),
   signup: z.enum(['invite', 'open']).default('invite'),
+  variantCacheBytes: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .default(10 * 2 ** 30),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   defaultPlan: z.string().default('hobby'),
   plansFile: z.string().optional(),

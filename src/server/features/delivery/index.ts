@@ -1,12 +1,17 @@
 import type { Feature, Services } from '../feature.js';
+import { deliveryRoutes } from './routes.js';
 import { serveLinks } from './serve-link.js';
 import { serveTemporaryLinks } from './temporary-links.js';
+import { keepVariantBudget, writeUses } from './variant-budget.js';
 
 export { contentHeaders } from './headers.js';
 export { type Delivered, deliveryObservers } from './observe.js';
 export type { VariantRow } from './tables.js';
-export { type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
+export { revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
 
 export const delivery = (services: Services): Feature => ({
-  mounts: [serveLinks(services), serveTemporaryLinks(services)],
+  routes: deliveryRoutes(services),
+  mounts: [...serveLinks(services), serveTemporaryLinks(services)],
+  chores: [keepVariantBudget(services)],
+  flush: () => writeUses(services),
 });

@@ -1,50 +1,38 @@
+import type { ImageParameters } from '../../../contract/delivery.js';
 import { fail } from '../../http/errors.js';
-import type { Transform } from '../../platform/images/index.js';
+import { parseBoolean, parseImageParameters } from './image-parameters.js';
+import { isPassing, mayRepeat } from './link-key.js';
 
 export interface DeliveryQuery {
   /** A pinned revision. */
-  version?: number | undefined;
-  /** Absent for the original bytes. */
-  transform?: Transform | undefined;
+  version: number | undefined;
+  image: ImageParameters;
+  preset: string | undefined;
+  showcase: boolean;
+  download: boolean;
 }
 
-const known = new Set(['v', 'w', 'h', 'fit', 'fm', 'q']);
-const formats: Record<string, Transform['format']> = { jpg: 'jpeg', jpeg: 'jpeg', png: 'png', webp: 'webp' };
-const maxRatio = 50;
+const linkNames = new Set(['v', 'preset', 'showcase', 'download']);
 
 export function parseDeliveryQuery(search: string): DeliveryQuery {
   const params = new URLSearchParams(search);
-  const names = [...params.keys()];
-  const unknown = names.filter((name) => !known.has(name));
-  if (unknown.length > 0) fail(400, `Unknown params: ${unknown.join(', ')}`);
-  if (new Set(names).size < names.length) fail(400, 'Each parameter may appear once');
+  const repeated = [...params.keys()].find((name) => !mayRepeat(name) && params.getAll(name).length > 1);
+  if (repeated !== undefined) fail(400, `Duplicate param: ${repeated}`);
+  const image = parseImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isPassing(name)));
 
-  const integer = (name: string, min: number, max: number): number | undefined => {
-    const text = params.get(name);
-    if (text === null) return undefined;
-    const inRange = /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max;
-    return inRange ? Number(text) : fail(400, `${name} must be a whole number from ${min} to ${max}`);
-  };
-  const [version, width, height] = [
-    integer('v', 0, Number.MAX_SAFE_INTEGER),
-    integer('w', 1, 8000),
-    integer('h', 1, 8000),
-  ];
-  const [quality, fit, format] = [integer('q', 30, 95) ?? 82, params.get('fit') ?? 'contain', params.get('fm')];
-  if (!['contain', 'cover', 'inside', 'outside'].includes(fit))
-    fail(400, 'fit must be contain, cover, inside or outside');
-  if (format !== null && !Object.hasOwn(formats, format)) fail(400, 'fm must be webp, jpg or png');
-  if (width && height && Math.max(width / height, height / width) > maxRatio)
-    fail(400, 'The ratio must be between 1:50 and 50:1');
-  if (!width && !height && !format) return { version };
+  const flag = (name: string) => params.has(name) && parseBoolean(params.get(name) || 'true', name);
+  const [version, preset, showcase] = [params.get('v'), params.get('preset') ?? undefined, flag('showcase')];
+  const hasImageParameters = Object.keys(image).length > 0;
+  if (version !== null && !/^-?\d{1,15}$/.test(version)) fail(400, 'v must be a whole number');
+  if (preset !== undefined && hasImageParameters) fail(400, 'preset cannot be combined with other image parameters');
+  if (showcase && (preset !== undefined || hasImageParameters)) {
+    fail(400, 'showcase cannot be combined with image parameters');
+  }
   return {
-    version,
-    transform: {
-      width,
-      height,
-      fit: fit === 'cover' ? fit : 'contain',
-      format: formats[format ?? ''] ?? 'jpeg',
-      quality,
-    },
+    version: version === null ? undefined : Number(version),
+    image,
+    preset,
+    showcase,
+    download: flag('download'),
   };
 }

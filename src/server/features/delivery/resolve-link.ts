@@ -1,54 +1,85 @@
 import { ApiError } from '../../http/errors.js';
-import type { Representation } from '../../http/send-bytes.js';
+import type { Reader } from '../../platform/db/index.js';
 import { bucketSettingsOf } from '../buckets/index.js';
 import type { Services } from '../feature.js';
 import { isPublic } from '../files/index.js';
-import { findSource, hasRevision, type Source } from './find-source.js';
-import { cacheControl, cachingHeaders, contentHeaders, mustDownload } from './headers.js';
+import type { Wanted } from '../signed-links/index.js';
+import type { Served } from './content.js';
+import { findByPath, findSource } from './find-source.js';
+import { splitLinkKey } from './link-key.js';
 import type { Subject } from './observe.js';
 import { type DeliveryQuery, parseDeliveryQuery } from './parse-query.js';
-import { variantOf } from './variants.js';
+import { representLink } from './represent-link.js';
+import type { Showcase } from './showcase.js';
+
+export type Outcome = Served | Showcase | ApiError;
 
 /** What a URL stands for, worked out once and then shared by every request for it. */
-export interface Resolution extends Subject {
-  outcome: Representation | ApiError;
-  /** True until the first request for a freshly made variant has been answered. */
-  rendered: boolean;
+export interface Resolution extends Subject, Wanted {
+  needsToken: boolean;
+  /** Unset until a visitor has been let in, so that nobody else can cause a render. */
+  outcome: Outcome | undefined;
+  prepare(): Promise<Outcome>;
 }
 
-const link = /^\/a\/([0-9a-f-]{36})(?:\?(.*))?$/i;
+const byId = /^\/a\/([0-9a-f-]{36})(?:\/[^/]*)?$/i;
+const byPath = /^\/b\/([^/]+)\/(.+)$/;
 
-/** Undefined if the URL names no file. */
-export async function resolveLink(services: Services, url: string): Promise<Resolution | undefined> {
-  const [, assetId, search = ''] = link.exec(url) ?? [];
+function decode(segment: string): string | undefined {
+  try {
+    return segment.includes('%00') ? undefined : decodeURIComponent(segment);
+  } catch {
+    return undefined;
+  }
+}
+
+async function assetIdAt(db: Reader, path: string): Promise<string | undefined> {
+  const [slug, key] = byPath.exec(path)?.slice(1).map(decode) ?? [];
+  if (!slug || !key) return byId.exec(path)?.[1]?.toLowerCase();
+  const file = await findByPath(db, slug, key);
+  return file && bucketSettingsOf(file).path_delivery ? file.id : undefined;
+}
+
+function asRefusal(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  throw error;
+}
+
+function readQuery(search: string): DeliveryQuery | ApiError {
+  try {
+    return parseDeliveryQuery(search);
+  } catch (error) {
+    return asRefusal(error);
+  }
+}
+
+/** Undefined if the key, from `linkKey`, names no file. Any other refusal is an outcome, which observers are told of. */
+export async function resolveLink(services: Services, key: string): Promise<Resolution | undefined> {
+  const { path, search, accepted } = splitLinkKey(key);
+  const assetId = await assetIdAt(services.db.read, path);
   if (!assetId) return undefined;
-  const query = parseDeliveryQuery(search);
-  const found = await findSource(services.db.read, assetId.toLowerCase(), query.version);
+  const query = readQuery(search);
+  const version = query instanceof ApiError ? undefined : query.version;
+  const found = await findSource(services.db.read, assetId, version);
   if (!found) return undefined;
-  const subject = { workspaceId: found.workspace_id, assetId: found.file_id, rendered: false };
-  if (!isPublic(found.visibility, found.is_private)) return { ...subject, outcome: new ApiError(403, 'Forbidden') };
-  if (!hasRevision(found)) return { ...subject, outcome: new ApiError(404, 'Revision not found') };
-  return { ...subject, ...(await represent(services, found, query)) };
-}
 
-async function represent(services: Services, source: Source, { version, transform }: DeliveryQuery) {
-  const original = { id: source.blob_id, size: source.size, wrapped_key: source.wrapped_key, sha256: source.sha256 };
-  const { mime, sha256, rendered, ...blob } = transform
-    ? await variantOf(services, source, transform)
-    : { ...original, mime: source.mime, rendered: false };
-  const name = source.filename ?? source.name;
-  const filename = transform ? name.replace(/(\.[^.]*)?$/, `.${transform.format.replace('jpeg', 'jpg')}`) : name;
-  const modifiedAt = version === undefined ? source.validator_at : source.created_at;
-  const headers = [
-    ...contentHeaders({
-      mime,
-      filename,
-      sha256,
-      download: mustDownload(mime, bucketSettingsOf({ settings: source.bucket_settings })),
-    }),
-    ...cachingHeaders(source.file_id, version === undefined ? cacheControl.stable : cacheControl.pinned),
-    ...['Last-Modified', new Date(Math.min(modifiedAt, services.clock.now())).toUTCString()],
-    ...['Access-Control-Allow-Origin', '*'],
-  ];
-  return { rendered, outcome: { blob, headers, etag: `"${sha256}"`, modifiedAt } };
+  const represent = async () =>
+    query instanceof ApiError ? query : representLink(services, found, query, accepted).catch(asRefusal);
+  let preparing: Promise<Outcome> | undefined;
+  const resolution: Resolution = {
+    workspaceId: found.workspace_id,
+    bucketId: found.bucket_id,
+    assetId,
+    version,
+    needsToken: !(query instanceof ApiError || isPublic(found.visibility, found.is_private)),
+    outcome: undefined,
+    prepare() {
+      preparing ??= represent().then((outcome) => {
+        resolution.outcome = outcome;
+        return outcome;
+      });
+      return preparing;
+    },
+  };
+  return resolution;
 }

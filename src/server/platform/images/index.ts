@@ -2,8 +2,10 @@ import { MiB } from '../sizes.js';
 
 export { type DecodedImage, decodeImage } from './decode.js';
 export { ImageBusyError, ImageError } from './engine.js';
+export { maxSide, type OutputFormat, outputSize, type Transform } from './geometry.js';
 export { probeImage } from './probe.js';
-export { renderImage, type Transform } from './render.js';
+export { maxAvifPixels, measureRender, renderImage } from './render.js';
+export { RenderQueue } from './render-queue.js';
 
 /** A source is decoded from memory, so its size is bounded. */
 export const maxSourceBytes = 64 * MiB;

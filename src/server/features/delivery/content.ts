@@ -1,0 +1,40 @@
+import type { BucketSettings } from '../../../contract/buckets.js';
+import type { Representation } from '../../http/send-bytes.js';
+import type { Services } from '../feature.js';
+import { charsetFor } from './charsets.js';
+import { blobOf, type Source } from './find-source.js';
+import { contentHeaders, mustDownload } from './headers.js';
+import type { VariantPlan } from './plan-variant.js';
+import { variantOf } from './variants.js';
+
+export interface Wish {
+  /** Absent for the original. */
+  plan: VariantPlan | undefined;
+  download: boolean;
+  /** Those of the bucket that apply. */
+  settings: BucketSettings;
+}
+
+export interface Served extends Representation {
+  rendered: boolean;
+}
+
+/** A revision's bytes or a variant of them, with the headers that do not depend on the kind of link. */
+export async function contentOf(
+  services: Services,
+  source: Source,
+  { plan, download, settings }: Wish,
+): Promise<Served> {
+  const { blob, rendered } = plan ? await variantOf(services, source, plan) : { blob: blobOf(source), rendered: false };
+  const format = plan?.transform.format;
+  const [mime, name] = [format ? `image/${format}` : source.mime, source.filename ?? source.name];
+  const headers = contentHeaders({
+    mime,
+    filename: format ? name.replace(/(\.[^.]*)?$/, `.${format.replace('jpeg', 'jpg')}`) : name,
+    sha256: blob.sha256,
+    download: download || mustDownload(mime, settings),
+    charset: await charsetFor(services, blob, mime),
+    isVariant: plan !== undefined,
+  });
+  return { blob, rendered, etag: `"${blob.sha256}"`, headers: [...headers, 'Access-Control-Allow-Origin', '*'] };
+}

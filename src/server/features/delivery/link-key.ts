@@ -1,0 +1,57 @@
+import type { IncomingMessage } from 'node:http';
+
+/** What platforms append to shared links, beside any `utm_` name. */
+const clickIds =
+  'fbclid gclid gclsrc gad_source gad_campaignid gbraid wbraid dclid srsltid msclkid twclid ttclid yclid igshid igsh ' +
+  'li_fat_id epik rdt_cid ScCid irclickid mibextid mc_cid mc_eid mkt_tok _hsenc _hsmi __hstc __hssc __hsfp _ga _gl ref_src';
+const passingNames = `token|ref|utm_[a-z_]+|${clickIds.replaceAll(' ', '|')}`;
+const hasPassing = new RegExp(`[?&](?:${passingNames})(?:[=&]|$)`);
+const passing = new RegExp(`^(?:${passingNames})$`);
+
+/** Whether a parameter differs between visitors and has no bearing on which bytes a link stands for. */
+export const isPassing = (name: string): boolean => passing.test(name);
+
+/** A platform may append its click id to a link that has one already. */
+export const mayRepeat = (name: string): boolean =>
+  isPassing(name) && !/^(token|ref|utm_(source|medium|campaign|content|term))$/.test(name);
+
+function withoutPassing(url: string, queryAt: number): string {
+  const kept: string[] = [];
+  const dropped = new Set<string>();
+  for (const pair of url.slice(queryAt + 1).split('&')) {
+    const name = pair.split('=', 1)[0] as string;
+    if (!isPassing(name)) kept.push(pair);
+    // A repeat stays, without its values, for the parser to refuse.
+    else if (dropped.has(name) && !mayRepeat(name)) kept.push(name, name);
+    else dropped.add(name);
+  }
+  return url.slice(0, kept.length > 0 ? queryAt + 1 : queryAt) + kept.join('&');
+}
+
+const mayNegotiate = /=auto|preset=/i;
+const modernFormats = ['avif', 'webp'].map((name) => ({
+  name,
+  accepted: new RegExp(`image/${name}(?!\\s*;\\s*q=0(\\.0*)?\\s*(,|$))`, 'i'),
+}));
+
+/**
+ * What a request's resolution is cached under: its URL without token and tracking, which would otherwise
+ * give every visitor an entry, and where the format may depend on it, what the browser accepts.
+ */
+export function linkKey({ url = '', headers }: IncomingMessage): string {
+  const queryAt = url.indexOf('?');
+  if (queryAt === -1) return url;
+  const key = hasPassing.test(url) ? withoutPassing(url, queryAt) : url;
+  if (!mayNegotiate.test(key)) return key;
+  const formats = modernFormats.filter(({ accepted }) => accepted.test(headers.accept ?? ''));
+  return [key, ...formats.map(({ name }) => name)].join(' ');
+}
+
+export function splitLinkKey(key: string): { path: string; search: string; accepted: string[] } {
+  const [url = '', ...accepted] = key.split(' ');
+  const [path = '', ...search] = url.split('?');
+  return { path, search: search.join('?'), accepted };
+}
+
+export const tokenOf = ({ url = '' }: IncomingMessage): string | undefined =>
+  /[?&]token=([\w-]+)(?:&|$)/.exec(url)?.[1];
