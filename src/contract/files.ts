@@ -25,6 +25,7 @@ export const fileEntry = z.object({
   lastModified: timestamp,
   visibility: effectiveVisibility,
   contentType: z.string(),
+  etag: z.string().describe('SHA-256 of the bytes'),
 });
 export type FileEntry = z.output<typeof fileEntry>;
 
@@ -49,6 +50,15 @@ const folderQuery = z.object({
   order: z.enum(['asc', 'desc']).default('asc'),
 });
 export type FolderQuery = z.output<typeof folderQuery>;
+
+const workspaceQuery = z.object({
+  limit: pageLimit.default(1000),
+  cursor: z.string().optional(),
+  includeFolders: queryBoolean.default(false),
+  bucket_id: id.optional().describe('Only this bucket'),
+  prefix: z.string().max(2048).default('').describe('Only this folder, at any depth'),
+});
+export type WorkspaceQuery = z.output<typeof workspaceQuery>;
 
 const place = { bucketId: id, bucketName: z.string(), parent: z.string() };
 
@@ -112,13 +122,9 @@ export const fileOperations = {
     path: '/api/assets/objects',
     summary: 'List the files of every bucket, oldest first',
     access: access.readAssets,
-    query: z.object({
-      limit: pageLimit.default(1000),
-      cursor: z.string().optional(),
-      includeFolders: queryBoolean.default(false),
-    }),
+    query: workspaceQuery,
     response: workspaceListing,
-    errors: { 422: 'The cursor is not valid.' },
+    errors: { ...bucketErrors, 422: 'The cursor is not valid.' },
   }),
   statKey: operation({
     method: 'GET',

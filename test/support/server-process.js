@@ -29,7 +29,13 @@ const orders = {
     offset = milliseconds;
   },
   settle: () => server.settle(),
-  sql: (text) => db.write(async (tx) => (await tx.executeQuery(CompiledQuery.raw(text))).rows),
+  /** One statement, or several in one transaction. */
+  sql: (statements) =>
+    db.write(async (tx) => {
+      let rows;
+      for (const text of [statements].flat()) ({ rows } = await tx.executeQuery(CompiledQuery.raw(text)));
+      return rows;
+    }),
   signIn,
   createOperator: (account) => createOperator(services, account),
   async addUser({ email, password }) {

@@ -12,6 +12,7 @@ export { reference } from '../features/reference/index.js';
 export { s3 } from '../features/s3/index.js';
 export { scanning } from '../features/scanning/index.js';
 export { schedules } from '../features/schedules/index.js';
+export { search } from '../features/search/index.js';
 export { signedLinks } from '../features/signed-links/index.js';
 export { tus } from '../features/tus/index.js';
 export { uploads } from '../features/uploads/index.js';

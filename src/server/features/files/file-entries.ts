@@ -5,14 +5,14 @@ import { effectiveVisibility } from './queries.js';
 import type { FileRow, RevisionRow } from './tables.js';
 
 export type EntryRow = Pick<FileRow, 'id' | 'listing_id' | 'key' | 'name' | 'visibility' | 'updated_at'> &
-  Pick<RevisionRow, 'byte_size' | 'mime'>;
+  Pick<RevisionRow, 'byte_size' | 'mime' | 'sha256'>;
 
 /** Files, trashed or not, with what a listing shows of their current revisions. */
 export const selectEntries = (db: Reader) =>
   db
     .selectFrom('files')
     .innerJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
-    .select(['files.id', 'listing_id', 'key', 'files.name', 'visibility', 'updated_at', 'byte_size', 'mime']);
+    .select(['files.id', 'listing_id', 'key', 'files.name', 'visibility', 'updated_at', 'byte_size', 'mime', 'sha256']);
 
 export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry => ({
   id: file.listing_id,
@@ -23,4 +23,5 @@ export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry 
   lastModified: formatTimestamp(file.updated_at),
   visibility: effectiveVisibility(file.visibility, bucketIsPrivate),
   contentType: file.mime,
+  etag: file.sha256,
 });

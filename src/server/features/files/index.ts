@@ -27,6 +27,7 @@ export {
   isPublic,
 } from './queries.js';
 export { removeFile } from './remove-file.js';
+export { sanitizedPdfOf } from './sanitized-pdf.js';
 export { scanFactsOf } from './scan-before-commit.js';
 export { stageUpload } from './stage-upload.js';
 export type { FileRow, FolderRow, RevisionRow } from './tables.js';

@@ -88,6 +88,7 @@ declare module '../../platform/db/types.js' {
     files: FileRow;
     revisions: RevisionRow;
     folders: FolderRow & { stamp: Generated<number> };
+    sanitized_pdfs: { revision_id: string; blob_id: string };
     folder_tasks: FolderTaskRow;
   }
 }

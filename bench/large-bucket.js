@@ -1,0 +1,119 @@
+// Listing, stat and search in a bucket of a million files, and delivery while a folder of 100,000 is renamed.
+// Filling takes minutes. With `--keep FOLDER` the first run only fills, and later runs measure what it left there.
+// `--database URL` uses an empty PostgreSQL database.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { fillStatements } from '../test/support/fill-bucket.js';
+import { clientCore, median, millisecondsOf, percentile, pin, report, withServer } from './support/index.js';
+
+const { keep, database } = parseArgs({ options: { keep: { type: 'string' }, database: { type: 'string' } } }).values;
+const [total, inFolder, chunk] = [1_000_000, 100_000, 25_000];
+const words = ['invoice', 'holiday', 'banner', 'contract', 'portrait', 'summary', 'product'];
+const nameOf = (n) => `${words[n % words.length]}-${n}.jpg`;
+const nameInSql = `case n % ${words.length} ${words.map((word, index) => `when ${index} then '${word}'`).join(' ')} end || '-' || n || '.jpg'`;
+
+async function fill(server) {
+  const workspace = await server.addWorkspace();
+  const bucket = await workspace.addBucket();
+  const { assetId } = await workspace.put(bucket, 'flat/first.txt', 'delivered');
+  await workspace.api.ok('POST', `/api/assets/${bucket}/folders`, { query: { path: 'moving' } });
+  for (let from = 1; from <= total; from += chunk) {
+    const parent = from <= inFolder ? `'moving/'` : `'flat/'`;
+    await server.sql(fillStatements({ like: assetId, from, to: from + chunk - 1, parent, name: nameInSql }));
+  }
+  while ((await server.sql('select 1 from search_queue limit 1')).length > 0) await sleep(1000);
+  if (database) await server.sql('analyze');
+  return { apiKey: workspace.apiKey, bucket, assetId };
+}
+
+async function measure(server, { apiKey, bucket, assetId }) {
+  async function call(path, query = {}, method = 'GET') {
+    const response = await fetch(`${server.baseUrl}/api/assets/${path}?${new URLSearchParams(query)}`, {
+      method,
+      headers: { 'X-API-Key': apiKey },
+    });
+    if (!response.ok) throw new Error(`${path} gave ${response.status}: ${await response.text()}`);
+    return response.json();
+  }
+  async function time(name, under, runs, work) {
+    const times = [];
+    for (let run = 0; run < runs; run++) times.push(await millisecondsOf(() => work(run)));
+    report(name, median(times), { unit: 'ms', under, note: `slowest of ${runs}: ${Math.max(...times).toFixed(1)}` });
+  }
+  const someNumber = (run) => inFolder + 1 + ((run * 104_729) % (total - inFolder));
+
+  let cursor = '';
+  for (const limit of [100, 1000]) {
+    await time(`a page of ${limit} of 900,000 in a folder`, 20, 50, async () => {
+      ({ nextCursor: cursor } = await call(`${bucket}/objects`, { prefix: 'flat', limit, cursor }));
+    });
+  }
+  await time('a page of 100 of the workspace', 20, 50, () => call('objects', { limit: 100 }));
+  await time("a folder's revision", 20, 50, () => call(`${bucket}/objects`, { prefix: 'flat', rev_only: true }));
+  await time('stat by key', 20, 50, (run) =>
+    call(`${bucket}/objects/stat`, { key: `flat/${nameOf(someNumber(run))}` }),
+  );
+  await time('stat by asset id', 20, 50, () => call(`object/${assetId}/stat`));
+  const searches = [
+    ['a whole name', (run) => nameOf(someNumber(run)), true],
+    ['the middle of one name', (run) => nameOf(someNumber(run)).slice(3, -2), true],
+    ['part of 140,000 names', (run) => words[run % words.length].slice(1), true],
+    ['part of every name', () => '.jpg', true],
+    ['no name', (run) => `holiday-x${run}`, false],
+    ['no name, two letters', () => 'zq', false],
+  ];
+  for (const [name, query, isFound] of searches) {
+    await time(`search for ${name}`, 200, 9, async (run) => {
+      const { items } = await call('_search', { q: query(run) });
+      if (items.length > 0 !== isFound) throw new Error(`Wrong results for ${query(run)}`);
+    });
+  }
+
+  async function deliverDuring(work) {
+    let isOver = false;
+    const over = work.finally(() => {
+      isOver = true;
+    });
+    const times = [];
+    while (!isOver) {
+      times.push(
+        await millisecondsOf(async () => {
+          if ((await (await fetch(`${server.deliveryUrl}/a/${assetId}`)).text()) !== 'delivered')
+            throw new Error('Delivery failed');
+        }),
+      );
+      await sleep(2);
+    }
+    return [await over, times];
+  }
+  const [, idle] = await deliverDuring(sleep(1000));
+  const from_path = (await call(`${bucket}/objects`)).folders.find(({ name }) => name !== 'flat').path;
+  const began = performance.now();
+  const [{ moved }, busy] = await deliverDuring(
+    call(`${bucket}/folders/rename`, { from_path, to_path: `moved-${Date.now() % 1000}` }, 'POST'),
+  );
+  if (moved !== inFolder) throw new Error(`${moved} files were moved`);
+  report('renaming a folder of 100,000 files', (performance.now() - began) / 1000, { unit: 's' });
+  report('delivery meanwhile, median', median(busy), { unit: 'ms', note: `idle: ${median(idle).toFixed(1)}` });
+  report('delivery meanwhile, 99th percentile', percentile(busy, 0.99), { unit: 'ms', under: 100 });
+  report('delivery meanwhile, slowest', Math.max(...busy), { unit: 'ms', under: 500, note: `of ${busy.length}` });
+}
+
+const env = {
+  ...(keep && { HOLDFAST_DATA_DIR: join(keep, 'data') }),
+  ...(database && { HOLDFAST_DATABASE_URL: database, HOLDFAST_SECRET_KEY: 'the secret of the large-bucket benchmark' }),
+};
+const record = keep && join(keep, 'filled.json');
+const isFilled = Boolean(record && existsSync(record));
+if (keep) mkdirSync(keep, { recursive: true });
+await withServer(
+  async (server) => {
+    const filled = isFilled ? JSON.parse(readFileSync(record, 'utf8')) : await fill(server);
+    if (record && !isFilled) return writeFileSync(record, JSON.stringify(filled));
+    pin(process.pid, clientCore);
+    await measure(server, filled);
+  },
+  { env, operator: false, pinned: isFilled || !keep },
+);
