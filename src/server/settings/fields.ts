@@ -78,6 +78,10 @@ export const fields = {
     .int()
     .min(0)
     .default(10 * 2 ** 30),
+  anonymousConversions: z.enum(['on', 'off']).default('on'),
+  unsandboxedEngines: z.enum(['on', 'off']).default('off'),
+  conversionTimeoutSeconds: z.coerce.number('must be a number of seconds').int().min(1).max(86_400).default(300),
+  conversionMemoryMb: z.coerce.number('must be a number of MiB').int().min(256).default(4096),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   defaultPlan: z.string().default('hobby'),
   plansFile: z.string().optional(),
