@@ -4,6 +4,7 @@ import type { Chore } from '../../platform/jobs/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { type FileRow, findFile, findRevision, isClean, promoteRevision } from '../files/index.js';
+import { notify } from '../notifications/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { endSchedule, queueSwitch, waitingSchedules } from './rows.js';
 import type { ScheduleRow } from './tables.js';
@@ -83,5 +84,13 @@ async function giveUp(services: Services, tx: Tx, file: FileRow, schedule: Sched
     asset: file,
     success: false,
     metadata: { jobId: schedule.id, version: schedule.number, reason },
+  });
+  await notify(services, tx, {
+    workspaceId: file.workspace_id,
+    kind: 'schedule.failed',
+    title: `A scheduled revision of ${file.name} was not published`,
+    body: `Revision ${schedule.number} was skipped, because ${reason}.`,
+    path: `/files/${file.id}`,
+    resource: { assetId: file.id, jobId: schedule.id },
   });
 }
