@@ -18,7 +18,7 @@ module.exports = {
     { name: 'resolvable', severity: 'error', from: {}, to: { couldNotResolve: true, path: '^\\.' } },
     only('contract-stands-alone', '^src/contract/', []),
     only('sdk-sees-contract', '^src/sdk/', []),
-    only('browser-sees-sdk', '^src/(web|widget)/', ['^src/sdk/']),
+    only('browser-sees-sdk', '^src/widget/', ['^src/sdk/']),
     only('platform-knows-no-product', platform, []),
     only('http-sits-on-platform', '^src/server/http/', [platform]),
     only('core-features', features(core), belowFeatures),
@@ -33,13 +33,14 @@ module.exports = {
     {
       name: 'no-node-in-browser',
       severity: 'error',
-      from: { path: '^src/(contract|web|widget)/' },
+      from: { path: '^src/(contract|widget)/' },
       to: { dependencyTypes: ['core'] },
     },
   ],
   options: {
     parser: 'swc',
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: 'node_modules' },
+    // The parser cannot read JSX, so src/web/biome.json holds the same rules for that folder.
+    exclude: { path: 'node_modules|^src/web/' },
   },
 };

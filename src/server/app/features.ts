@@ -20,4 +20,5 @@ export { search } from '../features/search/index.js';
 export { signedLinks } from '../features/signed-links/index.js';
 export { tus } from '../features/tus/index.js';
 export { uploads } from '../features/uploads/index.js';
+export { web } from '../features/web/index.js';
 export { widgets } from '../features/widgets/index.js';

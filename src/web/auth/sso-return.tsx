@@ -1,0 +1,26 @@
+import { useEffect } from 'react';
+import { Link, useLocation, useNavigate } from 'react-router';
+import { setSession, switchWorkspace } from '../app/index.js';
+import { buttonClass, CardPage, Notice } from '../ui/index.js';
+
+/** Where the server sends the browser after the identity provider, with the result after `#`. */
+export default function SsoReturn() {
+  const result = new URLSearchParams(useLocation().hash.slice(1));
+  const [token, workspaceId, navigate] = [result.get('token'), result.get('workspaceId'), useNavigate()];
+  useEffect(() => {
+    if (!token) return;
+    setSession(token);
+    switchWorkspace(workspaceId ?? '');
+    void navigate('/', { replace: true });
+  }, [token, workspaceId, navigate]);
+
+  if (token) return null;
+  return (
+    <CardPage title="Single sign-on did not finish">
+      <Notice tone="danger">{result.get('error') ?? 'The identity provider sent no answer.'}</Notice>
+      <Link to="/" className={buttonClass({ size: 'lg' })}>
+        Back to Holdfast
+      </Link>
+    </CardPage>
+  );
+}

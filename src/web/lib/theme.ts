@@ -1,0 +1,3 @@
+import { remembered } from './storage.js';
+
+export const theme = remembered<'system' | 'light' | 'dark'>('theme', 'system', true);

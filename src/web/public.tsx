@@ -1,0 +1,20 @@
+import './styles.css';
+import { type ComponentType, lazy } from 'react';
+import { pageContext } from './lib/context.js';
+import { mount } from './lib/mount.js';
+import { Dialogs } from './ui/overlays.js';
+
+const pages = import.meta.glob<{ default: ComponentType }>('./**/*.public.tsx');
+
+const Page = lazy(async () => {
+  const [, load] = Object.entries(pages).find(([file]) => file.endsWith(`/${pageContext.page}.public.tsx`)) ?? [];
+  if (!load) throw new Error(`There is no page named ${pageContext.page}`);
+  return load();
+});
+
+mount(
+  <>
+    <Page {...pageContext.props} />
+    <Dialogs />
+  </>,
+);

@@ -1,0 +1,51 @@
+import { lazy, useLayoutEffect, useMemo } from 'react';
+import { useSearchParams } from 'react-router';
+import { ssoRequired, switchWorkspace, token, useApi, workspaceId } from '../app/session.js';
+import { StandingContext } from '../app/workspace.js';
+import { ErrorState, Loading } from '../ui/index.js';
+import { Shell } from './shell.js';
+
+const SignIn = lazy(() => import('../auth/sign-in.js'));
+const NoWorkspace = lazy(() => import('../auth/no-workspace.js'));
+const SsoRequired = lazy(() => import('../auth/sso-required.js'));
+
+/** Signing in happens in place, so the address that was asked for is kept. */
+export function SignedIn() {
+  const current = token.use();
+  return current ? <InWorkspace key={current} /> : <SignIn />;
+}
+
+function InWorkspace() {
+  const meQuery = useApi('GET /api/auth/me');
+  const listQuery = useApi('GET /api/workspaces');
+  const [me, workspaces] = [meQuery.data, listQuery.data?.items];
+  const [search, setSearch] = useSearchParams();
+  const asked = search.get('workspace');
+  const chosenId = workspaceId.use();
+  const refused = ssoRequired.use();
+  const find = (id: string | null) => workspaces?.find((candidate) => candidate.id === id);
+  const workspace = find(asked) ?? find(chosenId) ?? workspaces?.[0];
+
+  useLayoutEffect(() => {
+    if (!workspace) return;
+    switchWorkspace(workspace.id);
+    document.documentElement.dataset.accent = workspace.settings.accentTheme;
+    if (asked)
+      setSearch(
+        [...search].filter(([name]) => name !== 'workspace'),
+        { replace: true },
+      );
+  }, [workspace, asked, search, setSearch]);
+
+  const standing = useMemo(
+    () => me && workspace && workspaces && { me, workspace, workspaces },
+    [me, workspace, workspaces],
+  );
+  if (!me || !workspaces) {
+    const error = meQuery.error ?? listQuery.error;
+    return error ? <ErrorState error={error} onRetry={() => location.reload()} /> : <Loading />;
+  }
+  if (!standing) return <NoWorkspace me={me} />;
+  if (standing.workspace.id !== chosenId) return null;
+  return <StandingContext value={standing}>{refused ? <SsoRequired /> : <Shell key={chosenId} />}</StandingContext>;
+}

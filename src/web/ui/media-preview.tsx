@@ -1,0 +1,106 @@
+import { useQuery } from '@tanstack/react-query';
+import { EyeOff } from 'lucide-react';
+import { useState } from 'react';
+import { cx } from './cx.js';
+import { FileIcon } from './file-icon.js';
+import { formatBytes } from './format.js';
+import { EmptyState, Loaded } from './states.js';
+
+const textLimit = 256 * 1024;
+
+export function previewKind(contentType: string): 'image' | 'video' | 'audio' | 'pdf' | 'text' | undefined {
+  const [family] = contentType.split('/');
+  if (family === 'image' || family === 'video' || family === 'audio' || family === 'text') return family;
+  if (contentType === 'application/pdf') return 'pdf';
+  return /[/+](json|xml|javascript|yaml|toml|sql|x-sh)\b/.test(contentType) ? 'text' : undefined;
+}
+
+/** Reads a byte order mark, then tries UTF-8, then what Windows programs write. */
+function decode(bytes: Uint8Array): string {
+  const marked = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
+  try {
+    return new TextDecoder(marked ?? 'utf-8', { fatal: true }).decode(bytes, { stream: true });
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** The start of a text file. */
+export function useText(url: string) {
+  return useQuery({
+    queryKey: ['text', url],
+    staleTime: 'static',
+    async queryFn({ signal }) {
+      const response = await fetch(url, { headers: { Range: `bytes=0-${textLimit}` }, signal });
+      if (response.status === 416) return { text: '', cut: false };
+      if (!response.ok) throw new Error(`The file's address answered ${response.status}.`);
+      const bytes = new Uint8Array(await response.arrayBuffer());
+      return { text: decode(bytes.subarray(0, textLimit)), cut: bytes.length > textLimit };
+    },
+  });
+}
+
+function TextPreview({ url, name }: { url: string; name: string }) {
+  return (
+    <Loaded query={useText(url)}>
+      {({ text, cut }) => (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <section tabIndex={0} aria-label={`Text of ${name}`} className="size-full overflow-auto p-4 -outline-offset-2">
+          <pre className="font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">{text}</pre>
+          {cut && <p className="mt-3 text-muted">Only the first {formatBytes(textLimit)} are shown.</p>}
+        </section>
+      )}
+    </Loaded>
+  );
+}
+
+export const NoPreview = () => (
+  <EmptyState icon={EyeOff} title="No preview">
+    The browser cannot show this kind of file. Download it to open it.
+  </EmptyState>
+);
+
+interface MediaProps {
+  /** On the delivery origin. */
+  url: string;
+  contentType: string;
+  name: string;
+}
+
+function Media({ url, contentType, name }: MediaProps) {
+  const [failedUrl, setFailedUrl] = useState<string>();
+  const source = { src: url, onError: () => setFailedUrl(url) };
+  const player = { ...source, controls: true, preload: 'metadata', 'aria-label': name };
+  switch (failedUrl === url ? undefined : previewKind(contentType)) {
+    case 'image':
+      return <img {...source} alt={name} className="checkerboard max-h-full max-w-full object-contain" />;
+    case 'video':
+      return <video {...player} className="size-full bg-black" />;
+    case 'audio':
+      return (
+        <div className="flex w-full flex-col items-center gap-6 p-4">
+          <FileIcon contentType={contentType} className="size-14 stroke-1" />
+          <audio {...player} className="w-full max-w-md" />
+        </div>
+      );
+    case 'pdf':
+      return <iframe src={url} title={name} className="size-full" />;
+    case 'text':
+      return <TextPreview url={url} name={name} />;
+    default:
+      return <NoPreview />;
+  }
+}
+
+/** The box that a preview stands in. `className` sets its height. */
+export const previewFrame = (className = 'h-96'): string =>
+  cx('flex min-w-0 items-center justify-center overflow-hidden rounded-lg border bg-canvas', className);
+
+/** Shows a picture, PDF, video, sound or text from an address. */
+export function MediaPreview({ className, ...media }: MediaProps & { className?: string }) {
+  return (
+    <div className={previewFrame(className)}>
+      <Media {...media} />
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import { cx } from './cx.js';
+
+const fills = { accent: 'bg-accent', warning: 'bg-warning', danger: 'bg-danger' };
+
+/** `value` runs from 0 to 1; without one, the bar only shows that work goes on. */
+export function Progress({
+  value,
+  label,
+  tone = 'accent',
+}: {
+  value?: number;
+  label: string;
+  tone?: keyof typeof fills;
+}) {
+  const percent = value === undefined ? undefined : Math.round(Math.min(1, Math.max(0, value || 0)) * 100);
+  return (
+    <div
+      role="progressbar"
+      aria-label={label}
+      aria-valuenow={percent}
+      className="h-1.5 w-full overflow-hidden rounded-full bg-line"
+    >
+      <div
+        className={cx('h-full rounded-full transition-[width]', fills[tone], percent === undefined && 'animate-pulse')}
+        style={{ width: `${percent ?? 100}%` }}
+      />
+    </div>
+  );
+}
