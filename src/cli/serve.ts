@@ -8,7 +8,7 @@ export function serve(program: Command): void {
     .action(async () => {
       const settings = await localSettings();
       const { startServer } = await import('../server/app/start-server.js');
-      const { hasAccounts } = await import('../server/features/accounts/index.js');
+      const { hasAccounts, setupUrl } = await import('../server/features/accounts/index.js');
       const server = await startServer(settings);
       const stopAsked = nextSignal();
       const { db, log } = server.services;
@@ -20,7 +20,11 @@ export function serve(program: Command): void {
   Data      ${settings.dataDir}`);
       if (!(await hasAccounts(db.read))) {
         console.log(
-          '\nCreate the first account:\n  npx holdfast init --email you@example.com --password "a long password"',
+          `
+Create the first account in a browser:
+  ${setupUrl(server.services)}
+or here:
+  npx holdfast init --email you@example.com --password "a long password"`,
         );
       }
 

@@ -1,5 +1,8 @@
 // Every feature of the server, one a line.
+
+export { access } from '../features/access/index.js';
 export { accounts } from '../features/accounts/index.js';
+export { admin } from '../features/admin/index.js';
 export { apiKeys } from '../features/api-keys/index.js';
 export { buckets } from '../features/buckets/index.js';
 export { bulkMigrations } from '../features/bulk-migrations/index.js';
@@ -20,5 +23,7 @@ export { search } from '../features/search/index.js';
 export { signedLinks } from '../features/signed-links/index.js';
 export { tus } from '../features/tus/index.js';
 export { uploads } from '../features/uploads/index.js';
+export { usage } from '../features/usage/index.js';
 export { web } from '../features/web/index.js';
 export { widgets } from '../features/widgets/index.js';
+export { workspaces } from '../features/workspaces/index.js';

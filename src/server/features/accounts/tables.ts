@@ -9,6 +9,8 @@ export interface UserRow {
   password_hash: string | null;
   avatar_url: string | null;
   is_operator: Flag;
+  /** For an account that single sign-on made: the one workspace that it belongs to, and ends with. */
+  home_workspace_id: string | null;
   created_at: number;
 }
 
@@ -25,5 +27,6 @@ declare module '../../platform/db/types.js' {
   interface Tables {
     users: UserRow;
     sessions: SessionRow;
+    password_resets: { user_id: string; token_hash: string; expires_at: number };
   }
 }

@@ -8,14 +8,13 @@ import type { Tx } from '../../platform/db/index.js';
 import { newId } from '../../platform/ids.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
+import { requireKeySlot } from './entitlement.js';
 import type { ApiKeyRow } from './tables.js';
-
-export const scopesOf = (row: ApiKeyRow): Scope[] => row.scopes.split(' ') as Scope[];
 
 const toApiKey = (row: ApiKeyRow): ApiKey => ({
   id: row.id,
   name: row.name,
-  scopes: scopesOf(row),
+  scopes: row.scopes.split(' ') as Scope[],
   createdAt: formatTimestamp(row.created_at),
   lastUsedAt: formatTimestamp(row.last_used_at),
   expiresAt: formatTimestamp(row.expires_at),
@@ -32,6 +31,7 @@ export async function createApiKey(
   if (wanted.length === 0 || wanted.some((scope) => !scopes.includes(scope as Scope))) {
     fail(422, { code: 'invalid_scopes', message: `Choose at least one of: ${scopes.join(', ')}`, allowed: scopes });
   }
+  await requireKeySlot(services, tx, by.workspaceId);
   const [key, now] = [newToken('hold_'), services.clock.now()];
   const row = await tx
     .insertInto('api_keys')

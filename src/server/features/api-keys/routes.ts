@@ -1,6 +1,8 @@
 import { apiKeyOperations as operations } from '../../../contract/api-keys.js';
+import { planOperations } from '../../../contract/plans.js';
 import { type Route, route } from '../../http/route.js';
 import type { Services } from '../feature.js';
+import { entitlementOf } from './entitlement.js';
 import { createApiKey, listApiKeys, revokeApiKey } from './manage-keys.js';
 
 export const apiKeyRoutes = (services: Services): Route[] => [
@@ -12,4 +14,5 @@ export const apiKeyRoutes = (services: Services): Route[] => [
     await revokeApiKey(services, caller, params.key_id);
     return { revoked: true };
   }),
+  route(planOperations.getApiEntitlement, ({ caller }) => entitlementOf(services, caller.workspaceId)),
 ];

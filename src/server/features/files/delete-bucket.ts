@@ -29,11 +29,14 @@ export async function deleteBucket(services: Services, by: Acting, id: string): 
 }
 
 export function emptyBucket({ db }: Services, bucketId: string, signal?: AbortSignal): Promise<void> {
-  return db.writeInSteps(async (tx) => {
-    const some = tx.selectFrom('files').select('id').where('bucket_id', '=', bucketId).limit(step);
-    const { numDeletedRows } = await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst();
-    if (numDeletedRows > 0n) return true;
-    await tx.deleteFrom('buckets').where('id', '=', bucketId).execute();
-    return false;
-  }, signal);
+  return db.writeInSteps((tx) => emptyBucketStep(tx, bucketId), signal);
+}
+
+/** False once the bucket itself is gone. */
+export async function emptyBucketStep(tx: Tx, bucketId: string): Promise<boolean> {
+  const some = tx.selectFrom('files').select('id').where('bucket_id', '=', bucketId).limit(step);
+  const { numDeletedRows } = await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst();
+  if (numDeletedRows > 0n) return true;
+  await tx.deleteFrom('buckets').where('id', '=', bucketId).execute();
+  return false;
 }

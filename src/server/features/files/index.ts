@@ -1,5 +1,6 @@
 import { handle } from '../../platform/jobs/index.js';
 import type { Feature, Services } from '../feature.js';
+import { workspaceListeners } from './clear-workspace.js';
 import { emptyBucket, emptyBucketJob } from './delete-bucket.js';
 import { folderRoutes } from './folder-routes.js';
 import { finishFolderTask, folderTaskJob } from './folder-tasks.js';
@@ -38,5 +39,6 @@ export const files = (services: Services): Feature => ({
     handle(emptyBucketJob, ({ bucketId }, { signal }) => emptyBucket(services, bucketId, signal)),
     handle(folderTaskJob, async ({ taskId }, { signal }) => void (await finishFolderTask(services, taskId, signal))),
   ],
+  listeners: workspaceListeners(services),
   chores: [expireTrash(services)],
 });

@@ -1,7 +1,9 @@
 import type { Feature, Services } from '../feature.js';
 import { deliveryMeter } from './delivery-meter.js';
 import { plansOf } from './load-plans.js';
+import { operationMeter } from './operation-meter.js';
 
+export { apiAccessError, apiAccessProblem, expensiveOperationsOf, requestsOf } from './api-access.js';
 export { deliveryCounted, deliveryMeter, deliveryResource } from './delivery-meter.js';
 export {
   limitError,
@@ -20,5 +22,7 @@ export { addUsage, type CounterKey, readUsage } from './usage-counters.js';
 export const plans = (services: Services): Feature => ({
   // Reading the plans now makes a wrong file stop the start.
   start: () => void plansOf(services),
-  flush: () => deliveryMeter(services).flush(),
+  async flush() {
+    await Promise.all([deliveryMeter(services).flush(), operationMeter(services).flush()]);
+  },
 });

@@ -1,5 +1,6 @@
 import type { Generated, Selectable } from 'kysely';
 import type { Role } from '../../../contract/access.js';
+import type { GrantableRole } from '../../../contract/members.js';
 import type { Flag } from '../../platform/db/index.js';
 
 interface WorkspaceTable {
@@ -32,9 +33,26 @@ export interface MemberRow {
   created_at: number;
 }
 
+export interface InvitationRow {
+  id: string;
+  workspace_id: string;
+  email: string;
+  /** The address as it is compared. */
+  login: string;
+  role: GrantableRole;
+  /** Expiry is not stored: a pending invitation has expired once `expires_at` has passed. */
+  status: 'pending' | 'accepted' | 'revoked';
+  token_hash: string;
+  /** The inviter's name at the time. */
+  invited_by: string | null;
+  created_at: number;
+  expires_at: number;
+}
+
 declare module '../../platform/db/types.js' {
   interface Tables {
     workspaces: WorkspaceTable;
     members: MemberRow;
+    invitations: InvitationRow;
   }
 }

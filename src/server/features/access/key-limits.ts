@@ -1,0 +1,88 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isRead } from '../../../contract/access.js';
+import type { Operation } from '../../../contract/operation.js';
+import { rateHeaders, requireRate } from '../../http/rate-limit.js';
+import { day, minute, second } from '../../platform/clock.js';
+import { hashToken } from '../../platform/crypto/tokens.js';
+import type { Rate } from '../../platform/rate-limits/index.js';
+import type { Services } from '../feature.js';
+import { expensiveOperationsOf, limitError, type Plan, planOf, requestsOf, type Subscription } from '../plans/index.js';
+
+const expensivePaths = /\/(upload|commit|replace|purge|signed-url|retry)|^\/api\/conversions/;
+const firstTries = { name: 'idempotency-keys', limit: 1, window: day };
+
+/** Counts a request against what all of a workspace's keys share, and refuses it at the first limit that it passes. */
+export async function countKeyRequest(
+  services: Services,
+  workspace: Subscription,
+  { method, path }: Operation,
+  response: ServerResponse,
+): Promise<void> {
+  const plan = planOf(services, workspace);
+  const hit = (name: string, limit: number, window: number) =>
+    services.limiter.hit({ name, limit, window }, workspace.id);
+  const kind = isRead(method) ? 'read' : 'write';
+  const perMinute = { name: `api-${kind}`, limit: plan[`${kind}RequestsPerMinute`], window: minute };
+
+  const burst = await hit('api-burst', plan.burstRequestsPer10Seconds, 10 * second);
+  // What the burst limit refuses does not use up the minute.
+  const rate = await services.limiter[burst.allowed ? 'hit' : 'peek'](perMinute, workspace.id);
+  announce(response, perMinute.name, rate);
+  requireRate(burst, 'api_burst_limit_exceeded');
+  requireRate(rate, `api_${kind}_limit_exceeded`);
+  await countMonthly(services, workspace, plan, response.req);
+  if (kind === 'read' || !expensivePaths.test(path)) return;
+  requireRate(
+    await hit('api-expensive', plan.expensiveOperationsPerMinute, minute),
+    'api_expensive_operation_rate_exceeded',
+  );
+  await countDaily(services, workspace, plan);
+}
+
+function announce(response: ServerResponse, policy: string, rate: Rate): void {
+  response.setHeader('RateLimit', `limit=${rate.limit}, remaining=${rate.remaining}, reset=${rate.resetIn}`);
+  response.setHeader('RateLimit-Policy', `"${policy}";q=${rate.limit};w=60`);
+  for (const [name, value] of Object.entries(rateHeaders(rate))) response.setHeader(name, value);
+}
+
+async function countMonthly(services: Services, workspace: Subscription, plan: Plan, request: IncomingMessage) {
+  const { limiter } = services;
+  const idempotencyKey = request.headers['idempotency-key'];
+  // Only the same call is a retry, or one key could make every request free.
+  const call = idempotencyKey && hashToken(`${workspace.id} ${request.method} ${request.url} ${idempotencyKey}`);
+  if (call && !(await limiter.peek(firstTries, call)).allowed) return;
+
+  const { tally, resetAt } = await requestsOf(services, workspace);
+  const [usage, limit] = [tally.total, plan.requestsPerMonth];
+  if (usage >= limit) {
+    const message = `The plan's ${limit} API requests of this period are used up`;
+    throw limitError(services, workspace, 429, {
+      code: 'api_monthly_quota_exceeded',
+      message,
+      resource: tally.key.resource,
+      usage,
+      limit,
+      resetAt,
+    });
+  }
+  tally.unwritten++;
+  // Of two tries at once, one gives its count back.
+  if (call && !(await limiter.hit(firstTries, call)).allowed) tally.unwritten--;
+}
+
+async function countDaily(services: Services, workspace: Subscription, plan: Plan): Promise<void> {
+  const { tally, resetAt } = await expensiveOperationsOf(services, workspace);
+  const [usage, limit] = [tally.total, plan.expensiveOperationsPerDay];
+  if (usage >= limit) {
+    const message = `The plan's ${limit} expensive operations of this day are used up`;
+    throw limitError(services, workspace, 429, {
+      code: 'api_expensive_operation_limit_exceeded',
+      message,
+      resource: tally.key.resource,
+      usage,
+      limit,
+      resetAt,
+    });
+  }
+  tally.unwritten++;
+}
