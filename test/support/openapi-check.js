@@ -3,11 +3,12 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema: false });
 let loaded;
 
-/** Every operation of the document, those with fewer placeholders first, as the router prefers them. */
+/** Every API operation of the document, those with fewer placeholders first, as the router prefers them. */
 export async function documentedOperations(baseUrl) {
   loaded ??= await (await fetch(`${baseUrl}/api/openapi.json`)).json().then((document) => ({
     error: document.components.schemas.Error,
     operations: Object.entries(document.paths)
+      .filter(([path]) => path.startsWith('/api/'))
       .sort(([a], [b]) => a.split('{').length - b.split('{').length)
       .flatMap(([path, methods]) =>
         Object.entries(methods).map(([method, operation]) => ({

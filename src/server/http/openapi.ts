@@ -1,69 +1,85 @@
-import { z } from 'zod';
 import { requiredScope } from '../../contract/access.js';
 import { errorBody } from '../../contract/common.js';
 import type { Operation } from '../../contract/operation.js';
 import * as groups from '../../contract/operations.js';
 import { version } from '../platform/version.js';
+import { deliveryPaths, webhookRequests } from './openapi-beyond-api.js';
+import { type DocumentedOperation, json, jsonSchema, type PathItems, parametersOf, refusals } from './openapi-parts.js';
 
-function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
-  return rest;
-}
-
-const json = (schema: object) => ({ 'application/json': { schema } });
-const refusal = (description: string) => ({ description, content: json({ $ref: '#/components/schemas/Error' }) });
+const introduction = [
+  'Send an API key as `X-API-Key`, or a session token as `Authorization: Bearer`, never both. A key needs the scope ' +
+    'that a route names. A person needs a role that allows it, and `X-Workspace-Id` if they have several workspaces.',
+  'A refusal has `code` (the status), `requestId` and `message`, which is a sentence or an object with a `code` of ' +
+    'its own to branch on. After a 429, wait for as many seconds as `Retry-After` says.',
+  'Timestamps are UTC and are written without an offset.',
+].join('\n\n');
 
 const takesKeys = ({ access }: Operation): boolean =>
   access.kind === 'optional' || (access.kind === 'workspace' && !access.sessionOnly) || 'keys' in access;
 
-function securityOf(operation: Operation): object[] {
+const scopeOf = (operation: Operation) =>
+  takesKeys(operation) ? requiredScope(operation.method, operation.path) : null;
+
+function securityOf(operation: Operation): DocumentedOperation['security'] {
   if (operation.access.kind === 'public') return [];
-  return [
-    { session: [] },
-    ...(takesKeys(operation) ? [{ apiKey: [requiredScope(operation.method, operation.path)] }] : []),
-    ...(operation.access.kind === 'optional' ? [{}] : []),
-  ];
+  const scope = scopeOf(operation);
+  const ways: DocumentedOperation['security'] = [{ session: [] }];
+  if (scope) ways.unshift({ apiKey: [scope] });
+  if (operation.access.kind === 'optional') ways.push({});
+  return ways;
 }
 
-function parametersOf({ path, query, headers = {} }: Operation): object[] {
-  const { properties = {}, required = [] } = query ? jsonSchema(query, 'input') : {};
-  const text = { type: 'string' };
-  return [
-    ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: 'path', required: true, schema: text })),
-    ...Object.entries(properties).map(([name, schema]) => ({
-      name,
-      in: 'query',
-      required: required.includes(name),
-      schema,
-    })),
-    ...Object.entries(headers).map(([name, description]) => ({ name, in: 'header', description, schema: text })),
-  ];
+/** The route's own refusals, with those that validation, access and rate limits bring to it. */
+function refusalsOf({ access, query, body, errors = {} }: Operation): Record<string, string> {
+  const all: Record<string, string> = {};
+  if (query || body) all[400] = 'The input is not valid; `X-Validation-Detail` names the field.';
+  if (access.kind !== 'public') {
+    all[401] = 'The credential is missing, wrong, expired or revoked.';
+    all[403] = 'The scope, the role or the plan does not allow it.';
+    all[429] = 'A rate limit is used up.';
+  }
+  for (const [status, text] of Object.entries(errors)) all[status] = all[status] ? `${text} Or: ${all[status]}` : text;
+  return { ...all, default: 'Any other refusal or fault.' };
 }
 
-function describe(operationId: string, group: string, operation: Operation): object {
-  const { body, response, produces, errors = {} } = operation;
-  const content = response ? json(jsonSchema(response, 'output')) : produces && { [produces]: {} };
+function requestBodyOf({ body }: Operation): DocumentedOperation['requestBody'] {
+  if (body === 'bytes') return { required: true, content: { 'application/octet-stream': {} } };
+  return body && { required: !body.safeParse({}).success, content: json(jsonSchema(body, 'input')) };
+}
+
+function describe(operationId: string, group: string, operation: Operation): DocumentedOperation {
+  const { response, produces, access } = operation;
+  const content = (response || produces) && {
+    ...(produces && { [produces]: {} }),
+    ...(response && json(jsonSchema(response, 'output'))),
+  };
+  const status = operation.status ?? (content ? 200 : 204);
+  const inWorkspace = access.kind === 'workspace' || access.kind === 'optional';
+  const workspace = inWorkspace && { 'X-Workspace-Id': 'Needed from a person who has several workspaces.' };
   return {
     operationId,
     tags: [group],
     summary: operation.summary,
     description: operation.description,
     security: securityOf(operation),
-    'x-access': operation.access,
-    parameters: parametersOf(operation),
-    requestBody: body && {
-      content: body === 'bytes' ? { 'application/octet-stream': {} } : json(jsonSchema(body, 'input')),
-    },
+    'x-access': access,
+    'x-required-scope': scopeOf(operation),
+    parameters: parametersOf(operation.path, operation.query, { ...operation.headers, ...workspace }),
+    requestBody: requestBodyOf(operation),
     responses: {
-      [operation.status ?? (content ? 200 : 204)]: { description: 'Success', content },
-      ...Object.fromEntries(Object.entries(errors).map(([status, description]) => [status, refusal(description)])),
-      default: refusal('Validation, access, a limit or a fault'),
+      [status]: {
+        description: status < 300 ? 'Success' : 'A redirect; follow `Location`',
+        content: content || undefined,
+      },
+      ...refusals(refusalsOf(operation)),
     },
   };
 }
 
-export function buildOpenApi(baseUrl: string): { openapi: string } & Record<string, unknown> {
-  const paths: Record<string, Record<string, object>> = {};
+export type OpenApiDocument = ReturnType<typeof buildOpenApi>;
+
+export function buildOpenApi({ baseUrl, deliveryUrl }: { baseUrl: string; deliveryUrl: string }) {
+  const paths: PathItems = deliveryPaths(deliveryUrl);
   for (const [group, operations] of Object.entries(groups)) {
     for (const [name, operation] of Object.entries<Operation>(operations)) {
       paths[operation.path] = {
@@ -74,9 +90,10 @@ export function buildOpenApi(baseUrl: string): { openapi: string } & Record<stri
   }
   return {
     openapi: '3.1.0',
-    info: { title: 'Holdfast', version, license: { name: 'MIT', identifier: 'MIT' } },
+    info: { title: 'Holdfast', version, description: introduction, license: { name: 'MIT', identifier: 'MIT' } },
     servers: [{ url: baseUrl }],
     paths,
+    webhooks: webhookRequests(),
     components: {
       schemas: { Error: jsonSchema(errorBody, 'output') },
       securitySchemes: {

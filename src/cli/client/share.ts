@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import type { Command } from 'commander';
+import { createLinks } from '../../sdk/index.js';
+import { abortOnInterrupt, clientCommand, connect, lifetime, reporting } from './command.js';
+import { CliError } from './exit-codes.js';
+import { formatTime, note } from './output.js';
+import { withProgress } from './progress.js';
+import { findBucket } from './remote.js';
+
+interface Options {
+  bucket: string;
+  name?: string;
+  expires?: number;
+  json?: boolean;
+}
+
+async function run(file: string, { bucket, name, expires, json }: Options) {
+  if (file === '-' && !name) throw new CliError('usage', 'Standard input needs a --name.');
+  const { client } = await connect();
+  const bucketId = (await findBucket(client, bucket)) ?? (await client.buckets.create({ name: bucket })).id;
+  // A folder of its own: a later file of the same name must not appear behind a link that was given to someone else.
+  const path = `${new Date().toISOString().slice(0, 10)}-${randomBytes(4).toString('hex')}`;
+  const options = { name, path, signal: abortOnInterrupt() };
+  const uploaded = await withProgress((onProgress) =>
+    client.upload(bucketId, file === '-' ? process.stdin : file, { ...options, onProgress }),
+  );
+  await client.files.setVisibility(bucketId, { key: uploaded.key, visibility: expires ? 'private' : 'public' });
+  const grant = expires ? await client.signedLinks.create(uploaded.assetId, { ttl: expires }) : undefined;
+  const url = createLinks(uploaded.url).url(uploaded.url, { token: grant?.token });
+  if (grant && !json) note(`The link works until ${formatTime(grant.expiresAt)}.`);
+  return { json: { ...uploaded, bucketId, url, expiresAt: grant?.expiresAt ?? null }, lines: [url] };
+}
+
+export function share(program: Command): void {
+  clientCommand(program, 'share <file>', 'upload a file and print a link that anyone can open', [
+    'share report.pdf',
+    'share contract.pdf --expires 7d',
+    'share - --name build.log < build.log',
+  ])
+    .option('--bucket <bucket>', 'where to keep it; created if there is none', 'Shared')
+    .option('--name <name>', 'the name to store it under')
+    .option('--expires <time>', 'keep the file private, and print a link that lasts this long (1m to 30d)', lifetime)
+    .action(reporting(run));
+}

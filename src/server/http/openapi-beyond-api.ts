@@ -1,0 +1,78 @@
+// What the OpenAPI document holds besides the management API: links, and the requests that webhooks receive.
+import { linkParameters } from '../../contract/link-parameters.js';
+import { webhookEvents } from '../../contract/webhook-events.js';
+import { json, jsonSchema, type PathItems, parametersOf, refusals } from './openapi-parts.js';
+
+const linkHeaders = {
+  Range: 'One range of bytes.',
+  'If-None-Match': 'An ETag. That of an original is the SHA-256 of its bytes.',
+};
+
+const linkRefusals = {
+  400: 'A parameter is unknown, repeated or out of range.',
+  403: 'The file is private and the token does not open it, or it holds malware.',
+  404: 'There is no such file or revision.',
+  415: 'Image parameters were given for a file that is not a raster image.',
+  416: 'The range lies beyond the end of the file.',
+  423: 'The revision has not passed its malware scan yet.',
+  429: "A rate limit, the delivery allowance or the file's limit of variants is used up.",
+  451: "The workspace's delivery policy blocks the visitor's country.",
+};
+
+export function deliveryPaths(deliveryUrl: string): PathItems {
+  const link = (path: string, operationId: string, summary: string, description: string): PathItems => ({
+    [path]: {
+      get: {
+        operationId,
+        tags: ['links'],
+        summary,
+        description,
+        servers: [{ url: deliveryUrl }],
+        security: [],
+        parameters: parametersOf(path, linkParameters, linkHeaders),
+        responses: {
+          200: { description: 'The file, or a variant of the image', content: { '*/*': {} } },
+          206: { description: 'The range that was asked for', content: { '*/*': {} } },
+          304: { description: 'Not modified' },
+          ...refusals(linkRefusals),
+        },
+      },
+    },
+  });
+  return {
+    ...link('/a/{asset_id}', 'getFile', 'Get a file by its permanent link', 'It takes no API key. HEAD works too.'),
+    ...link('/a/{asset_id}/{name}', 'getNamedFile', 'Get a file by a readable link', 'Any `name` serves the same.'),
+    ...link(
+      '/b/{slug}/{key}',
+      'getFileByPath',
+      'Get a file by its bucket and key',
+      'The bucket needs the setting `path_delivery`. `key` may hold slashes.',
+    ),
+  };
+}
+
+const signatureHeaders = {
+  'X-Service-Id': "The event's id.",
+  'X-Service-Timestamp': 'When this attempt was sent, in Unix seconds. Refuse one more than five minutes off.',
+  'X-Service-Signature': '`v1=` and the hex HMAC-SHA256 of `<timestamp>.<raw body>`, keyed with the whole secret.',
+};
+
+export const webhookRequests = (): PathItems =>
+  Object.fromEntries(
+    Object.entries(webhookEvents).map(([type, schema]): [string, PathItems[string]] => [
+      type,
+      {
+        post: {
+          operationId: type,
+          tags: ['webhookEvents'],
+          summary: schema.description ?? type,
+          security: [],
+          parameters: parametersOf('', undefined, signatureHeaders),
+          requestBody: { required: true, content: json(jsonSchema(schema, 'output')) },
+          responses: {
+            '2XX': { description: 'Answer within 10 seconds. Anything else is tried again, five times in all.' },
+          },
+        },
+      },
+    ]),
+  );
