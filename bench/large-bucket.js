@@ -1,12 +1,21 @@
 // Listing, stat and search in a bucket of a million files, and delivery while a folder of 100,000 is renamed.
-// Filling takes minutes. With `--keep FOLDER` the first run only fills, and later runs measure what it left there.
+// Filling takes minutes. With `--keep FOLDER` a run either fills, from where the last one stopped, or measures.
 // `--database URL` uses an empty PostgreSQL database.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { fillStatements } from '../test/support/fill-bucket.js';
-import { clientCore, median, millisecondsOf, percentile, pin, report, withServer } from './support/index.js';
+import {
+  clientCore,
+  median,
+  millisecondsOf,
+  percentile,
+  pin,
+  report,
+  serverCore,
+  withServer,
+} from './support/index.js';
 
 const { keep, database } = parseArgs({ options: { keep: { type: 'string' }, database: { type: 'string' } } }).values;
 const [total, inFolder, chunk] = [1_000_000, 100_000, 25_000];
@@ -14,18 +23,22 @@ const words = ['invoice', 'holiday', 'banner', 'contract', 'portrait', 'summary'
 const nameOf = (n) => `${words[n % words.length]}-${n}.jpg`;
 const nameInSql = `case n % ${words.length} ${words.map((word, index) => `when ${index} then '${word}'`).join(' ')} end || '-' || n || '.jpg'`;
 
-async function fill(server) {
+async function setUp(server) {
   const workspace = await server.addWorkspace();
   const bucket = await workspace.addBucket();
   const { assetId } = await workspace.put(bucket, 'flat/first.txt', 'delivered');
   await workspace.api.ok('POST', `/api/assets/${bucket}/folders`, { query: { path: 'moving' } });
-  for (let from = 1; from <= total; from += chunk) {
+  return { apiKey: workspace.apiKey, bucket, assetId };
+}
+
+async function fill(server, { assetId }) {
+  const [{ files }] = await server.sql('select count(*) as files from files');
+  for (let from = files; from <= total; from += chunk) {
     const parent = from <= inFolder ? `'moving/'` : `'flat/'`;
     await server.sql(fillStatements({ like: assetId, from, to: from + chunk - 1, parent, name: nameInSql }));
   }
   while ((await server.sql('select 1 from search_queue limit 1')).length > 0) await sleep(1000);
   if (database) await server.sql('analyze');
-  return { apiKey: workspace.apiKey, bucket, assetId };
 }
 
 async function measure(server, { apiKey, bucket, assetId }) {
@@ -105,15 +118,21 @@ const env = {
   ...(keep && { HOLDFAST_DATA_DIR: join(keep, 'data') }),
   ...(database && { HOLDFAST_DATABASE_URL: database, HOLDFAST_SECRET_KEY: 'the secret of the large-bucket benchmark' }),
 };
-const record = keep && join(keep, 'filled.json');
-const isFilled = Boolean(record && existsSync(record));
+const record = keep && join(keep, 'bucket.json');
+const kept = record && existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : undefined;
+const remember = (state) => record && writeFileSync(record, JSON.stringify(state));
 if (keep) mkdirSync(keep, { recursive: true });
 await withServer(
   async (server) => {
-    const filled = isFilled ? JSON.parse(readFileSync(record, 'utf8')) : await fill(server);
-    if (record && !isFilled) return writeFileSync(record, JSON.stringify(filled));
+    const state = kept ?? (await setUp(server));
+    if (!state.isFilled) {
+      remember(state);
+      await fill(server, state);
+      if (keep) return remember({ ...state, isFilled: true });
+    }
+    pin(server.pid, serverCore);
     pin(process.pid, clientCore);
-    await measure(server, filled);
+    await measure(server, state);
   },
-  { env, operator: false, pinned: isFilled || !keep },
+  { env, operator: false, pinned: false },
 );
