@@ -26,7 +26,7 @@ export interface TemporaryLink {
 }
 
 export interface RevisionLinkOptions {
-  /** `public` is metered and follows the country policy and PDF sanitising. `members` get the bytes as stored. */
+  /** `public` is metered and follows the country policy. Only `members` can download a PDF unsanitised. */
   audience: 'members' | 'public';
   /** A WebP up to 480 pixels wide, made when it is first fetched. */
   thumbnail?: boolean;
@@ -82,10 +82,11 @@ async function representRevision(services: Services, claim: RevisionClaim): Prom
   const found =
     (await findSource(services.db.read, claim.assetId, claim.version)) ?? fail(404, 'The file no longer exists');
   if (claim.audience === 'public' && found.published_at === null) fail(404, 'Revision not found');
+  const getsOriginal = claim.audience === 'members' && claim.download;
   return contentOf(services, requireServable(found), {
     plan: claim.thumbnail ? thumbnailPlan : undefined,
     download: claim.download ?? false,
-    settings: claim.audience === 'public' ? bucketSettingsOf({ settings: found.bucket_settings }) : {},
+    settings: getsOriginal ? {} : bucketSettingsOf({ settings: found.bucket_settings }),
   });
 }
 
