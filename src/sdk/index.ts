@@ -1,6 +1,7 @@
 export { parseTimestamp } from '../contract/time.js';
 export type { WebhookEvent } from '../contract/webhook-events.js';
 export { type Client, createClient } from './client.js';
+export { ConversionError, type ConversionInput, type ConvertOptions } from './conversions/convert.js';
 export { ApiError, HoldfastError, NetworkError, UploadError, WebhookError } from './errors.js';
 export { createLinks, type ImageOptions, type LinkOptions, type Links } from './links.js';
 export { paginate } from './paging.js';

@@ -1,6 +1,7 @@
 // Every group of named methods, one a line. The export's name is the client's property.
 export { buckets } from './resources/buckets.js';
 export { bulkMigrations } from './resources/bulk-migrations.js';
+export { conversions } from './resources/conversions.js';
 export { files } from './resources/files.js';
 export { folders } from './resources/folders.js';
 export { inbox } from './resources/inbox.js';

@@ -1,0 +1,15 @@
+// Joins the pictures of a document's pages into one tall picture.
+import { readdir, writeFile } from 'node:fs/promises';
+import sharp from 'sharp';
+import { ConversionError } from '../conversion-error.js';
+import { maxPicturedPages } from '../engines/mail.js';
+import { obey } from './child.js';
+
+await obey(async ({ input: prefix, output }) => {
+  const pages = (await readdir('.')).filter((name) => name.startsWith(prefix)).sort();
+  if (pages.length > maxPicturedPages) {
+    throw new ConversionError('output_limit', `A picture holds at most ${maxPicturedPages} pages. Convert to PDF.`);
+  }
+  const stack = pages.length > 1 ? sharp(pages, { join: { across: 1, background: 'white' } }) : sharp(pages[0]);
+  await writeFile(output, await stack.png({ compressionLevel: 1 }).toBuffer());
+});

@@ -1,0 +1,3 @@
+import { type Engine, runChild } from './engine.js';
+
+export const images: Engine = { name: 'sharp', needs: [], convert: (task) => runChild('image', task) };

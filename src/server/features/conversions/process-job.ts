@@ -1,0 +1,79 @@
+import type { StagedBlob } from '../../platform/blobs/index.js';
+import { second } from '../../platform/clock.js';
+import { DiskFullError } from '../../platform/errors.js';
+import type { JobRun } from '../../platform/jobs/index.js';
+import type { Services } from '../feature.js';
+import { lockWorkspace } from '../workspaces/index.js';
+import { spendUnits } from './admission.js';
+import { ConversionError } from './conversion-error.js';
+import { findJob, released, updateRunning } from './queries.js';
+import { stoppersOf } from './queue.js';
+import { runEngine } from './run-engine.js';
+import type { ConversionRow } from './tables.js';
+
+const startedPercent = 5;
+
+/** Publishes progress once a second, and stops the engine if the job was cancelled elsewhere or has expired. */
+function follow({ db }: Services, id: string, stopper: AbortController) {
+  let progress = startedPercent;
+  async function tick(): Promise<void> {
+    const job = await findJob(db.read, id);
+    if (job?.status !== 'processing') stopper.abort();
+    else if (job.progress < progress) await db.write((tx) => updateRunning(tx, id, { progress }));
+  }
+  // A database that is away for a moment must not end the work.
+  const timer = setInterval(() => tick().catch(() => {}), second);
+  const report = (share: number) => {
+    progress = Math.max(progress, startedPercent + Math.floor(90 * Math.min(1, share)));
+  };
+  return { report, end: () => clearInterval(timer) };
+}
+
+async function complete(services: Services, job: ConversionRow, output: StagedBlob): Promise<void> {
+  const { db, blobs, clock } = services;
+  const kept = await db.write(async (tx) => {
+    const workspace = job.workspace_id ? await lockWorkspace(tx, job.workspace_id) : undefined;
+    await blobs.adopt(tx, output);
+    const result = { output_blob_id: output.id, output_bytes: output.size, finished_at: clock.now() };
+    const done = await updateRunning(tx, job.id, { ...released, ...result, status: 'complete', progress: 100 });
+    if (done && workspace) await spendUnits(services, tx, workspace, job);
+    return done;
+  });
+  if (!kept) await blobs.discard(output);
+}
+
+async function markFailed({ db, clock }: Services, id: string, { code, message }: ConversionError): Promise<void> {
+  const failure = { error_code: code, error_message: message.replaceAll('\0', ''), finished_at: clock.now() };
+  await db.write((tx) => updateRunning(tx, id, { ...released, ...failure, status: 'failed' }));
+}
+
+export async function processJob(services: Services, id: string, run: JobRun): Promise<void> {
+  const { db, clock, log } = services;
+  const begun = { status: 'processing', progress: startedPercent, started_at: clock.now() } as const;
+  const job = await db.write((tx) => updateRunning(tx, id, begun));
+  if (!job) return;
+  const stopper = new AbortController();
+  stoppersOf(services).set(id, stopper);
+  const { report, end } = follow(services, id, stopper);
+  try {
+    await complete(
+      services,
+      job,
+      await runEngine(services, job, AbortSignal.any([run.signal, stopper.signal]), report),
+    );
+  } catch (error) {
+    if (stopper.signal.aborted) return;
+    if (error instanceof ConversionError) {
+      log.debug({ conversion: id, code: error.code, engine: error.cause }, 'conversion failed');
+      return await markFailed(services, id, error);
+    }
+    if (run.isLastAttempt && !run.signal.aborted) {
+      const message = error instanceof DiskFullError ? error.message : 'The server could not run the conversion';
+      await markFailed(services, id, new ConversionError('internal_error', message));
+    }
+    throw error;
+  } finally {
+    end();
+    stoppersOf(services).delete(id);
+  }
+}
