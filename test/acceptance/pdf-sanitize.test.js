@@ -24,7 +24,7 @@ const link = (action) => `<< /Type /Annot /Subtype /Link /Rect [0 0 9 9] /A ${ac
 const active = pdfWith(['Quarterly figures'], {
   catalog: `/OpenAction 6 0 R /Names << /JavaScript << /Names [(a) 6 0 R] >> /EmbeddedFiles << /Names [(a) 8 0 R] >> >>
     /AF [8 0 R] /AcroForm << /Fields [] /XFA 10 0 R >>`,
-  page: `/AA << /O << /S /J#61v#61Script /#4aS (PAYLOAD-escaped) /#4AS (PAYLOAD-escaped) >> >> /Annots [
+  page: `/AA << /O << /S /#4AavaScript /#4AS (PAYLOAD-upper) >> /C << /S /#4aavaScript /#4aS (PAYLOAD-lower) >> >> /Annots [
     ${link('<< /S 11 0 R /F (PAYLOAD-launch) >>')}
     ${link('<< /S /URI /URI (javascript:PAYLOAD-link) >>')}
     ${link('<< /S /URI /URI (https://example.com/kept) /Next [<< /S /Launch /F (PAYLOAD-chained) >>] >>')}

@@ -45,12 +45,13 @@ const dictOf = (object: PDFObject | undefined): PDFDict | undefined =>
 
 const entry = (dict: PDFDict, key: string): PDFObject | undefined => dict.lookup(PDFName.of(key));
 
+const isString = (object: unknown): object is PDFString | PDFHexString =>
+  object instanceof PDFString || object instanceof PDFHexString;
+
 /** Some readers take a string where the standard has a name. */
 function textAt(dict: PDFDict, key: string): string {
   const value = entry(dict, key);
-  return value instanceof PDFName || value instanceof PDFString || value instanceof PDFHexString
-    ? value.decodeText()
-    : '';
+  return value instanceof PDFName || isString(value) ? value.decodeText() : '';
 }
 
 /** Objects are judged by what they are, not by where they hang: actions can be reached in dozens of ways. */
@@ -87,10 +88,11 @@ export function stripActiveContent(context: PDFContext): void {
     if (object instanceof PDFInvalidObject) throw new Error('An object cannot be parsed');
     if (object instanceof PDFRef) pending.push(context.lookup(object));
     if (object instanceof PDFArray) {
-      for (const [index, value] of object.asArray().entries()) {
-        // Null keeps the pairs of a name tree in step.
-        if (leadsToActive(value)) object.set(index, PDFNull);
-        else pending.push(value);
+      for (let index = object.size() - 1; index >= 0; index--) {
+        if (!leadsToActive(object.get(index))) pending.push(object.get(index));
+        // After a string it is the value of a pair in a name tree, and the pairs must stay in step.
+        else if (isString(object.get(index - 1))) object.set(index, PDFNull);
+        else object.remove(index);
       }
     }
     const dict = dictOf(object);
@@ -107,4 +109,5 @@ export function stripActiveContent(context: PDFContext): void {
     ID: trailer.get(PDFName.of('ID')),
   } as typeof context.trailerInfo;
   for (const [ref] of context.enumerateIndirectObjects()) if (!reached.has(ref)) context.delete(ref);
+  context.largestObjectNumber = context.enumerateIndirectObjects().at(-1)?.[0].objectNumber ?? 0;
 }
