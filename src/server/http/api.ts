@@ -12,6 +12,9 @@ import type { Authorize, Mount, Route } from './route.js';
 
 const jsonBodyLimit = MiB;
 
+/** How often this process has given each answer, by method, route and status with spaces between. */
+export const apiAnswers = new Map<string, number>();
+
 /** The management API. Each request is authorised, then validated, then handled, so strangers cost no parsing. */
 export async function createApi(routes: Route[], authorize: Authorize, log: Logger): Promise<Mount> {
   const app = Fastify({
@@ -41,6 +44,8 @@ export async function createApi(routes: Route[], authorize: Authorize, log: Logg
         void answer(route, authorize, request, response)
           .catch((error) => sendError(log, response, error))
           .then(() => {
+            const labels = `${method} ${path} ${response.statusCode}`;
+            apiAnswers.set(labels, (apiAnswers.get(labels) ?? 0) + 1);
             // The route's pattern, not the URL, which may hold a token.
             const ms = Math.round(performance.now() - began);
             log.info(

@@ -82,6 +82,7 @@ export const fields = {
   unsandboxedEngines: z.enum(['on', 'off']).default('off'),
   conversionTimeoutSeconds: z.coerce.number('must be a number of seconds').int().min(1).max(86_400).default(300),
   conversionMemoryMb: z.coerce.number('must be a number of MiB').int().min(256).default(4096),
+  metricsToken: z.string().min(16, 'must have at least 16 characters').optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   defaultPlan: z.string().default('hobby'),
   plansFile: z.string().optional(),

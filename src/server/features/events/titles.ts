@@ -1,0 +1,47 @@
+/** Those that their action's name does not spell out. */
+const titles: Record<string, string> = {
+  'asset.object_version_create': 'File uploaded',
+  'asset.commit': 'File replaced',
+  'asset.revision_promote': 'Revision made current',
+  'asset.revision_withhold': 'Revision added for later',
+  'asset.revision_schedule_cancel': 'Schedule cancelled',
+  'asset.revision_schedule_fail': 'Schedule failed',
+  'asset.scan_infected': 'Malware found',
+  'asset.version_prune': 'Old revisions removed',
+  'bucket.privacy': 'Bucket privacy changed',
+  'trash.delete': 'File deleted from the trash',
+  'trash.restore': 'File restored',
+};
+
+const irregular: Record<string, string> = {
+  add: 'added',
+  cancel: 'cancelled',
+  empty: 'emptied',
+  label: 'labelled',
+  retry: 'retried',
+  submit: 'submitted',
+  transfer: 'transferred',
+  verify: 'verified',
+};
+const verbs =
+  /^(accept|approve|assign|change|create|delete|import|invite|move|purge|reject|remove|rename|replace|revoke|rotate|save|schedule|start|update)$/;
+const nouns: Record<string, string> = {
+  object: 'file',
+  version: 'revision',
+  api: 'API',
+  s3: 'S3',
+  sso: 'SSO',
+  url: 'link',
+};
+
+/** An audit action for people: `workspace.api_key_revoke` is "API key revoked". */
+export function titleOf(action: string): string {
+  if (titles[action]) return titles[action];
+  const [area = '', ...words] = action.split(/[._]/);
+  const last = words.at(-1) ?? '';
+  const done = irregular[last] ?? (verbs.test(last) ? last.replace(/e?$/, 'ed') : undefined);
+  const subject = done ? words.slice(0, -1) : words;
+  const named = subject.length === 0 || last === 'settings' ? [area.replace('asset', 'file'), ...subject] : subject;
+  const title = [...named.map((word) => nouns[word] ?? word), done ?? 'changed'].join(' ');
+  return title.charAt(0).toUpperCase() + title.slice(1);
+}

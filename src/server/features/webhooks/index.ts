@@ -1,0 +1,18 @@
+import { handle } from '../../platform/jobs/index.js';
+import type { Feature, Services } from '../feature.js';
+import { pruneDeliveries } from './deliveries.js';
+import { queueDeliveries } from './queue-deliveries.js';
+import { webhookRoutes } from './routes.js';
+import { sendDelivery, sendJob } from './send-delivery.js';
+
+export { chatBody } from './chat-formats.js';
+export { describeEvent } from './describe-event.js';
+export { destinationOf, maskUrl, requireWebhookUrl } from './destinations.js';
+export { postJson, sortedJson } from './post.js';
+
+export const webhooks = (services: Services): Feature => ({
+  routes: webhookRoutes(services),
+  listeners: [queueDeliveries(services)],
+  jobs: [handle(sendJob, (payload, { signal }) => sendDelivery(services, payload, signal))],
+  chores: [pruneDeliveries(services)],
+});
