@@ -12,7 +12,11 @@ export interface Message {
 const button = 'Open in Holdfast';
 
 /** Escapes and cuts to `limit` UTF-16 units, never inside an escape or a character. */
-function fit(text: string, limit: number, escapeOne: (character: string) => string = (character) => character): string {
+function shorten(
+  text: string,
+  limit: number,
+  escapeOne: (character: string) => string = (character) => character,
+): string {
   let result = '';
   for (const character of text) {
     const next = escapeOne(character);
@@ -31,10 +35,10 @@ const discord = ({ title, description, fields, url }: Message) => ({
   allowed_mentions: { parse: [] },
   embeds: [
     {
-      title: fit(title, 256, discordText),
-      description: fit(description, 1400, discordText),
+      title: shorten(title, 256, discordText),
+      description: shorten(description, 1400, discordText),
       url,
-      fields: fields.map(([name, value]) => ({ name, value: fit(value, 1024, discordText), inline: true })),
+      fields: fields.map(([name, value]) => ({ name, value: shorten(value, 1024, discordText), inline: true })),
     },
   ],
 });
@@ -42,12 +46,12 @@ const discord = ({ title, description, fields, url }: Message) => ({
 const slackText = (character: string): string => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[character] ?? character;
 const plain = (text: string, limit: number) => ({
   type: 'plain_text',
-  text: fit(text, limit, slackText),
+  text: shorten(text, limit, slackText),
   emoji: false,
 });
 
 const slack = ({ title, description, fields, url }: Message) => ({
-  text: fit(`${title}: ${description}`, 3000, slackText),
+  text: shorten(`${title}: ${description}`, 3000, slackText),
   mrkdwn: false,
   blocks: [
     { type: 'header', text: plain(title, 150) },
@@ -61,7 +65,7 @@ const slack = ({ title, description, fields, url }: Message) => ({
 });
 
 // Teams reads Markdown in a TextBlock and in a FactSet, but not in a TextRun.
-const run = (text: string, style = {}) => ({ type: 'TextRun', text: fit(text, 1000), ...style });
+const run = (text: string, style = {}) => ({ type: 'TextRun', text: shorten(text, 1000), ...style });
 const line = (...inlines: object[]) => ({ type: 'RichTextBlock', inlines });
 const bold = { weight: 'Bolder' };
 
