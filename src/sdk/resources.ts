@@ -1,14 +1,21 @@
 // Every group of named methods, one a line. The export's name is the client's property.
 
+export { admin } from './resources/admin.js';
 export { analytics } from './resources/analytics.js';
+export { apiKeys } from './resources/api-keys.js';
+export { auth } from './resources/auth.js';
 export { buckets } from './resources/buckets.js';
 export { bulkMigrations } from './resources/bulk-migrations.js';
 export { conversions } from './resources/conversions.js';
+export { deliveryPolicy } from './resources/delivery-policy.js';
+export { domains } from './resources/domains.js';
 export { encryption } from './resources/encryption.js';
 export { files } from './resources/files.js';
 export { folders } from './resources/folders.js';
 export { inbox } from './resources/inbox.js';
+export { invitations } from './resources/invitations.js';
 export { jobs } from './resources/jobs.js';
+export { members } from './resources/members.js';
 export { notifications } from './resources/notifications.js';
 export { presets } from './resources/presets.js';
 export { replacementRequests } from './resources/replacement-requests.js';
@@ -16,7 +23,9 @@ export { requestForms } from './resources/request-forms.js';
 export { revisions } from './resources/revisions.js';
 export { schedules } from './resources/schedules.js';
 export { signedLinks } from './resources/signed-links.js';
+export { sso } from './resources/sso.js';
 export { trash } from './resources/trash.js';
 export { uploads } from './resources/uploads.js';
 export { webhooks } from './resources/webhooks.js';
 export { widgets } from './resources/widgets.js';
+export { workspaces } from './resources/workspaces.js';

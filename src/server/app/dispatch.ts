@@ -1,4 +1,5 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
+import { routeByDomain } from '../features/domains/index.js';
 import type { Services } from '../features/feature.js';
 import { ApiError } from '../http/errors.js';
 import { sendError } from '../http/respond.js';
@@ -7,7 +8,8 @@ import type { Logger } from '../platform/log.js';
 import type { Settings } from '../settings/index.js';
 
 /** One request handler for each listener. */
-export function createDispatch({ settings, log }: Services, mounts: Mount[]): Record<Origin, RequestListener> {
+export function createDispatch(services: Services, mounts: Mount[]): Record<Origin, RequestListener> {
+  const { settings, log } = services;
   const serve = (origin: Origin) =>
     dispatchTo(
       mounts.filter((mount) => mount.origin === origin),
@@ -15,7 +17,12 @@ export function createDispatch({ settings, log }: Services, mounts: Mount[]): Re
     );
   const origins = { base: serve('base'), delivery: serve('delivery'), s3: serve('s3') };
   const originOf = originByHost(settings);
-  return { ...origins, base: (request, response) => origins[originOf(request)](request, response) };
+  const main: RequestListener = (request, response) => origins[originOf(request)](request, response);
+  return {
+    base: routeByDomain(services, origins.delivery, main),
+    delivery: routeByDomain(services, origins.delivery, origins.delivery),
+    s3: origins.s3,
+  };
 }
 
 function dispatchTo(mounts: Mount[], log: Logger): RequestListener {

@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { addUserCommands } from './users.js';
+import { addWorkspaceCommands } from './workspaces.js';
+
+export function admin(program: Command): void {
+  const parent = program
+    .command('admin')
+    .description("manage this install's workspaces and accounts, whether or not it is running");
+  addWorkspaceCommands(parent);
+  addUserCommands(parent);
+}
