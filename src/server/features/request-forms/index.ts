@@ -1,4 +1,5 @@
 import type { Feature, Services } from '../feature.js';
+import { sendPublicPage } from '../web/index.js';
 import { publicFormRoutes } from './public-routes.js';
 import { requestFormRoutes } from './routes.js';
 
@@ -6,4 +7,11 @@ export { traceFormFiles } from './queries.js';
 
 export const requestForms = (services: Services): Feature => ({
   routes: [...requestFormRoutes(services), ...publicFormRoutes(services)],
+  mounts: [
+    {
+      origin: 'base',
+      prefix: '/request/',
+      handle: (_request, response) => sendPublicPage(services, response, { page: 'request', title: 'Send files' }),
+    },
+  ],
 });

@@ -1,0 +1,21 @@
+import { Link } from 'react-router';
+import { filePath } from '../app/index.js';
+import { type Status, StatusBadge } from './status-badge.js';
+
+/** A file from outside, what became of it, and a way to where it is now. */
+export function ReceivedFile({ name, status, assetId }: { name: string; status: Status; assetId: string | null }) {
+  const isWaiting = status === 'submitted' || status === 'awaiting_approval';
+  const to = assetId ? filePath(assetId) : isWaiting && '/review';
+  return (
+    <span className="flex flex-wrap items-center gap-x-2 wrap-anywhere">
+      {to ? (
+        <Link to={to} className="font-medium hover:underline">
+          {name}
+        </Link>
+      ) : (
+        name
+      )}
+      <StatusBadge status={status} />
+    </span>
+  );
+}

@@ -1,0 +1,78 @@
+import { Inbox } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { Link } from 'react-router';
+import type { InboxItem } from '../../contract/inbox.js';
+import { useApi } from '../app/index.js';
+import { buttonClass, EmptyState, FileIcon, Loaded, Page, PageHeader, plural, Time } from '../ui/index.js';
+import { kinds } from './decisions.js';
+import { ReviewItem } from './review-item.js';
+
+function Queue({ items, total }: { items: InboxItem[]; total: number }) {
+  const [chosenId, setChosenId] = useState<string>();
+  const detail = useRef<HTMLDivElement>(null);
+  const chosen = items.find(({ id }) => id === chosenId) ?? items[0];
+  // Pinning the choice keeps a new arrival from taking the place of the file being looked at.
+  if (chosen && chosen.id !== chosenId) setChosenId(chosen.id);
+  if (!chosen) {
+    const links = (
+      <>
+        <Link to="/requests" className={buttonClass()}>
+          Request files
+        </Link>
+        <Link to="/widgets" className={buttonClass()}>
+          Embed a widget
+        </Link>
+      </>
+    );
+    return (
+      <EmptyState icon={Inbox} title="Nothing to review" action={links}>
+        Files that arrive through a replacement request, a form or a widget wait here.
+      </EmptyState>
+    );
+  }
+  return (
+    <div className="grid items-start gap-5 lg:grid-cols-[16rem_minmax(0,1fr)]">
+      <nav aria-label="Waiting files" className="min-w-0 overflow-hidden rounded-lg border bg-surface">
+        <p className="bg-canvas/60 px-3 py-2 text-xs font-medium text-muted">
+          {plural(total, 'file')} waiting{total > items.length && `; the newest ${items.length} are shown`}
+        </p>
+        <ul className="max-h-48 overflow-y-auto lg:max-h-[70vh]">
+          {items.map((item) => (
+            <li key={item.id} className="border-t">
+              <button
+                type="button"
+                aria-current={item === chosen}
+                onClick={() => {
+                  setChosenId(item.id);
+                  detail.current?.scrollIntoView({ block: 'nearest' });
+                }}
+                className="flex w-full items-center gap-2.5 px-3 py-2 text-left -outline-offset-2 hover:bg-ink/4 aria-[current=true]:bg-accent-soft"
+              >
+                <FileIcon contentType={item.mime} />
+                <span className="min-w-0">
+                  <span className="block truncate font-medium">{item.filename}</span>
+                  <span className="block truncate text-xs text-muted">
+                    {kinds[item.kind].label} · <Time value={item.submittedAt} />
+                  </span>
+                </span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </nav>
+      <div ref={detail} className="min-w-0">
+        <ReviewItem key={chosen.id + chosen.hash} item={chosen} />
+      </div>
+    </div>
+  );
+}
+
+export default function ReviewScreen() {
+  const inbox = useApi('GET /api/inbox', {}, { refetchInterval: 15_000 });
+  return (
+    <Page>
+      <PageHeader title="Review" description="Nothing from outside is published until someone here approves it." />
+      <Loaded query={inbox}>{(waiting) => <Queue {...waiting} />}</Loaded>
+    </Page>
+  );
+}
