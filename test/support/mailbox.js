@@ -1,0 +1,27 @@
+import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
+import PostalMime from 'postal-mime';
+import { SMTPServer } from 'smtp-server';
+
+/** A real SMTP server on loopback. `to(address)` gives the parsed mail that it has taken for someone. */
+export async function startMailbox() {
+  const received = [];
+  const smtp = new SMTPServer({
+    authOptional: true,
+    disabledCommands: ['STARTTLS'],
+    disableReverseLookup: true,
+    closeTimeout: 100,
+    async onData(stream, { envelope }, done) {
+      const mail = await PostalMime.parse(await buffer(stream));
+      for (const { address } of envelope.rcptTo) received.push({ address, mail });
+      done();
+    },
+  });
+  smtp.on('error', () => {});
+  await once(smtp.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `smtp://127.0.0.1:${smtp.server.address().port}`,
+    to: (address) => received.filter((entry) => entry.address === address).map((entry) => entry.mail),
+    stop: () => new Promise((resolve) => smtp.close(resolve)),
+  };
+}
