@@ -3,7 +3,8 @@ import { perServer } from '../feature.js';
 
 /** The file that a request was for. */
 export interface Subject {
-  workspaceId: string;
+  /** Null if no live file has the id: it is in the trash, was deleted, or never existed. */
+  workspaceId: string | null;
   assetId: string;
 }
 
@@ -18,5 +19,5 @@ export interface Delivered {
   milliseconds: number;
 }
 
-/** Told of every finished request for a known file. They run on the hot path: no waiting, no throwing. */
+/** Told of every finished request that names an asset id. They run on the hot path: no waiting, no throwing. */
 export const deliveryObservers = perServer((): ((delivered: Delivered) => void)[] => []);

@@ -7,7 +7,6 @@ import type { Wanted } from '../signed-links/index.js';
 import type { Served } from './content.js';
 import { findByPath, findSource } from './find-source.js';
 import { splitLinkKey } from './link-key.js';
-import type { Subject } from './observe.js';
 import { type DeliveryQuery, parseDeliveryQuery } from './parse-query.js';
 import { representLink } from './represent-link.js';
 import type { Showcase } from './showcase.js';
@@ -15,11 +14,18 @@ import type { Showcase } from './showcase.js';
 export type Outcome = Served | Showcase | ApiError;
 
 /** What a URL stands for, worked out once and then shared by every request for it. */
-export interface Resolution extends Subject, Wanted {
+export interface Resolution extends Wanted {
+  workspaceId: string;
   needsToken: boolean;
   /** Unset until a visitor has been let in, so that nobody else can cause a render. */
   outcome: Outcome | undefined;
   prepare(): Promise<Outcome>;
+}
+
+/** An asset id that no live file has. */
+export interface Missing {
+  workspaceId: null;
+  assetId: string;
 }
 
 const byId = /^\/a\/([0-9a-f-]{36})(?:\/[^/]*)?$/i;
@@ -53,15 +59,15 @@ function readQuery(search: string): DeliveryQuery | ApiError {
   }
 }
 
-/** Undefined if the key, from `linkKey`, names no file. Any other refusal is an outcome, which observers are told of. */
-export async function resolveLink(services: Services, key: string): Promise<Resolution | undefined> {
+/** Undefined if the key, from `linkKey`, gives no asset id. Refusals for a file are outcomes, so that observers hear of them. */
+export async function resolveLink(services: Services, key: string): Promise<Resolution | Missing | undefined> {
   const { path, search, accepted } = splitLinkKey(key);
   const assetId = await assetIdAt(services.db.read, path);
   if (!assetId) return undefined;
   const query = readQuery(search);
   const version = query instanceof ApiError ? undefined : query.version;
   const found = await findSource(services.db.read, assetId, version);
-  if (!found) return undefined;
+  if (!found) return { workspaceId: null, assetId };
 
   const represent = async () =>
     query instanceof ApiError ? query : representLink(services, found, query, accepted).catch(asRefusal);
