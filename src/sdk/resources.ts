@@ -21,6 +21,7 @@ export { presets } from './resources/presets.js';
 export { replacementRequests } from './resources/replacement-requests.js';
 export { requestForms } from './resources/request-forms.js';
 export { revisions } from './resources/revisions.js';
+export { s3Keys } from './resources/s3-keys.js';
 export { schedules } from './resources/schedules.js';
 export { signedLinks } from './resources/signed-links.js';
 export { sso } from './resources/sso.js';

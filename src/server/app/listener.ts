@@ -12,6 +12,8 @@ export async function listen(handler: RequestListener, host: string, port: numbe
   server.timeout = idleLimit;
   // Handlers ask for the body once they have accepted the request; see `bodyOf`.
   server.on('checkContinue', handler);
+  // S3 passes over any other expectation, where Node would answer 417.
+  server.on('checkExpectation', handler);
   try {
     await once(server.listen({ host, port, backlog: 4096 }), 'listening');
   } catch (error) {

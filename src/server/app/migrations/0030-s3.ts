@@ -45,6 +45,13 @@ export async function up(schema: Schema): Promise<void> {
       created_at bigint not null,
       primary key (upload_id, number)
     )`,
+
+    `create table s3_part_lists (
+      revision_id bytetext primary key references revisions on delete cascade,
+      parts bytetext not null
+    )`,
+
+    'create index folders_marked on folders (bucket_id, path) where is_explicit = 1',
   );
   await schema.namesBlobs('s3_parts', 'blob_id');
   await schema.runningTotal({

@@ -1,4 +1,10 @@
 import type { Feature, Services } from '../feature.js';
 import { appKeyRoutes } from './keys/routes.js';
+import { expireUploads } from './multipart/uploads.js';
+import { s3Mounts } from './serve.js';
 
-export const s3 = (services: Services): Feature => ({ routes: appKeyRoutes(services) });
+export const s3 = (services: Services): Feature => ({
+  routes: appKeyRoutes(services),
+  mounts: s3Mounts(services),
+  chores: [expireUploads(services)],
+});

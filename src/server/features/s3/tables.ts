@@ -1,4 +1,5 @@
 import type { Flag } from '../../platform/db/index.js';
+import type { Algorithm, ChecksumType } from './payload/checksums.js';
 
 export interface AppKeyRow {
   id: string;
@@ -15,8 +16,47 @@ export interface AppKeyRow {
   revoked_at: number | null;
 }
 
+export interface UploadRow {
+  id: string;
+  bucket_id: string;
+  user_id: string;
+  key: string;
+  /** JSON: the `Attributes` that the object will have. */
+  attributes: string;
+  checksum_algorithm: Algorithm | null;
+  checksum_type: ChecksumType | null;
+  /** JSON, once it is complete: what a repeated request to complete it is told. */
+  outcome: string | null;
+  created_at: number;
+  expires_at: number;
+}
+
+export interface PartRow {
+  upload_id: string;
+  number: number;
+  workspace_id: string;
+  blob_id: string;
+  /** Triggers add it to the workspace's reserved bytes. */
+  byte_size: number;
+  checksum_algorithm: Algorithm | null;
+  checksum: string | null;
+  created_at: number;
+}
+
+/** The parts that a revision was joined from. */
+export interface PartListRow {
+  revision_id: string;
+  /** JSON: a `JoinedPart` for each. */
+  parts: string;
+}
+
+export type JoinedPart = Pick<PartRow, 'number' | 'checksum_algorithm' | 'checksum'> & { size: number };
+
 declare module '../../platform/db/types.js' {
   interface Tables {
     s3_keys: AppKeyRow;
+    s3_uploads: UploadRow;
+    s3_parts: PartRow;
+    s3_part_lists: PartListRow;
   }
 }

@@ -1,0 +1,95 @@
+import { day, minute, second } from '../../../platform/clock.js';
+import { invalidArgument, notImplemented, refuse, type S3Code } from '../protocol/errors.js';
+import type { S3Request } from '../protocol/request.js';
+import { cutAt } from '../protocol/uri.js';
+import { isoTime } from '../protocol/xml.js';
+
+export const signingAlgorithm = 'AWS4-HMAC-SHA256';
+const allowedSkew = 15 * minute;
+const longestLife = 7 * day;
+const basicTime = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z$/;
+const credentialForm = /^([^/]+)\/((\d{8})\/([^/]*)\/s3\/aws4_request)$/;
+
+/** What a request says about its own signature. */
+export interface Claim {
+  accessKeyId: string;
+  /** `date/region/s3/aws4_request` */
+  scope: string;
+  region: string;
+  /** As `20260131T235959Z`. */
+  time: string;
+  signedHeaders: string;
+  signature: string;
+  payloadHash: string;
+}
+
+/** Refuses a request that is unsigned, malformed or out of its time. Whether the signature is right is still open. */
+export function parseClaim(request: S3Request, now: number): Claim {
+  const header = request.header('authorization');
+  const isPresigned = request.query.has('X-Amz-Algorithm') || request.query.has('X-Amz-Signature');
+  if (header && isPresigned) invalidArgument('Authorization', '', 'cannot be sent with a presigned URL');
+  if (isPresigned) return fromQuery(request, now);
+  if (header?.startsWith('AWS ') || request.query.has('AWSAccessKeyId')) {
+    // Amazon's own words, by which s3cmd and others know to switch.
+    refuse(
+      'InvalidRequest',
+      `The authorization mechanism you have provided is not supported. Please use ${signingAlgorithm}.`,
+    );
+  }
+  return header ? fromHeader(request, header, now) : refuse('AccessDenied', 'The request is not signed');
+}
+
+function fromHeader(request: S3Request, header: string, now: number): Claim {
+  const [scheme, rest] = cutAt(header, ' ');
+  if (scheme.startsWith('AWS4-ECDSA')) notImplemented('Signature Version 4A');
+  if (scheme !== signingAlgorithm) invalidArgument('Authorization', '', `must begin with ${signingAlgorithm}`);
+  const parts = new Map(rest.split(',').map((part) => cutAt(part.trim(), '=')));
+  const part = (name: string) =>
+    parts.get(name) || refuse('AuthorizationHeaderMalformed', `The Authorization header lacks ${name}`);
+  const [credential, signedHeaders, signature] = [part('Credential'), part('SignedHeaders'), part('Signature')];
+
+  const date = request.header('x-amz-date') ?? request.header('date') ?? '';
+  const signedAt = basicTime.test(date) ? parseBasicTime(date) : / \d\d:\d\d:\d\d /.test(date) ? Date.parse(date) : -1;
+  if (!(signedAt >= 0)) refuse('AccessDenied', 'A signed request needs a valid x-amz-date or Date header');
+  const time = basicTime.test(date) ? date : isoTime(signedAt).replace(/[-:]|\.\d+/g, '');
+  if (Math.abs(signedAt - now) > allowedSkew) {
+    const fields = { RequestTime: time, ServerTime: isoTime(now), MaxAllowedSkewMilliseconds: String(allowedSkew) };
+    refuse('RequestTimeTooSkewed', undefined, fields);
+  }
+  const scope = parseCredential(credential, time, 'AuthorizationHeaderMalformed');
+  const payloadHash =
+    request.header('x-amz-content-sha256') ?? refuse('InvalidRequest', 'The header x-amz-content-sha256 is missing');
+  return { ...scope, time, signedHeaders, signature, payloadHash };
+}
+
+function fromQuery({ query }: S3Request, now: number): Claim {
+  const malformed = (problem: string) => refuse('AuthorizationQueryParametersError', problem);
+  const field = (name: string) => query.get(name) || malformed(`The presigned URL lacks ${name}`);
+  if (field('X-Amz-Algorithm') !== signingAlgorithm) malformed(`X-Amz-Algorithm must be ${signingAlgorithm}`);
+  const [time, expires] = [field('X-Amz-Date'), field('X-Amz-Expires')];
+  const [signedHeaders, signature] = [field('X-Amz-SignedHeaders'), field('X-Amz-Signature')];
+  const signedAt = parseBasicTime(time);
+  if (Number.isNaN(signedAt)) malformed('X-Amz-Date must have the form 20260131T235959Z');
+  const life = /^\d+$/.test(expires) ? Number(expires) * second : Number.NaN;
+  if (!(life <= longestLife)) malformed(`X-Amz-Expires must be from 0 to ${longestLife / second} seconds`);
+  const scope = parseCredential(field('X-Amz-Credential'), time, 'AuthorizationQueryParametersError');
+
+  if (signedAt > now + allowedSkew) refuse('AccessDenied', 'Request is not valid yet');
+  if (signedAt + life <= now) {
+    refuse('AccessDenied', 'Request has expired', { Expires: isoTime(signedAt + life), ServerTime: isoTime(now) });
+  }
+  const payloadHash = query.get('X-Amz-Content-Sha256') ?? 'UNSIGNED-PAYLOAD';
+  return { ...scope, time, signedHeaders, signature, payloadHash };
+}
+
+function parseBasicTime(text: string): number {
+  return basicTime.test(text) ? Date.parse(text.replace(basicTime, '$1-$2-$3T$4:$5:$6Z')) : Number.NaN;
+}
+
+function parseCredential(credential: string, time: string, code: S3Code) {
+  const [, accessKeyId = '', scope = '', date = '', region = ''] =
+    credentialForm.exec(credential) ??
+    refuse(code, 'The credential must have the form KEY/DATE/REGION/s3/aws4_request');
+  if (!time.startsWith(date)) refuse(code, "The credential's date is not that of the request");
+  return { accessKeyId, scope, region };
+}

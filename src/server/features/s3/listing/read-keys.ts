@@ -1,0 +1,49 @@
+import { sql } from 'kysely';
+import { prepared, type Reader } from '../../../platform/db/index.js';
+import { noBytes } from '../objects/find-object.js';
+import { compareKeys, type KeySpan } from './walk.js';
+
+export interface ListedObject {
+  key: string;
+  size: number;
+  md5: string;
+  modified_at: number;
+}
+
+type Params = KeySpan & { bucketId: string };
+
+const filesIn = prepared((db, { bucketId, from, to, limit }: Params) =>
+  db
+    .selectFrom('files')
+    .innerJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
+    .select(['key', 'byte_size as size', 'md5', 'files.updated_at as modified_at'])
+    .where('bucket_id', '=', bucketId)
+    .where('key', '>=', from)
+    .where('key', '<', to)
+    .where('trashed_at', 'is', null)
+    .orderBy('key')
+    .limit(limit),
+);
+
+const markersIn = prepared((db, { bucketId, from, to, limit }: Params) =>
+  db
+    .selectFrom('folders')
+    .select(['path as key', 'created_at as modified_at'])
+    .where('bucket_id', '=', bucketId)
+    .where('path', '>=', from)
+    .where('path', '<', to)
+    // A literal, so that the partial index is seen to apply.
+    .where('is_explicit', '=', sql.lit(1 as const))
+    .orderBy('path')
+    .limit(limit),
+);
+
+/** Files and folder markers, merged in key order. */
+export async function readKeys(db: Reader, bucketId: string, span: KeySpan): Promise<ListedObject[]> {
+  const files = await filesIn(db, { bucketId, ...span });
+  const to = files[span.limit - 1]?.key ?? span.to;
+  const markers = await markersIn(db, { bucketId, ...span, to });
+  if (markers.length === 0) return files;
+  const merged = [...files, ...markers.map((marker) => ({ ...marker, size: 0, md5: noBytes.md5 }))];
+  return merged.sort((a, b) => compareKeys(a.key, b.key)).slice(0, span.limit);
+}

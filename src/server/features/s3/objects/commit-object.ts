@@ -1,0 +1,44 @@
+import type { StagedBlob } from '../../../platform/blobs/index.js';
+import type { Tx } from '../../../platform/db/index.js';
+import type { BucketRow } from '../../buckets/index.js';
+import { type Committed, commitRevision, prepareRevision, splitKey } from '../../files/index.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import type { Call } from '../call.js';
+import type { Attributes } from './attributes.js';
+import { requireWriteConditions } from './conditions.js';
+
+/**
+ * Readies bytes to become the current revision at the request's key. The step that it returns commits them,
+ * inside the caller's transaction.
+ */
+export async function prepareObject(
+  { services, request, by }: Call,
+  bucket: BucketRow,
+  blob: StagedBlob,
+  attributes: Attributes,
+): Promise<(tx: Tx) => Promise<Committed>> {
+  const { key } = request;
+  const declaredType = attributes.headers['content-type'] ?? 'application/octet-stream';
+  const { parent: path, name: filename } = splitKey(key);
+  const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType });
+  return async (tx) => {
+    if (request.header('if-match') || request.header('if-none-match')) {
+      await lockWorkspace(tx, by.workspaceId);
+      await requireWriteConditions(tx, bucket.id, request);
+    }
+    return commitRevision(services, tx, by, prepared, {
+      target: { key },
+      action: 'asset.object_version_create',
+      attributes: JSON.stringify(attributes),
+    });
+  };
+}
+
+export async function commitObject(
+  call: Call,
+  bucket: BucketRow,
+  blob: StagedBlob,
+  attributes: Attributes,
+): Promise<Committed> {
+  return call.services.db.write(await prepareObject(call, bucket, blob, attributes));
+}

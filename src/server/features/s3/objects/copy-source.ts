@@ -1,0 +1,49 @@
+import { failedCondition } from '../../../http/conditions.js';
+import type { ByteRange } from '../../../platform/blobs/index.js';
+import { stageUpload } from '../../files/index.js';
+import type { Call } from '../call.js';
+import { type Algorithm, createHasher, digestOf, hashing } from '../payload/checksums.js';
+import { invalidArgument, notImplemented, refuse } from '../protocol/errors.js';
+import { cutAt, decodePath } from '../protocol/uri.js';
+import { openBucket } from './buckets.js';
+import { validatorsOf } from './conditions.js';
+import { requireObject, requireUninfected, type S3Object } from './find-object.js';
+import type { Received } from './receive.js';
+
+const conditions = ['if-match', 'if-none-match', 'if-modified-since', 'if-unmodified-since'];
+
+/** The object that `x-amz-copy-source` names, if the key may read it and the copy's conditions hold. */
+export async function openCopySource(call: Call): Promise<{ bucketId: string; key: string; object: S3Object }> {
+  const { request } = call;
+  const named = request.header('x-amz-copy-source') ?? '';
+  const [, path = '', version = 'null'] = /^\/?(.*?)(?:\?versionId=(.*))?$/s.exec(named) ?? [];
+  if (version !== 'null') notImplemented('Copying a version');
+  const [bucketName, key] = cutAt(decodePath(path).replace(/^\//, ''), '/');
+  if (bucketName === '' || key === '') invalidArgument('x-amz-copy-source', named, 'must have the form bucket/key');
+
+  const bucket = await openBucket(call, bucketName);
+  const object = requireUninfected(await requireObject(call, bucket, key));
+  const headers = Object.fromEntries(conditions.map((name) => [name, request.header(`x-amz-copy-source-${name}`)]));
+  if (failedCondition(headers, validatorsOf(object))) refuse('PreconditionFailed');
+  return { bucketId: bucket.id, key, object };
+}
+
+export interface Piece {
+  blob: Pick<S3Object, 'id' | 'size' | 'wrapped_key'>;
+  range?: ByteRange | undefined;
+}
+
+/** Stages stored bytes anew, one piece after another, with a checksum of them all if one is wanted. */
+export async function stageCopy(
+  { services, workspace }: Call,
+  pieces: Piece[],
+  algorithm: Algorithm | undefined,
+): Promise<Received> {
+  async function* bytes(): AsyncIterable<Buffer> {
+    for (const { blob, range } of pieces) yield* services.blobs.stream(blob, range);
+  }
+  const size = pieces.reduce((sum, { blob, range }) => sum + (range ? range.end + 1 - range.start : blob.size), 0);
+  const hasher = algorithm && (await createHasher(algorithm));
+  const blob = await stageUpload(services, workspace.id, hashing(bytes(), hasher), { size });
+  return { blob, checksum: algorithm && hasher && { algorithm, value: await digestOf(hasher) } };
+}

@@ -1,0 +1,19 @@
+import type { Tx } from '../../../platform/db/index.js';
+import type { BucketRow } from '../../buckets/index.js';
+import { findFileByKey, removeFile, unmarkFolder } from '../../files/index.js';
+import type { Call } from '../call.js';
+import { type DeleteConditions, requireDeleteConditions } from './conditions.js';
+import { findObject } from './find-object.js';
+
+export interface Removal extends DeleteConditions {
+  key: string;
+}
+
+/** A key that is already gone is a success, whatever the conditions. Call it under `lockWorkspace`. */
+export async function removeObject({ services, by }: Call, tx: Tx, bucket: BucketRow, removal: Removal): Promise<void> {
+  const object = await findObject(tx, bucket.id, removal.key);
+  if (!object) return;
+  requireDeleteConditions(object, removal);
+  const file = await findFileByKey(tx, bucket.id, removal.key);
+  await (file ? removeFile(services, tx, by, file) : unmarkFolder(tx, bucket.id, removal.key));
+}

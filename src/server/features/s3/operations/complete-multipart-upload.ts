@@ -1,0 +1,87 @@
+import { day } from '../../../platform/clock.js';
+import { insertRow } from '../../../platform/db/index.js';
+import type { BucketRow } from '../../buckets/index.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import { sha256Hex } from '../auth/signature.js';
+import type { BucketOperation, Call } from '../call.js';
+import { chooseParts, type ListedPart, parsePartList } from '../multipart/choose-parts.js';
+import { planChecksum } from '../multipart/object-checksum.js';
+import { selectParts } from '../multipart/parts.js';
+import { getOpenUpload, getUpload } from '../multipart/uploads.js';
+import { parseAttributes } from '../objects/attributes.js';
+import { prepareObject } from '../objects/commit-object.js';
+import { requireWriteConditions } from '../objects/conditions.js';
+import { stageCopy } from '../objects/copy-source.js';
+import { discardingOnFailure, requireSpace } from '../objects/receive.js';
+import { type Checksum, checksumFields } from '../payload/checksums.js';
+import { Payload } from '../payload/payload.js';
+import { keepingAlive, sendXml } from '../protocol/answer.js';
+import { refuse } from '../protocol/errors.js';
+import { encodePath } from '../protocol/uri.js';
+import { elements, quoted } from '../protocol/xml.js';
+import type { JoinedPart } from '../tables.js';
+
+/** How long a client that missed the answer can ask again. */
+const outcomeLife = day;
+
+interface Outcome {
+  /** A hash of the list of parts, which tells a repeat from a different request. */
+  list: string;
+  md5: string;
+  checksum?: Checksum | undefined;
+}
+
+const fingerprint = (listed: ListedPart[]) => sha256Hex(listed.map(({ number, md5 }) => `${number}:${md5}`).join());
+
+export const completeMultipartUpload: BucketOperation = async (call, bucket) => {
+  const { services, request } = call;
+  await getUpload(call, services.db.read, bucket);
+  const listed = parsePartList(await new Payload(call, false).readXml('CompleteMultipartUpload'));
+  // The upload may be complete already, or be completed meanwhile by a retry that went to another node.
+  const completing = join(call, bucket, listed).catch(async (error) => {
+    const { outcome } = await getUpload(call, services.db.read, bucket);
+    const earlier: Outcome | null = outcome === null ? null : JSON.parse(outcome);
+    if (earlier?.list !== fingerprint(listed)) throw error;
+    return earlier;
+  });
+  const { md5, checksum } = await keepingAlive(request.response, completing);
+  const Location = `${services.settings.baseUrl}/s3/${request.bucketName}/${encodePath(request.key)}`;
+  const result = { Location, Bucket: request.bucketName, Key: request.key, ETag: quoted(md5) };
+  sendXml(request.response, 'CompleteMultipartUploadResult', elements({ ...result, ...checksumFields(checksum) }));
+};
+
+/** Streams the parts into one blob, which gives the hashes of the whole, and commits that. */
+async function join(call: Call, bucket: BucketRow, listed: ListedPart[]): Promise<Outcome> {
+  const { services, request, workspace } = call;
+  const { db, clock } = services;
+  const upload = await getOpenUpload(call, db.read, bucket);
+  const parts = chooseParts(listed, await selectParts(db.read, upload.id).execute());
+  const size = parts.reduce((sum, part) => sum + part.size, 0);
+  if (Number(request.header('x-amz-mp-object-size') ?? size) !== size) {
+    refuse('InvalidRequest', `x-amz-mp-object-size differs from the ${size} bytes of the parts`);
+  }
+  const plan = await planChecksum(request, upload, listed, parts);
+  await requireWriteConditions(db.read, bucket.id, request);
+  requireSpace(call, size, size);
+
+  const pieces = parts.map((blob) => ({ blob }));
+  const { blob, checksum: computed } = await stageCopy(call, pieces, plan.algorithm);
+  const joined = parts.map(
+    ({ number, size, checksum_algorithm, checksum }): JoinedPart => ({ number, size, checksum_algorithm, checksum }),
+  );
+  return discardingOnFailure(call, blob, async () => {
+    const checksum = plan.settle(computed);
+    const commit = await prepareObject(call, bucket, blob, { ...parseAttributes(upload.attributes), checksum });
+    const outcome: Outcome = { list: fingerprint(listed), md5: blob.md5, checksum };
+    await db.write(async (tx) => {
+      await lockWorkspace(tx, workspace.id);
+      await getOpenUpload(call, tx, bucket);
+      await tx.deleteFrom('s3_parts').where('upload_id', '=', upload.id).execute();
+      const { revision } = await commit(tx);
+      await insertRow(tx, 's3_part_lists', { revision_id: revision.id, parts: JSON.stringify(joined) });
+      const ended = { outcome: JSON.stringify(outcome), expires_at: clock.now() + outcomeLife };
+      await tx.updateTable('s3_uploads').set(ended).where('id', '=', upload.id).execute();
+    });
+    return outcome;
+  });
+}

@@ -1,0 +1,105 @@
+import type { BucketRow } from '../../buckets/index.js';
+import { recordAudit } from '../../events/index.js';
+import { findFileByKey, stageUpload } from '../../files/index.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import type { BucketOperation, Call } from '../call.js';
+import { type Attributes, headersToStore, parseAttributes } from '../objects/attributes.js';
+import { commitObject } from '../objects/commit-object.js';
+import { requireWriteConditions } from '../objects/conditions.js';
+import { openCopySource } from '../objects/copy-source.js';
+import { findObject, type S3Object } from '../objects/find-object.js';
+import { isMarkerKey, refuseMarkerContent, requireWritableKey } from '../objects/keys.js';
+import { putMarker } from '../objects/markers.js';
+import { requireSpace } from '../objects/receive.js';
+import {
+  type Algorithm,
+  type Checksum,
+  checksumFields,
+  checksumOf,
+  parseAlgorithm,
+  typeOf,
+} from '../payload/checksums.js';
+import { keepingAlive, sendXml } from '../protocol/answer.js';
+import { invalidArgument, refuse } from '../protocol/errors.js';
+import { elements, isoTime, quoted } from '../protocol/xml.js';
+
+interface Copy {
+  source: S3Object;
+  headers: Attributes['headers'];
+  algorithm: Algorithm | undefined;
+}
+
+interface Copied {
+  modifiedAt: number;
+  checksum?: Checksum | undefined;
+}
+
+export const copyObject: BucketOperation = async (call, bucket) => {
+  const { services, request } = call;
+  requireWritableKey(request.key);
+  const directive = request.header('x-amz-metadata-directive') ?? 'COPY';
+  if (directive !== 'COPY' && directive !== 'REPLACE') {
+    invalidArgument('x-amz-metadata-directive', directive, 'must be COPY or REPLACE');
+  }
+  const { object: source, ...from } = await openCopySource(call);
+  const stored = parseAttributes(source.attributes);
+  const asked = request.header('x-amz-checksum-algorithm');
+  const copy: Copy = {
+    source,
+    headers: directive === 'REPLACE' ? headersToStore(request) : stored.headers,
+    algorithm: asked ? parseAlgorithm(asked) : stored.checksum?.algorithm,
+  };
+  const ontoItself = from.bucketId === bucket.id && from.key === request.key;
+  const mustEncrypt = request.amz.has('x-amz-server-side-encryption') && source.wrapped_key === null;
+  if (ontoItself && directive === 'COPY' && !asked && !mustEncrypt && !request.amz.has('x-amz-storage-class')) {
+    refuse('InvalidRequest', 'Copying an object onto itself must change something, such as its metadata');
+  }
+  await requireWriteConditions(services.db.read, bucket.id, request);
+
+  const perform = isMarkerKey(request.key) ? copyToMarker : ontoItself && !mustEncrypt ? restate : copyToFile;
+  const { modifiedAt, checksum } = await keepingAlive(request.response, perform(call, bucket, copy));
+  const result = { LastModified: isoTime(modifiedAt), ETag: quoted(source.md5), ...checksumFields(checksum) };
+  sendXml(request.response, 'CopyObjectResult', elements(result));
+};
+
+async function copyToMarker(call: Call, bucket: BucketRow, { source }: Copy): Promise<Copied> {
+  return source.size > 0 ? refuseMarkerContent() : { modifiedAt: await putMarker(call, bucket) };
+}
+
+/** The source's own checksum where that will do, which spares reading it. */
+async function checksumFor({ services }: Call, { source, algorithm }: Copy, wanted: (stored: Checksum) => boolean) {
+  const { checksum } = parseAttributes(source.attributes);
+  if (!algorithm || (checksum?.algorithm === algorithm && wanted(checksum))) return checksum;
+  return checksumOf(algorithm, services.blobs.stream(source));
+}
+
+/** Blobs never change, so the copy shares the source's. A folder marker has none to share. */
+async function copyToFile(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
+  const { source, headers } = copy;
+  requireSpace(call, source.size);
+  const blob =
+    source.revision_id === null ? await stageUpload(call.services, bucket.workspace_id, [], { size: 0 }) : source;
+  const checksum = await checksumFor(call, copy, (stored) => typeOf(stored) === 'FULL_OBJECT');
+  const { file } = await commitObject(call, bucket, blob, { headers, checksum });
+  return { modifiedAt: file.updated_at, checksum };
+}
+
+/** Sync tools set a modification time by copying an object onto itself. The bytes stay, so no revision is added. */
+async function restate(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
+  const { services, request, by } = call;
+  const checksum = await checksumFor(call, copy, () => true);
+  const attributes = JSON.stringify({ headers: copy.headers, checksum } satisfies Attributes);
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    await requireWriteConditions(tx, bucket.id, request);
+    const file = await findFileByKey(tx, bucket.id, request.key);
+    const { revision_id } = (await findObject(tx, bucket.id, request.key)) ?? {};
+    if (!file || revision_id !== copy.source.revision_id) refuse('OperationAborted');
+    const modifiedAt = services.clock.now();
+    await tx.updateTable('revisions').set({ attributes }).where('id', '=', revision_id).execute();
+    await tx.updateTable('files').set({ updated_at: modifiedAt }).where('id', '=', file.id).execute();
+    const metadata = { bucketId: bucket.id, key: file.key, version: file.current_number };
+    await recordAudit(services, tx, by, { action: 'asset.metadata_update', asset: file, metadata });
+    return { modifiedAt, checksum };
+  });
+}

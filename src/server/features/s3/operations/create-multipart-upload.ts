@@ -1,0 +1,63 @@
+import { insertRow } from '../../../platform/db/index.js';
+import { newId } from '../../../platform/ids.js';
+import { getBucket } from '../../buckets/index.js';
+import { requireAllowedName } from '../../files/index.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import type { BucketOperation } from '../call.js';
+import { uploadLife } from '../multipart/uploads.js';
+import { type Attributes, headersToStore } from '../objects/attributes.js';
+import { isMarkerKey, refuseMarkerContent, requireWritableKey } from '../objects/keys.js';
+import { type Algorithm, type ChecksumType, parseAlgorithm } from '../payload/checksums.js';
+import { sendXml } from '../protocol/answer.js';
+import { refuse } from '../protocol/errors.js';
+import type { S3Request } from '../protocol/request.js';
+import { elements } from '../protocol/xml.js';
+
+/** The default comes first. */
+const typesFor: Record<Algorithm, ChecksumType[]> = {
+  CRC32: ['COMPOSITE', 'FULL_OBJECT'],
+  CRC32C: ['COMPOSITE', 'FULL_OBJECT'],
+  CRC64NVME: ['FULL_OBJECT'],
+  SHA1: ['COMPOSITE'],
+  SHA256: ['COMPOSITE'],
+};
+
+function checksumSettings(request: S3Request): { algorithm: Algorithm; type: ChecksumType } | undefined {
+  const [name, wanted] = [request.header('x-amz-checksum-algorithm'), request.header('x-amz-checksum-type')];
+  if (!name) return wanted ? refuse('InvalidRequest', 'x-amz-checksum-type needs x-amz-checksum-algorithm') : undefined;
+  const algorithm = parseAlgorithm(name);
+  const allowed = typesFor[algorithm];
+  const type = allowed.find((each) => !wanted || each === wanted);
+  return {
+    algorithm,
+    type: type ?? refuse('InvalidRequest', `The type of ${algorithm} must be ${allowed.join(' or ')}`),
+  };
+}
+
+export const createMultipartUpload: BucketOperation = async ({ services, request, by }, bucket) => {
+  const { key } = request;
+  requireWritableKey(key);
+  if (isMarkerKey(key)) refuseMarkerContent();
+  requireAllowedName(bucket, key);
+  const attributes: Attributes = { headers: headersToStore(request) };
+  const checksum = checksumSettings(request);
+  const [id, now] = [newId(), services.clock.now()];
+  await services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    await getBucket(tx, by.workspaceId, bucket.id);
+    await insertRow(tx, 's3_uploads', {
+      id,
+      bucket_id: bucket.id,
+      user_id: by.userId,
+      key,
+      attributes: JSON.stringify(attributes),
+      checksum_algorithm: checksum?.algorithm ?? null,
+      checksum_type: checksum?.type ?? null,
+      created_at: now,
+      expires_at: now + uploadLife,
+    });
+  });
+  const result = elements({ Bucket: request.bucketName, Key: key, UploadId: id });
+  const headers = checksum && ['x-amz-checksum-algorithm', checksum.algorithm, 'x-amz-checksum-type', checksum.type];
+  sendXml(request.response, 'InitiateMultipartUploadResult', result, headers);
+};

@@ -1,0 +1,27 @@
+import { bucketSettingsOf, getBucket } from '../../buckets/index.js';
+import { emptyBucket, markBucketDeleted } from '../../files/index.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import type { BucketOperation } from '../call.js';
+import { readKeys } from '../listing/read-keys.js';
+import { walkKeys } from '../listing/walk.js';
+import { requireEveryBucket } from '../objects/buckets.js';
+import { sendEmpty } from '../protocol/answer.js';
+import { refuse } from '../protocol/errors.js';
+
+export const deleteBucket: BucketOperation = async (call, { id }) => {
+  const { services, request, by } = call;
+  requireEveryBucket(call);
+  await services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    const bucket = await getBucket(tx, by.workspaceId, id);
+    const first = await walkKeys({ prefix: '', delimiter: '', after: '', limit: 1 }, (span) => readKeys(tx, id, span));
+    if (first.rows.length > 0) refuse('BucketNotEmpty');
+    const trashed = tx.selectFrom('files').select('id').where('bucket_id', '=', id).limit(1);
+    if (bucketSettingsOf(bucket).trash_on_delete && (await trashed.executeTakeFirst())) {
+      refuse('BucketNotEmpty', 'The bucket still has files in the trash');
+    }
+    await markBucketDeleted(services, tx, by, bucket);
+  });
+  await emptyBucket(services, id);
+  sendEmpty(request.response, 204);
+};

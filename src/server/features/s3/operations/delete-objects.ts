@@ -1,0 +1,56 @@
+import type { Tx } from '../../../platform/db/index.js';
+import type { BucketRow } from '../../buckets/index.js';
+import { lockWorkspace } from '../../workspaces/index.js';
+import type { BucketOperation, Call } from '../call.js';
+import { type Removal, removeObject } from '../objects/remove-object.js';
+import type { XmlElement } from '../payload/parse-xml.js';
+import { Payload } from '../payload/payload.js';
+import { sendXml } from '../protocol/answer.js';
+import { notImplemented, refuse, S3Error } from '../protocol/errors.js';
+import { element, elements } from '../protocol/xml.js';
+
+const maxKeys = 1000;
+const keysPerTransaction = 100;
+
+type Entry = Removal & { version: string | undefined };
+
+const parseEntry = (entry: XmlElement): Entry => ({
+  key: entry.field('Key') || refuse('MalformedXML', 'Each object needs a Key'),
+  version: entry.field('VersionId') || undefined,
+  etag: entry.field('ETag'),
+  size: entry.field('Size'),
+  modifiedAt: entry.field('LastModifiedTime'),
+});
+
+/** The entry's line in the answer. A refusal of one key comes before any change, and does not stop the others. */
+async function removeOne(call: Call, tx: Tx, bucket: BucketRow, entry: Entry, quiet: boolean): Promise<string> {
+  const named = { Key: entry.key, VersionId: entry.version };
+  try {
+    if ((entry.version ?? 'null') !== 'null') notImplemented('Deleting a version');
+    await removeObject(call, tx, bucket, entry);
+    return quiet ? '' : element('Deleted', elements(named));
+  } catch (error) {
+    if (!(error instanceof S3Error)) throw error;
+    return element('Error', elements({ ...named, Code: error.s3Code, Message: error.message }));
+  }
+}
+
+export const deleteObjects: BucketOperation = async (call, bucket) => {
+  const { services, request, by } = call;
+  const document = await new Payload(call).readXml('Delete');
+  const entries = document.all('Object').map(parseEntry);
+  if (entries.length === 0 || entries.length > maxKeys) refuse('MalformedXML', `List from 1 to ${maxKeys} objects`);
+  const quiet = document.field('Quiet')?.trim().toLowerCase() === 'true';
+  let xml = '';
+  for (let start = 0; start < entries.length; start += keysPerTransaction) {
+    xml += await services.db.write(async (tx) => {
+      await lockWorkspace(tx, by.workspaceId);
+      let lines = '';
+      for (const entry of entries.slice(start, start + keysPerTransaction)) {
+        lines += await removeOne(call, tx, bucket, entry, quiet);
+      }
+      return lines;
+    });
+  }
+  sendXml(request.response, 'DeleteResult', xml);
+};

@@ -1,0 +1,32 @@
+import { requireAllowedName, requireAllowedSize } from '../../files/index.js';
+import type { BucketOperation } from '../call.js';
+import { encryptionHeader, headersToStore } from '../objects/attributes.js';
+import { commitObject } from '../objects/commit-object.js';
+import { requireWriteConditions } from '../objects/conditions.js';
+import { noBytes } from '../objects/find-object.js';
+import { isMarkerKey, refuseMarkerContent, requireWritableKey } from '../objects/keys.js';
+import { putMarker } from '../objects/markers.js';
+import { discardingOnFailure, receive } from '../objects/receive.js';
+import { checksumHeaders } from '../payload/checksums.js';
+import { Payload } from '../payload/payload.js';
+import { sendEmpty } from '../protocol/answer.js';
+import { quoted } from '../protocol/xml.js';
+
+export const putObject: BucketOperation = async (call, bucket) => {
+  const { services, request } = call;
+  requireWritableKey(request.key);
+  const headers = headersToStore(request);
+  const payload = new Payload(call);
+  await requireWriteConditions(services.db.read, bucket.id, request);
+
+  if (isMarkerKey(request.key)) {
+    if (payload.size || (await payload.read()).length > 0) refuseMarkerContent();
+    await putMarker(call, bucket);
+    return sendEmpty(request.response, 200, ['ETag', quoted(noBytes.md5)]);
+  }
+  requireAllowedName(bucket, request.key);
+  requireAllowedSize(bucket, payload.size ?? 0);
+  const { blob, checksum } = await receive(call, payload);
+  await discardingOnFailure(call, blob, () => commitObject(call, bucket, blob, { headers, checksum }));
+  sendEmpty(request.response, 200, ['ETag', quoted(blob.md5), ...checksumHeaders(checksum), ...encryptionHeader(blob)]);
+};

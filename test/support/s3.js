@@ -1,0 +1,114 @@
+import { createHash, createHmac, randomUUID } from 'node:crypto';
+import { S3 } from '@aws-sdk/client-s3';
+import { rawRequest } from './raw-request.js';
+
+process.env.AWS_EC2_METADATA_DISABLED = 'true';
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
+export const md5 = (bytes, encoding = 'hex') => createHash('md5').update(bytes).digest(encoding);
+const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
+const hmac = (key, text) => createHmac('sha256', key).update(text).digest();
+
+/** The AWS SDK on its default settings, but for retries, which would hide refusals. */
+export function s3ClientFor(server, { endpoint, accessKeyId, secretAccessKey }, options = {}) {
+  return new S3({
+    endpoint,
+    region: 'auto',
+    forcePathStyle: true,
+    credentials: { accessKeyId, secretAccessKey },
+    maxAttempts: 1,
+    systemClockOffset: server.now() - Date.now(),
+    logger: { debug() {}, info() {}, warn() {}, error() {} },
+    ...options,
+  });
+}
+
+/** A new app key of a session, as `{key, s3}`. */
+export async function connect(server, session = server.workspace.owner, body = {}) {
+  const key = await session.ok('POST', '/api/s3-keys', { body: { name: 'Test', ...body } });
+  return { key, s3: s3ClientFor(server, key) };
+}
+
+export async function newBucket(s3) {
+  const Bucket = `b-${randomUUID().slice(0, 13)}`;
+  await s3.createBucket({ Bucket });
+  return Bucket;
+}
+
+/** A failed call as `404 NoSuchKey`, or `succeeded`. */
+export const outcomeOf = (call) =>
+  call.then(
+    () => 'succeeded',
+    (error) =>
+      error.$metadata ? `${error.$metadata.httpStatusCode} ${error.Code ?? ''}`.trim() : Promise.reject(error),
+  );
+
+export const textOf = async (call) => (await call).Body.transformToString();
+export const contentOf = async (call) => Buffer.from(await (await call).Body.transformToByteArray());
+
+/** Signs as a request's key does: `sign(algorithm, subject)`. */
+export function signerFor({ secretAccessKey }, time) {
+  const scope = `${time.slice(0, 8)}/auto/s3/aws4_request`;
+  const signingKey = scope.split('/').reduce(hmac, `AWS4${secretAccessKey}`);
+  return {
+    scope,
+    sign: (algorithm, subject) => hmac(signingKey, `${algorithm}\n${time}\n${scope}\n${subject}`).toString('hex'),
+  };
+}
+
+/** Frames chunks as aws-chunked, signed if there is a signer with a `seed`. */
+export function frameChunks(chunks, { signer, trailer } = {}) {
+  let previous = signer?.seed;
+  const framed = [...chunks, ''].map((chunk) => {
+    const bytes = Buffer.from(chunk);
+    previous = signer?.sign('AWS4-HMAC-SHA256-PAYLOAD', `${previous}\n${sha256('')}\n${sha256(bytes)}`);
+    const header = `${bytes.length.toString(16)}${signer ? `;chunk-signature=${previous}` : ''}\r\n`;
+    return [header, bytes, bytes.length > 0 ? '\r\n' : ''];
+  });
+  const signature = trailer && signer?.sign('AWS4-HMAC-SHA256-TRAILER', `${previous}\n${sha256(`${trailer}\n`)}`);
+  const end = [trailer && `${trailer}\r\n`, signature && `x-amz-trailer-signature:${signature}\r\n`, '\r\n'];
+  return Buffer.concat([...framed.flat(), ...end].map((piece) => Buffer.from(piece ?? '')));
+}
+
+/**
+ * A signed request that no SDK would send. `target` is already encoded; `body` may be a function of the signer.
+ * It resolves with the answer and its `outcome`, such as `400 BadDigest`.
+ */
+export async function signedRequest(key, method, target, { body, headers = {}, unsigned, at = Date.now() } = {}) {
+  const url = new URL(key.endpoint + target);
+  const time = new Date(at).toISOString().replace(/[-:]|\.\d+/g, '');
+  const { scope, sign } = signerFor(key, time);
+  const all = { host: url.host, 'x-amz-date': time, 'x-amz-content-sha256': 'UNSIGNED-PAYLOAD', ...headers };
+  const names = Object.keys(all).sort();
+  const query = [...url.searchParams].map(([name, value]) => `${name}=${encodeURIComponent(value)}`).sort();
+  const lines = names.map((name) => `${name}:${all[name]}\n`).join('');
+  const canonical = [method, url.pathname, query.join('&'), lines, names.join(';'), all['x-amz-content-sha256']];
+  const seed = sign('AWS4-HMAC-SHA256', sha256(Buffer.from(canonical.join('\n'), 'latin1')));
+  const authorization = `AWS4-HMAC-SHA256 Credential=${key.accessKeyId}/${scope}, SignedHeaders=${names.join(';')}, Signature=${seed}`;
+  const answer = await rawRequest(url, {
+    method,
+    headers: { ...all, authorization, ...unsigned },
+    body: typeof body === 'function' ? body({ sign, seed }) : body && Buffer.from(body),
+  });
+  return { ...answer, outcome: outcomeIn(answer.status, answer.text) };
+}
+
+export const outcomeIn = (status, xml) => `${status} ${/<Code>(\w+)/.exec(xml)?.[1] ?? ''}`.trim();
+
+export async function fetchOutcome(url, options) {
+  const response = await fetch(url, options);
+  return outcomeIn(response.status, await response.text());
+}
+
+/** Uploads the parts, and resolves with what completing the upload takes. */
+export async function uploadParts(s3, address, bodies, options = {}) {
+  const { UploadId } = await s3.createMultipartUpload({ ...address, ...options });
+  const { ChecksumAlgorithm } = options;
+  const Parts = [];
+  for (const Body of bodies) {
+    const PartNumber = Parts.length + 1;
+    const { $metadata, ...part } = await s3.uploadPart({ ...address, UploadId, PartNumber, Body, ChecksumAlgorithm });
+    Parts.push({ ...part, PartNumber });
+  }
+  return { ...address, UploadId, MultipartUpload: { Parts } };
+}
