@@ -3,8 +3,8 @@ import { ArrowUp, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FileEntry } from '../../contract/files.js';
 import { FolderIcon, formatNumber, IconButton, Input, Loaded } from '../ui/index.js';
-import { listFolder } from './folder-listing.js';
 import { parentOf } from './paths.js';
+import { client } from './session.js';
 
 const shownAtMost = 200;
 
@@ -25,7 +25,7 @@ interface FolderChooserProps {
 export function FolderChooser({ bucketId, path, onNavigate, closed, renderFile }: FolderChooserProps) {
   const listing = useQuery({
     queryKey: ['chooser', bucketId, path],
-    queryFn: () => listFolder(bucketId, { prefix: path }),
+    queryFn: () => client.files.list(bucketId, { prefix: path }),
   });
   const [filter, setFilter] = useState('');
   const fold = (text: string) => text.normalize().toLowerCase();

@@ -1,5 +1,6 @@
 // The kit. Nothing here knows of sessions or workspaces, so public pages use it too.
 export * from './badge.js';
+export * from './bar-chart.js';
 export * from './button.js';
 export * from './confirm.js';
 export * from './copy.js';

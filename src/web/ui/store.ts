@@ -4,6 +4,7 @@ export interface Store<Value> {
   get(): Value;
   set(value: Value): void;
   use(): Value;
+  subscribe(listener: () => void): () => void;
 }
 
 /** A value that lives outside React and that components can follow. */
@@ -17,6 +18,7 @@ export function createStore<Value>(initial: Value): Store<Value> {
   };
   return {
     get,
+    subscribe,
     set(next) {
       value = next;
       for (const listener of listeners) listener();

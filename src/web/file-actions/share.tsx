@@ -1,0 +1,106 @@
+import { Globe } from 'lucide-react';
+import { useState } from 'react';
+import type { Visibility } from '../../contract/files.js';
+import { client, linkTo, mutate, useAction, useApi, useCan } from '../app/index.js';
+import { Button, CopyField, copyText, Dialog, Notice, openDialog, toast, toastError } from '../ui/index.js';
+import { describe, type FileItem } from './entries.js';
+import { forEach } from './for-each.js';
+import { hasLocation, LocalLinkWarning, LocationWarning, linksAreLocal } from './link-warnings.js';
+import { SignLinkForm } from './sign-link-form.js';
+
+const makeVisible = (request: typeof mutate, { bucketId, key }: FileItem, visibility: Visibility) =>
+  request('POST /api/assets/{bucket_id}/objects/visibility', {
+    params: { bucket_id: bucketId },
+    query: { key, visibility },
+  });
+
+/** Reads the details of the first twenty pictures, one request each. */
+async function warnOfLocations(files: FileItem[]): Promise<void> {
+  const pictures = files.filter(({ contentType }) => contentType.startsWith('image/')).slice(0, 20);
+  const stats = await Promise.all(pictures.map(({ assetId }) => client.files.stat(assetId)));
+  const located = pictures.filter(
+    (_, index) => stats[index]?.effectiveVisibility === 'public' && hasLocation(stats[index]),
+  );
+  if (located.length > 0)
+    toast(`Anyone with the link can read the GPS location in ${describe(located, 'photo')}.`, { tone: 'warning' });
+}
+
+export async function setVisibility(files: FileItem[], visibility: Visibility): Promise<void> {
+  const changed = await forEach('Changing visibility', files, (file, request) =>
+    makeVisible(request, file, visibility),
+  );
+  if (changed.length === 0) return;
+  const what = describe(changed, 'file');
+  toast(visibility === 'inherit' ? `The bucket now decides who can open ${what}.` : `Made ${what} ${visibility}.`);
+  await warnOfLocations(changed).catch(toastError);
+}
+
+function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose(): void }) {
+  const canWrite = useCan()('assets:write');
+  const stat = useApi('GET /api/assets/object/{asset_id}/stat', {
+    params: { asset_id: file.assetId },
+    query: { v },
+  }).data;
+  const [link, setLink] = useState<{ url: string; note: string }>();
+
+  function show(url: string, note: string) {
+    setLink({ url, note });
+    // Some browsers allow copying only straight after a click. The field's button is there for those.
+    copyText(url).then(
+      () => toast('Link copied.'),
+      () => undefined,
+    );
+  }
+  const publish = useAction(async () => {
+    await makeVisible(mutate, file, 'public');
+    show(linkTo(file.assetId, { v }), 'The file is now public: anyone with this link can open it.');
+  });
+
+  const choice = file.isPrivate
+    ? 'This file is private. Sign a link that expires, or make the file public for good.'
+    : 'This file is public, so a signed link restricts nothing until you make the file private.';
+  return (
+    <Dialog
+      title={`Share “${file.name}”`}
+      description={link?.note ?? choice}
+      footer={link && <Button onClick={onClose}>Done</Button>}
+      onClose={onClose}
+    >
+      {stat && hasLocation(stat) && <LocationWarning />}
+      {link && <CopyField label="link" value={link.url} />}
+      {link && <LocalLinkWarning />}
+      {!canWrite && <Notice>Your role cannot share files. Ask a member or an admin of the workspace.</Notice>}
+      {!link && canWrite && (
+        <SignLinkForm
+          assetId={file.assetId}
+          v={v}
+          onSigned={(url) => show(url, 'This link is shown only once. You can revoke it under Signed links.')}
+          otherButtons={
+            file.isPrivate && (
+              <Button icon={Globe} busy={publish.busy} onClick={publish.run}>
+                Make public
+              </Button>
+            )
+          }
+        />
+      )}
+    </Dialog>
+  );
+}
+
+export const openShareDialog = (file: FileItem, v?: number) =>
+  openDialog((close) => <ShareDialog {...{ file, v }} onClose={close} />);
+
+/** `v` pins the link to a revision. */
+export async function copyLink(file: FileItem, v?: number): Promise<void> {
+  if (file.isPrivate) return void openShareDialog(file, v);
+  try {
+    await copyText(linkTo(file.assetId, { v }));
+    if (linksAreLocal)
+      toast('Link copied. It points at localhost, so it works only on this computer.', { tone: 'warning' });
+    else toast('Link copied.');
+    await warnOfLocations([file]);
+  } catch (error) {
+    toastError(error);
+  }
+}

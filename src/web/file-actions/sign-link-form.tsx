@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { linkTo, mutate, useApi } from '../app/index.js';
+import { Button, Field, Form, type FormValues, Input, Select } from '../ui/index.js';
+
+const lifetimes = { '5 minutes': 300, '1 hour': 3600, '1 day': 86_400, '7 days': 604_800, '30 days': 2_592_000 };
+
+interface SignLinkFormProps {
+  assetId: string;
+  /** The revision that is chosen at first. */
+  v?: number;
+  onSigned(url: string): void;
+  otherButtons?: ReactNode;
+}
+
+export function SignLinkForm({ assetId, v, onSigned, otherButtons }: SignLinkFormProps) {
+  const params = { asset_id: assetId };
+  const revisions = useApi('GET /api/assets/{asset_id}/versions', { params }).data;
+
+  async function sign({ text }: FormValues) {
+    const revision = text('revision') ? Number(text('revision')) : undefined;
+    const query = { ttl: Number(text('ttl')), name: text('name') || undefined, revision };
+    const { token } = await mutate('POST /api/assets/{asset_id}/signed-url', { params, query });
+    onSigned(linkTo(assetId, { v: revision, token }));
+  }
+
+  const footer = (busy: boolean) => (
+    <div className="flex flex-wrap justify-end gap-2 pt-1">
+      {otherButtons}
+      <Button type="submit" variant="primary" busy={busy}>
+        Create signed link
+      </Button>
+    </div>
+  );
+  return (
+    <Form onSubmit={sign} footer={footer}>
+      <Field label="Who is it for? (optional)">
+        <Input name="name" maxLength={200} autoComplete="off" />
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Expires after">
+          <Select name="ttl" defaultValue={lifetimes['7 days']}>
+            {Object.entries(lifetimes).map(([label, seconds]) => (
+              <option key={label} value={seconds}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Opens">
+          <Select name="revision" defaultValue={v}>
+            <option value="">The current revision</option>
+            {[...new Set([...(v ? [v] : []), ...(revisions ?? []).map(({ versionNumber }) => versionNumber)])].map(
+              (number) => (
+                <option key={number} value={number}>
+                  Revision {number} only
+                </option>
+              ),
+            )}
+          </Select>
+        </Field>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,119 @@
+import { paginate } from '../../sdk/index.js';
+import { client } from '../app/index.js';
+import { FormDialog, Notice, openDialog, plural, toast } from '../ui/index.js';
+import { describe, type Entry, type FileItem, isFile } from './entries.js';
+import { forEach } from './for-each.js';
+
+const range = '7d';
+const askedAboutAtMost = 20;
+
+type Named = Pick<FileItem, 'assetId' | 'name'>;
+type Use = Named & { requests: number; sites: string[] };
+
+/** A few files are each asked about. Of many, or of a folder, only those among the workspace's busiest are. */
+async function recentUse(entries: Entry[]): Promise<Use[]> {
+  let suspects: Named[] = entries.filter(isFile);
+  if (suspects.length < entries.length || entries.length > askedAboutAtMost) {
+    const { items } = await client.request('GET /api/analytics/objects', { query: { range } });
+    const busiest = items.filter(({ assetId, bucketId, path }) =>
+      entries.some((entry) =>
+        isFile(entry) ? entry.assetId === assetId : entry.bucketId === bucketId && path?.startsWith(entry.key),
+      ),
+    );
+    suspects = [
+      ...new Map([...busiest, ...suspects.slice(0, askedAboutAtMost)].map((file) => [file.assetId, file])).values(),
+    ];
+  }
+  const uses = await Promise.all(
+    suspects.map(async ({ assetId, name }) => {
+      const { totalRequests, items } = await client.request('GET /api/analytics/sources', {
+        query: { range, assetId, limit: 5 },
+      });
+      const sites = items.filter(({ kind }) => kind !== 'direct' && kind !== 'service').map(({ source }) => source);
+      return { assetId, name, requests: totalRequests, sites };
+    }),
+  );
+  return uses.filter(({ requests }) => requests > 0).sort((a, b) => b.requests - a.requests);
+}
+
+/** The files that a folder's deletion put in the trash are its newest `count` there. */
+async function trashedFrom({ bucketId, key }: Entry, count: number): Promise<Named[]> {
+  const found: Named[] = [];
+  const readPage = (cursor?: string) =>
+    client.request('GET /api/trash', { query: { bucket_id: bucketId, limit: 1000, cursor } });
+  for await (const file of paginate(readPage)) {
+    if (found.length === count) break;
+    if (file.key.startsWith(key)) found.push(file);
+  }
+  return found;
+}
+
+async function undo(trashed: Entry[], counts: Map<Entry, number>): Promise<void> {
+  const inFolders: Named[][] = [];
+  for (const [folder, count] of counts) {
+    await client.request('POST /api/assets/{bucket_id}/folders', {
+      params: { bucket_id: folder.bucketId },
+      query: { path: folder.key },
+    });
+    inFolders.push(await trashedFrom(folder, count));
+  }
+  const restored = await forEach(
+    'Restoring',
+    [...trashed.filter(isFile), ...inFolders.flat()],
+    ({ assetId }, request) => request('POST /api/trash/{asset_id}/restore', { params: { asset_id: assetId } }),
+  );
+  if (restored.length > 0) toast(`Restored ${describe(restored, 'file')}.`);
+}
+
+async function trashNow(entries: Entry[], onGone?: () => void): Promise<void> {
+  const counts = new Map<Entry, number>();
+  const trashed = await forEach('Moving to the trash', entries, async (entry, request) => {
+    const params = { bucket_id: entry.bucketId };
+    if (isFile(entry))
+      await request('DELETE /api/assets/{bucket_id}/objects', { params, query: { key: entry.key, trash: true } });
+    else
+      counts.set(
+        entry,
+        (await request('DELETE /api/assets/{bucket_id}/folders', { params, query: { path: entry.key } }))
+          .objectsDeleted,
+      );
+    onGone?.();
+  });
+  if (trashed.length > 0)
+    toast(`Moved ${describe(trashed)} to the trash.`, { action: { label: 'Undo', run: () => undo(trashed, counts) } });
+}
+
+function UseWarning({ uses }: { uses: Use[] | undefined }) {
+  if (!uses) return <Notice tone="warning">Recent traffic could not be read, so these links may be in use.</Notice>;
+  if (uses.length === 0) return null;
+  return (
+    <Notice tone="warning" title="Still in use">
+      {uses.slice(0, 5).map(({ assetId, name, requests, sites }) => (
+        <p key={assetId}>
+          “{name}” was fetched {plural(requests, 'time')} in the last 7 days
+          {sites.length > 0 && `, from ${new Intl.ListFormat('en').format(sites)}`}.
+        </p>
+      ))}
+      {uses.length > 5 && <p>And {plural(uses.length - 5, 'more file')}.</p>}
+    </Notice>
+  );
+}
+
+/** Files that nobody fetches go at once, with an undo. For anything else it asks first. */
+export async function moveToTrash(entries: Entry[], onGone?: () => void): Promise<void> {
+  const uses = await recentUse(entries).catch(() => undefined);
+  if (uses?.length === 0 && entries.every(isFile) && entries.length <= askedAboutAtMost)
+    return trashNow(entries, onGone);
+  openDialog((close) => (
+    <FormDialog
+      danger
+      title={`Move ${describe(entries)} to the trash?`}
+      description="Links stop working at once. Files can be restored for 30 days, with the same links."
+      submitLabel="Move to trash"
+      onSubmit={() => void trashNow(entries, onGone)}
+      onClose={close}
+    >
+      <UseWarning uses={uses} />
+    </FormDialog>
+  ));
+}

@@ -1,0 +1,57 @@
+import type { Revision } from '../../../contract/revisions.js';
+import { mutate } from '../../app/index.js';
+import { confirm, Field, FormDialog, Input, openDialog, Textarea, toast } from '../../ui/index.js';
+
+const paramsOf = (assetId: string, { versionNumber }: Revision) => ({ asset_id: assetId, version: versionNumber });
+
+export const isServable = ({ scanStatus }: Revision): boolean => scanStatus === null || scanStatus === 'clean';
+
+export const titleOf = ({ versionNumber, label }: Revision): string =>
+  `Revision ${versionNumber}${label ? `: ${label}` : ''}`;
+
+export function editNotes(assetId: string, revision: Revision): void {
+  openDialog((close) => (
+    <FormDialog
+      title={`Revision ${revision.versionNumber}`}
+      submitLabel="Save"
+      onSubmit={({ text }) =>
+        mutate('PATCH /api/assets/{asset_id}/versions/{version}', {
+          params: paramsOf(assetId, revision),
+          body: { label: text('label'), note: text('note') },
+        })
+      }
+      onClose={close}
+    >
+      <Field label="Label" hint="A labelled revision is never removed by the bucket’s retention rule.">
+        <Input name="label" maxLength={120} autoComplete="off" defaultValue={revision.label ?? ''} />
+      </Field>
+      <Field label="Note">
+        <Textarea name="note" maxLength={1000} defaultValue={revision.note ?? ''} />
+      </Field>
+    </FormDialog>
+  ));
+}
+
+export function makeCurrent(assetId: string, revision: Revision, verb: string): void {
+  confirm({
+    title: `Serve revision ${revision.versionNumber}?`,
+    description:
+      'The permanent link switches at once, though caches may keep the other one for a few minutes. No revision is deleted.',
+    confirmLabel: verb,
+    async onConfirm() {
+      await mutate('POST /api/assets/{asset_id}/versions/{version}/promote', { params: paramsOf(assetId, revision) });
+      toast(`The link now serves revision ${revision.versionNumber}.`);
+    },
+  });
+}
+
+export function deleteRevision(assetId: string, revision: Revision): void {
+  confirm({
+    danger: true,
+    title: `Delete revision ${revision.versionNumber}?`,
+    description: 'Links that are pinned to it stop working. It does not go to the trash, so this cannot be undone.',
+    confirmLabel: 'Delete revision',
+    onConfirm: () =>
+      mutate('DELETE /api/assets/{asset_id}/versions/{version}', { params: paramsOf(assetId, revision) }),
+  });
+}

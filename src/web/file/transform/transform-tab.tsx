@@ -1,0 +1,137 @@
+import { Crop, Play } from 'lucide-react';
+import { useState } from 'react';
+import type { FocalPoint } from '../../../contract/delivery.js';
+import {
+  type FileTabProps,
+  linkTo,
+  mutate,
+  needsThumbnail,
+  useAction,
+  useCan,
+  usePreviewUrl,
+} from '../../app/index.js';
+import {
+  Button,
+  CopyField,
+  cx,
+  EmptyState,
+  Field,
+  Form,
+  formatBytes,
+  Loaded,
+  previewFrame,
+  Section,
+} from '../../ui/index.js';
+import { FocalPicker } from './focal-picker.js';
+import { crops, firstRecipe, parametersOf } from './recipe.js';
+import { RecipeControls } from './recipe-controls.js';
+import { useRendering } from './use-rendering.js';
+
+const centre = { x: 0.5, y: 0.5 };
+
+export default function TransformTab({ file }: FileTabProps) {
+  const assetId = file.objectAssetId;
+  const canWrite = useCan()('assets:write');
+  const [recipe, setRecipe] = useState(firstRecipe);
+  const [unsaved, setUnsaved] = useState<FocalPoint>();
+  const source = usePreviewUrl(
+    { assetId, stamp: file.assetVersionId },
+    { thumbnail: needsThumbnail(file.contentType) },
+  );
+  const { rendering, render } = useRendering(file);
+  const link = linkTo(assetId, parametersOf(recipe, unsaved));
+  const isPrivate = file.effectiveVisibility === 'private';
+  const stale = rendering?.link !== link;
+
+  const params = { asset_id: assetId };
+  const save = useAction(async (body: FocalPoint | undefined) => {
+    if (body) await mutate('PUT /api/platform/assets/{asset_id}/focal-point', { params, body });
+    else await mutate('DELETE /api/platform/assets/{asset_id}/focal-point', { params });
+    setUnsaved(undefined);
+  }, 'Focal point saved. Every crop of this file follows it.');
+
+  const renderButton = (busy: boolean) => (
+    <Button type="submit" variant="primary" icon={Play} busy={busy} disabled={isPrivate && !canWrite}>
+      {isPrivate && !canWrite ? 'Your role cannot render private files' : 'Render'}
+    </Button>
+  );
+  const saving =
+    rendering && rendering.size < file.size && `${Math.floor(100 - (100 * rendering.size) / file.size)}% smaller`;
+
+  return (
+    <div className="grid items-start gap-x-8 gap-y-6 md:grid-cols-[20rem_minmax(0,1fr)]">
+      <Form onSubmit={() => render(link)} footer={renderButton}>
+        <RecipeControls recipe={recipe} onChange={setRecipe} />
+      </Form>
+      <div className="grid min-w-0 gap-x-4 gap-y-6 xl:grid-cols-2">
+        <Section title="Focal point" description="Click what crops should keep.">
+          <div className={previewFrame('h-73')}>
+            <Loaded query={source}>
+              {({ url }) => (
+                <FocalPicker
+                  url={url}
+                  point={unsaved ?? file.focalPoint ?? centre}
+                  cropRatio={crops(recipe) && !recipe.focus ? Number(recipe.w) / Number(recipe.h) : undefined}
+                  onChange={setUnsaved}
+                />
+              )}
+            </Loaded>
+          </div>
+          {canWrite && (
+            <div className="flex gap-2">
+              <Button size="sm" disabled={!unsaved || save.busy} onClick={() => save.run(unsaved)}>
+                Save focal point
+              </Button>
+              <Button
+                size="sm"
+                variant="ghost"
+                disabled={!(file.focalPoint || unsaved) || save.busy}
+                onClick={() => (file.focalPoint ? save.run(undefined) : setUnsaved(undefined))}
+              >
+                Back to the centre
+              </Button>
+            </div>
+          )}
+        </Section>
+        <Section
+          title="Result"
+          description={
+            rendering && !stale
+              ? [
+                  `${rendering.width} × ${rendering.height}`,
+                  rendering.type.slice(6).toUpperCase(),
+                  formatBytes(rendering.size),
+                  saving,
+                ]
+                  .filter(Boolean)
+                  .join(' · ')
+              : 'Render to see these settings.'
+          }
+        >
+          <div className={previewFrame('h-73')}>
+            {rendering ? (
+              <img
+                src={rendering.objectUrl}
+                alt="The rendered variant"
+                className={cx('checkerboard max-h-full max-w-full', stale && 'opacity-40')}
+              />
+            ) : (
+              <EmptyState icon={Crop} title="Nothing rendered yet">
+                The original is never changed.
+              </EmptyState>
+            )}
+          </div>
+        </Section>
+        <Field
+          label="Link to this variant"
+          className="xl:col-span-2"
+          hint={
+            isPrivate && 'The file is private: add the token of a signed link. Rendering here signs one for 15 minutes.'
+          }
+        >
+          <CopyField label="link to this variant" value={link} />
+        </Field>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { useState } from 'react';
+import type { FileStat } from '../../contract/files.js';
+import { ApiError } from '../../sdk/index.js';
+import { client, clientForLongWork, mutate, nameOf, refresh } from '../app/index.js';
+import { confirm, toast, toastError } from '../ui/index.js';
+
+const extensionOf = (name: string) => /\.(\w+)$/.exec(name)?.[1]?.toLowerCase().replace('jpeg', 'jpg');
+
+const warnOfLeaving = (event: Event) => event.preventDefault();
+
+/** Puts new bytes behind a file's link, unless someone else has just done so. */
+export function useReplace({ objectAssetId: assetId, key, etag }: FileStat) {
+  const [running, setRunning] = useState<{ name: string; fraction: number; cancel(): void }>();
+  const name = nameOf(key);
+
+  async function send(file: File, filename: string) {
+    const canceller = new AbortController();
+    const report = (fraction: number) => setRunning({ name: file.name, fraction, cancel: () => canceller.abort() });
+    report(0);
+    addEventListener('beforeunload', warnOfLeaving);
+    try {
+      const before = (
+        await client.request('GET /api/assets/{asset_id}/versions', { params: { asset_id: assetId } })
+      ).find(({ isCurrent }) => isCurrent);
+      const { version } = await clientForLongWork().replace(assetId, file, {
+        filename,
+        ifMatch: etag,
+        signal: canceller.signal,
+        onProgress: ({ sentBytes, totalBytes }) => report(sentBytes / totalBytes),
+      });
+      const undo = () =>
+        mutate('POST /api/assets/{asset_id}/versions/{version}/promote', {
+          params: { asset_id: assetId, version: before?.versionNumber ?? 1 },
+        });
+      toast(`Replaced. The same link now serves revision ${version}.`, { action: { label: 'Undo', run: undo } });
+    } catch (error) {
+      const overtaken = error instanceof ApiError && error.status === 412;
+      if (overtaken)
+        toast('Someone else has just replaced this file. Look at their revision, then try again.', { tone: 'danger' });
+      else if (!canceller.signal.aborted) toastError(error);
+    }
+    removeEventListener('beforeunload', warnOfLeaving);
+    setRunning(undefined);
+    await refresh();
+  }
+
+  function start([file, ...others]: File[]) {
+    if (!file || others.length > 0) return toast('Drop one file to replace this one.', { tone: 'danger' });
+    if (extensionOf(file.name) === extensionOf(name)) return void send(file, name);
+    confirm({
+      title: 'Replace with another kind of file?',
+      description: `The link of “${name}” will serve “${file.name}”. Pages that embed it may break. You can roll back at any time.`,
+      confirmLabel: 'Replace',
+      onConfirm: () => void send(file, file.name),
+    });
+  }
+
+  return { start, running };
+}
