@@ -4,7 +4,7 @@ import { Upload } from 'tus-js-client';
 import { beforeAll, expect, test } from 'vitest';
 import { bytesOf, day, MiB, minute, noise, putBytes, sha256, useServer } from '../support/index.js';
 
-const server = useServer();
+const server = useServer({ env: { HOLDFAST_ENCRYPTION_KEY: 'a'.repeat(64) } });
 let api;
 let bucketId;
 beforeAll(async () => {
@@ -139,6 +139,18 @@ test('a replacement can be sent by tus', async () => {
   await patch(tusUrl, 2, 'wer');
   await api.ok('POST', `/api/assets/${assetId}/commit`, { query: { upload_temp_key: tempKey } });
   expect(await (await fetch(url)).text()).toBe('newer');
+});
+
+test('pieces are encrypted where the workspace asks for it', async () => {
+  const { owner, id } = server.workspace;
+  await owner.ok('POST', `/api/orgs/${id}/encryption`, { query: { enabled: true } });
+  const bytes = noise(300_000, 4);
+  const session = await openSession(bytes.length);
+  await patch(session.tusUrl, 0, bytes.subarray(0, 100_001));
+  const pieces = await server.sql('select wrapped_key from tus_pieces join blobs on blobs.id = blob_id');
+  expect(pieces).toEqual([{ wrapped_key: expect.any(String) }]);
+  await patch(session.tusUrl, 100_001, bytes.subarray(100_001));
+  expect(sha256(await completeAndDownload(session))).toBe(sha256(bytes));
 });
 
 test('the URL outlives the presigned one and ends with the session', async () => {

@@ -116,6 +116,20 @@ test('an abort stores nothing and frees what was reserved', async () => {
   expect((await client.files.list(own)).items).toEqual([]);
 });
 
+test('one file can be given up before, while or after it is sent, and the others go on', async () => {
+  const own = await server.workspace.addBucket();
+  const controllers = Array.from({ length: 5 }, () => new AbortController());
+  const files = small(5).map((file, index) => ({ ...file, signal: controllers[index].signal }));
+  files[2].source = noise(MiB);
+  controllers[0].abort();
+  const onFileProgress = (index) => index === 2 && [1, 2, 3].map((other) => controllers[other].abort());
+  const outcomes = await client.uploadMany(own, files, { concurrency: 1, onFileProgress });
+  expect(outcomes.map(({ status, error }) => error?.code ?? status)).toEqual([...Array(4).fill('cancelled'), 'ready']);
+  await server.settle();
+  expect((await client.files.list(own)).items).toMatchObject([{ key: '4.txt' }]);
+  expect(await reserved()).toBe(0);
+});
+
 test('files that cannot be stored are named, and the rest arrive', async () => {
   const workspace = await server.addWorkspace({ plan: 'hobby' });
   const own = await workspace.addBucket({ settings: { allowed_extensions: ['txt'] } });

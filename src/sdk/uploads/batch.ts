@@ -3,6 +3,7 @@ import { ApiError, UploadError } from '../errors.js';
 import { linkBeside } from '../links.js';
 import { sleep } from '../retry.js';
 import type { Result } from '../routes.js';
+import { abandon } from './transfer.js';
 import type { Entry, UploadRun } from './upload-run.js';
 
 type Session = Result<'GET /api/upload-batches/{batch_id}'>['files'][number];
@@ -41,6 +42,18 @@ export async function openBatch(
       bucketId,
       entries.filter((entry) => run.isOpen(entry)),
     );
+  }
+}
+
+export async function withdrawEnded(api: Api, run: UploadRun, batch: Batch): Promise<void> {
+  const { signal, retry } = run.options;
+  for (const { entry, session } of batch.files) {
+    if (run.isOpen(entry) || (await abandon(api.options, session))) continue;
+    await api.request('DELETE /api/upload-sessions/{session_id}', {
+      params: { session_id: session.id },
+      signal,
+      retry,
+    });
   }
 }
 

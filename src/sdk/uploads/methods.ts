@@ -4,7 +4,7 @@ import type { UploadSource } from './source.js';
 import type { FileToUpload, TransferOptions, UploadedFile, UploadManyOptions, UploadOutcome } from './types.js';
 import { uploadMany } from './upload-many.js';
 
-export interface UploadOptions extends TransferOptions, Omit<FileToUpload, 'source'> {}
+export interface UploadOptions extends TransferOptions, Omit<FileToUpload, 'source' | 'signal'> {}
 
 export interface UploadMethods {
   /** Resolves when the file is ready. If its key is taken, that file gets a new revision. */

@@ -79,9 +79,9 @@ async function sendInChunks(client: ClientOptions, transfer: Transfer): Promise<
   }
 }
 
-/** Frees an upload's reserved storage, at no cost to the API's rate limits. If that fails, its expiry does. */
-export async function abandon(client: ClientOptions, { tusUrl }: Destination): Promise<void> {
-  await send(client, tusUrl, { method: 'DELETE', headers: tusVersion, signal: AbortSignal.timeout(5000) }).catch(
-    () => {},
+/** Frees an upload's reserved storage, at no cost to the API's rate limits. False if that must wait for its expiry. */
+export const abandon = (client: ClientOptions, { tusUrl }: Destination): Promise<boolean> =>
+  send(client, tusUrl, { method: 'DELETE', headers: tusVersion, signal: AbortSignal.timeout(5000) }).then(
+    () => true,
+    (error) => hasStatus(error, 410),
   );
-}

@@ -23,6 +23,8 @@ export interface FileToUpload {
   /** The folder in the bucket. */
   path?: string;
   contentType?: string;
+  /** Gives up this file alone, which fails as `cancelled`. Once its batch is being completed, it is too late. */
+  signal?: AbortSignal;
 }
 
 export interface TransferOptions extends Pick<CallOptions, 'signal' | 'retry'> {

@@ -1,6 +1,6 @@
 import type { Api } from '../api.js';
 import { ApiError, NetworkError } from '../errors.js';
-import { type Batch, completeBatch, createWatcher, openBatch } from './batch.js';
+import { type Batch, completeBatch, createWatcher, openBatch, withdrawEnded } from './batch.js';
 import { inParallel } from './pool.js';
 import { abandon, transferBytes } from './transfer.js';
 import type { FileToUpload, UploadManyOptions, UploadOutcome } from './types.js';
@@ -28,7 +28,7 @@ export async function uploadMany(
     return run.outcomes;
   } finally {
     const sessions = [...uncompleted].flatMap((batch) => batch.files.map((file) => file.session));
-    await inParallel(sessions, concurrency, (session) => abandon(api.options, session));
+    await inParallel(sessions, concurrency, async (session) => void (await abandon(api.options, session)));
     await Promise.all(run.entries.map((entry) => entry.source.close?.()));
   }
 }
@@ -40,7 +40,7 @@ async function sendAll(
   workers: number,
   uncompleted: Set<Batch>,
 ): Promise<void> {
-  const { signal, retry } = run.options;
+  const { retry } = run.options;
   const watch = createWatcher(api, run);
   const endings: Promise<void>[] = [];
   /** Once the server is out of reach, the files that wait fail at once instead of each after its own retries. */
@@ -50,22 +50,26 @@ async function sendAll(
     try {
       if (outage) throw outage;
       const onSent = (bytes: number) => run.progress(entry, bytes);
-      await transferBytes(api.options, { source: entry.source, to: session, signal, retry, onSent });
+      await transferBytes(api.options, { source: entry.source, to: session, signal: entry.signal, retry, onSent });
     } catch (error) {
       run.fail([entry], error);
-      if (error instanceof NetworkError && !(await isReachable(api, session.tusUrl))) outage = error;
-      else await abandon(api.options, session);
+      if (error instanceof NetworkError && !outage && !(await isReachable(api, session.tusUrl))) outage = error;
     }
   }
 
   async function finish(batch: Batch): Promise<void> {
-    const sent = batch.files.map((file) => file.entry).filter((entry) => run.isOpen(entry));
+    const entries = batch.files.map((file) => file.entry);
+    for (const entry of entries) entry.isCommitting = true;
     try {
-      if (sent.length > 0) await completeBatch(api, run, batch);
+      if (outage) throw outage;
+      // Completion takes whatever bytes have arrived, also those of a file that has been given up.
+      await withdrawEnded(api, run, batch);
+      const anySent = entries.some((entry) => run.isOpen(entry));
+      if (anySent) await completeBatch(api, run, batch);
       uncompleted.delete(batch);
-      if (sent.length > 0) await watch(batch);
+      if (anySent) await watch(batch);
     } catch (error) {
-      run.fail(sent, error);
+      run.fail(entries, error);
     }
   }
 
@@ -73,7 +77,7 @@ async function sendAll(
   async function* tasks(): AsyncIterable<() => Promise<void>> {
     const waiting: Entry[] = run.entries.filter(Boolean);
     while (waiting.length > 0) {
-      const entries = waiting.splice(0, filesInBatch);
+      const entries = waiting.splice(0, filesInBatch).filter((entry) => run.isOpen(entry));
       const batch = await openBatch(api, run, bucketId, entries).catch((error) => {
         // Smaller files may still fit into the storage; any other refusal would only be repeated.
         const mayPass = error instanceof ApiError && error.status === 413;

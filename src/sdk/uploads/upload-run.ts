@@ -10,7 +10,12 @@ export interface Entry {
   contentType: string | undefined;
   source: OpenSource;
   sent: number;
+  /** The run's signal, with the file's own. */
+  signal: AbortSignal | undefined;
+  isCommitting: boolean;
 }
+
+const cancelled = () => new UploadError('cancelled', 'The upload was cancelled');
 
 /** The books of one `uploadMany`: which files are to go, how far they are, and how each ended. */
 export class UploadRun {
@@ -23,29 +28,39 @@ export class UploadRun {
 
   async add(index: number, file: FileToUpload): Promise<void> {
     const folder = folderOf(file.path);
+    const shared = this.options.signal;
+    const signal = shared && file.signal ? AbortSignal.any([shared, file.signal]) : (shared ?? file.signal);
     let source: OpenSource | undefined;
     try {
-      source = await openSource(file.source, this.options.signal);
+      source = await openSource(file.source, signal);
+      signal?.throwIfAborted();
       const name = file.name ?? source.name ?? '';
       checkName(folder, name);
       if (source.size === 0) throw emptyFile();
-      this.entries[index] = {
+      const entry: Entry = {
         index,
         folder,
         name,
         source,
         contentType: file.contentType ?? source.contentType,
         sent: 0,
+        signal,
+        isCommitting: false,
       };
+      this.entries[index] = entry;
+      file.signal?.addEventListener('abort', () => {
+        if (!entry.isCommitting && !shared?.aborted) this.fail([entry], cancelled());
+      });
       this.#totalBytes += source.size;
     } catch (error) {
       await source?.close?.();
       const name = file.name ?? source?.name ?? (typeof file.source === 'string' ? file.source : '');
-      this.#endWith(index, folder + name, error);
+      this.#endWith(index, folder + name, file.signal?.aborted ? cancelled() : error);
     }
   }
 
   progress(entry: Entry, sentBytes: number): void {
+    if (!this.isOpen(entry)) return;
     this.#sentBytes += sentBytes - entry.sent;
     entry.sent = sentBytes;
     this.options.onFileProgress?.(entry.index, { sentBytes, totalBytes: entry.source.size });

@@ -31,10 +31,15 @@ export function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): Schema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
     io,
     unrepresentable: 'any',
-    // zod writes these bounds on every integer.
     override({ jsonSchema: made }) {
+      // zod writes these bounds on every integer.
       if (made.minimum === Number.MIN_SAFE_INTEGER) delete made.minimum;
       if (made.maximum === Number.MAX_SAFE_INTEGER) delete made.maximum;
+      // A field whose absence has a refusal of its own is optional only to the schema.
+      for (const [name, field] of Object.entries(made.properties ?? {})) {
+        const isRequired = (field as Schema).description?.startsWith('Required:');
+        if (isRequired) made.required = [...new Set(made.required).add(name)];
+      }
     },
   });
   return rest;

@@ -12,7 +12,8 @@ body { margin: 0; display: grid; grid-template-columns: 15rem minmax(0, 1fr); co
 nav { position: sticky; top: 0; height: 100vh; overflow: auto; padding: 1.25rem 1rem; border-right: 1px solid var(--line); }
 nav a { display: block; padding: .15rem .5rem; border-radius: 6px; color: inherit; text-decoration: none; }
 nav a:hover, summary:hover { background: var(--raised); }
-input { width: 100%; margin-bottom: .75rem; padding: .4rem .5rem; font: inherit; border: 1px solid var(--quiet); border-radius: 6px; }
+::placeholder { color: var(--quiet); }
+input { width: 100%; background: var(--ground); margin-bottom: .75rem; padding: .4rem .5rem; font: inherit; border: 1px solid var(--quiet); border-radius: 6px; }
 main { max-width: 68rem; padding: 1rem 2rem 5rem; }
 header p { max-width: 48rem; }
 a { color: var(--read); }
@@ -23,6 +24,7 @@ code { overflow-wrap: anywhere; }
 pre { padding: .75rem; white-space: pre-wrap; overflow-wrap: anywhere; background: var(--raised); border-radius: 6px; }
 details { border-top: 1px solid var(--line); }
 summary { display: flex; flex-wrap: wrap; gap: 0 .75rem; align-items: baseline; padding: .45rem .5rem; cursor: pointer; }
+#errors summary { display: list-item; }
 summary span, .type, em { color: var(--quiet); }
 .method { width: 3.25rem; font-weight: 700; color: var(--change); }
 .GET { color: var(--read); } .POST { color: var(--write); } .DELETE { color: var(--remove); }
