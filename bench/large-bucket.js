@@ -76,6 +76,7 @@ async function measure(server, { apiKey, bucket, assetId }) {
     ['part of every name', () => '.jpg', true],
     ['no name', (run) => `holiday-x${run}`, false],
     ['no name, two letters', () => 'zq', false],
+    ['two letters of 140,000 names', (run) => words[run % words.length].slice(2, 4), true],
   ];
   for (const [name, query, isFound] of searches) {
     await time(`search for ${name}`, 200, 9, async (run) => {

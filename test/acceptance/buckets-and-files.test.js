@@ -126,6 +126,12 @@ describe('files', () => {
     });
     expect((await byKey({ exif: true })).body.metadata).toMatchObject({ image_width: 50, image_height: 80 });
     expect((await byKey({ key: 'p' })).status).toBe(404);
+
+    expect((await list(bucket, { prefix: 'p' })).items).toMatchObject([current]);
+    await api.ok('POST', `/api/assets/${assetId}/versions/1/promote`);
+    expect((await list(bucket, { prefix: 'p' })).items).toMatchObject([
+      { size: first.length, contentType: 'image/png', etag: sha256(first) },
+    ]);
   });
 
   test('keep their link through a rename, which never overwrites', async () => {

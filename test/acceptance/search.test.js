@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { fillStatements } from '../support/fill-bucket.js';
 import { describeWith, useServer } from '../support/index.js';
 import { pdfWith } from '../support/pdf.js';
 
@@ -77,6 +78,15 @@ test('no sign in a query has a meaning', async () => {
     expect((await keysFor(q, own)).sort()).toEqual(holding.sort());
   };
   await fc.assert(fc.asyncProperty(part, findsExactly), { seed: 3, numRuns: 60 });
+});
+
+test('a short query finds a name among thousands that hold it', async () => {
+  const crowded = await server.addWorkspace();
+  const { assetId } = await crowded.put(await crowded.addBucket(), 'first', 'x');
+  await server.sql(fillStatements({ like: assetId, to: 2000, parent: `''`, name: `'-qaqbqc' || n` }));
+  await workspace.put(bucket, 'iraq', 'x');
+  expect(await keysFor('q')).toEqual(['iraq']);
+  expect(await search('q', { limit: 99 }, crowded)).toHaveLength(50);
 });
 
 test('results follow renames, moves, the trash and deletes at once', async () => {

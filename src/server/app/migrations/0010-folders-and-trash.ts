@@ -1,4 +1,5 @@
 import type { Schema } from '../../platform/db/index.js';
+import { createTriggers } from '../../platform/db/triggers.js';
 
 export async function up(schema: Schema): Promise<void> {
   await schema.run(
@@ -34,27 +35,21 @@ async function stampFolders(schema: Schema): Promise<void> {
   const stamp = (row: string, path = 'parent') => `
     update folders set stamp = ${random} where bucket_id = ${row}.bucket_id and path = ${row}.${path};
     update buckets set root_stamp = ${random} where ${row}.${path} = '' and id = ${row}.bucket_id;`;
-  const triggers = [
-    ['files_stamp_insert', 'insert on files', '', stamp('new')],
-    ['files_stamp_delete', 'delete on files', 'when (old.trashed_at is null)', stamp('old')],
-    [
-      'files_stamp_update',
-      'update of key, visibility, current_number, updated_at, trashed_at on files',
-      '',
-      stamp('new'),
-    ],
-    ['files_stamp_leave', 'update of parent on files', 'when (old.parent <> new.parent)', stamp('old')],
-    ['folders_stamp_insert', 'insert on folders', '', stamp('new') + stamp('new', 'path')],
-    ['folders_stamp_delete', 'delete on folders', '', stamp('old')],
-  ];
-  for (const [name, event, condition, body] of triggers) {
-    const trigger = `create trigger ${name} after ${event} for each row ${condition}`;
-    if (schema.dialect === 'sqlite') await schema.run(`${trigger} begin ${body} end`);
-    else {
-      await schema.run(
-        `create function ${name}() returns trigger language plpgsql as $$ begin ${body} return null; end $$`,
-        `${trigger} execute function ${name}()`,
-      );
-    }
-  }
+  await createTriggers(schema, [
+    { name: 'files_stamp_insert', event: 'insert on files', body: stamp('new') },
+    { name: 'files_stamp_delete', event: 'delete on files', when: 'old.trashed_at is null', body: stamp('old') },
+    {
+      name: 'files_stamp_update',
+      event: 'update of key, visibility, current_number, updated_at, trashed_at on files',
+      body: stamp('new'),
+    },
+    {
+      name: 'files_stamp_leave',
+      event: 'update of parent on files',
+      when: 'old.parent <> new.parent',
+      body: stamp('old'),
+    },
+    { name: 'folders_stamp_insert', event: 'insert on folders', body: stamp('new') + stamp('new', 'path') },
+    { name: 'folders_stamp_delete', event: 'delete on folders', body: stamp('old') },
+  ]);
 }

@@ -1,4 +1,5 @@
 import type { Schema } from '../../platform/db/index.js';
+import { createTriggers } from '../../platform/db/triggers.js';
 
 export async function up(schema: Schema): Promise<void> {
   const isSqlite = schema.dialect === 'sqlite';
@@ -22,7 +23,7 @@ export async function up(schema: Schema): Promise<void> {
       bucket_id bytetext not null,
       text bytetext not null
     )`,
-    // Queries too short for trigrams scan these. SQLite's first holds all that such a scan reads.
+    // Short queries for something common scan these. SQLite's first holds all that such a scan reads.
     `create index search_files_by_name on search_files (workspace_id, folded_name${isSqlite ? ', bucket_id, folded' : ''})`,
     'create index search_events_by_workspace on search_events (workspace_id, id)',
     'create index search_texts_by_workspace on search_texts (workspace_id, id)',
@@ -38,35 +39,32 @@ export async function up(schema: Schema): Promise<void> {
 
 /** All that search adds to a commit: one appended row for each change. */
 async function queueChanges(schema: Schema): Promise<void> {
-  const triggers = [
-    ['files_queue_search', 'insert on files for each row', 'file'],
-    ['files_requeue_search', 'update of key, trashed_at on files for each row', 'file'],
-    ['audit_entries_queue_search', 'insert on audit_entries for each row when (new.asset_id is not null)', 'event'],
-  ];
-  for (const [name, event, kind] of triggers) {
-    const body = `insert into search_queue (kind, subject_id) values ('${kind}', new.id);`;
-    if (schema.dialect === 'sqlite') await schema.run(`create trigger ${name} after ${event} begin ${body} end`);
-    else {
-      await schema.run(
-        `create function ${name}() returns trigger language plpgsql as $$ begin ${body} return null; end $$`,
-        `create trigger ${name} after ${event} execute function ${name}()`,
-      );
-    }
-  }
+  const queue = (kind: string) => `insert into search_queue (kind, subject_id) values ('${kind}', new.id);`;
+  await createTriggers(schema, [
+    { name: 'files_queue_search', event: 'insert on files', body: queue('file') },
+    { name: 'files_requeue_search', event: 'update of key, trashed_at on files', body: queue('file') },
+    {
+      name: 'audit_entries_queue_search',
+      event: 'insert on audit_entries',
+      when: 'new.asset_id is not null',
+      body: queue('event'),
+    },
+  ]);
 }
 
-/** Rows are inserted and deleted, never updated. */
+/** Rows are inserted and deleted, never updated. Two spaces at the end make every character start a trigram. */
 function indexInSqlite(schema: Schema, table: string): Promise<void> {
   const index = `${table}_trigrams`;
   return schema.run(
     `create virtual table ${index} using fts5 (
       folded, marks, content = ${table}, content_rowid = id, tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0
     )`,
+    `create virtual table ${table}_terms using fts5vocab (${index}, instance)`,
     `create trigger ${index}_insert after insert on ${table} begin
-      insert into ${index} (rowid, folded, marks) values (new.id, new.folded, new.marks);
+      insert into ${index} (rowid, folded, marks) values (new.id, new.folded || '  ', new.marks);
     end`,
     `create trigger ${index}_delete after delete on ${table} begin
-      insert into ${index} (${index}, rowid, folded, marks) values ('delete', old.id, old.folded, old.marks);
+      insert into ${index} (${index}, rowid, folded, marks) values ('delete', old.id, old.folded || '  ', old.marks);
     end`,
   );
 }

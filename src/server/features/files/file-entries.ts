@@ -11,8 +11,8 @@ export type EntryRow = Pick<FileRow, 'id' | 'listing_id' | 'key' | 'name' | 'vis
 export const selectEntries = (db: Reader) =>
   db
     .selectFrom('files')
-    .innerJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
-    .select(['files.id', 'listing_id', 'key', 'files.name', 'visibility', 'updated_at', 'byte_size', 'mime', 'sha256']);
+    .select(['files.id', 'listing_id', 'key', 'files.name', 'visibility', 'updated_at'])
+    .select(['current_size as byte_size', 'current_mime as mime', 'current_sha256 as sha256']);
 
 export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry => ({
   id: file.listing_id,

@@ -10,7 +10,7 @@ import { type EntryRow, selectEntries, toFileEntry } from './file-entries.js';
 import { asFolder } from './keys.js';
 
 const defaultPage = 1000;
-const sortColumns = { name: null, size: 'byte_size', date: 'updated_at' } as const;
+const sortColumns = { name: null, size: 'current_size', date: 'updated_at' } as const;
 
 /** The last entry of a page: its kind, the listing's order, its name or path, and its size or date. */
 const position = (order: string) => z.tuple([z.enum(['folder', 'file']), z.literal(order), z.string(), z.int()]);
@@ -44,9 +44,9 @@ export async function listFolder(
   const hasMore = size !== undefined && paths.length + files.length > size;
   if (hasMore) (files.length > 0 ? files : paths).pop();
 
-  const [lastFile, column] = [files.at(-1), sortColumns[sort]];
+  const lastFile = files.at(-1);
   const last = lastFile
-    ? ['file', ordering, lastFile.name, column ? lastFile[column] : 0]
+    ? ['file', ordering, lastFile.name, sort === 'size' ? lastFile.byte_size : lastFile.updated_at]
     : ['folder', ordering, paths.at(-1) ?? '', 0];
   return {
     prefix,

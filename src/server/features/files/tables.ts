@@ -30,6 +30,13 @@ export interface FileRow {
   trashed_at: number | null;
 }
 
+/** Copied from the current revision by triggers. */
+interface ListedFacts {
+  current_size: Generated<number>;
+  current_mime: Generated<string>;
+  current_sha256: Generated<string>;
+}
+
 export interface RevisionRow {
   id: string;
   file_id: string;
@@ -85,7 +92,7 @@ export interface FolderTaskRow {
 
 declare module '../../platform/db/types.js' {
   interface Tables {
-    files: FileRow;
+    files: FileRow & ListedFacts;
     revisions: RevisionRow;
     folders: FolderRow & { stamp: Generated<number> };
     sanitized_pdfs: { revision_id: string; blob_id: string };

@@ -43,7 +43,7 @@ async function findFiles(db: Database, wanted: Wanted): Promise<SearchResult[]> 
     .where(startsWith('hit.folded_name', needle));
   const hits = await db.report(byName.orderBy('hit.folded_name').limit(limit));
   if (hits.length < limit) {
-    const anywhere = db.read.selectFrom(matching(db.read, 'search_files', ['id'], wanted)).select('hit.id');
+    const anywhere = db.read.selectFrom(await matching(db, 'search_files', ['id'], wanted)).select('hit.id');
     hits.push(
       ...(await db.report(
         (hasTrigrams(needle) ? anywhere.orderBy('recency', 'desc') : anywhere).limit(mostCandidates),

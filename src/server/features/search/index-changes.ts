@@ -1,29 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { second } from '../../platform/clock.js';
-import { isSqlite, type Tx } from '../../platform/db/index.js';
+import { type Database, isSqlite, type Tx } from '../../platform/db/index.js';
 import type { Chore } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
 import { fold, foldName, markOf } from './fold.js';
 
-const stepSize = 200;
+const stepSize = 100;
 /** A search waits for this many steps at most. A longer backlog is the chore's to finish. */
-const stepsBeforeSearch = 25;
+const stepsBeforeSearch = 50;
+/** Milliseconds that the chore leaves to requests between its steps. */
+const pause = 3;
 
 export const indexChanges = (services: Services): Chore => ({
   name: 'index-for-search',
   every: 5 * second,
-  run: (signal) => catchUp(services, Number.POSITIVE_INFINITY, signal),
+  async run(signal) {
+    const lastId = await lastQueued(services.db);
+    while (lastId !== undefined && (await services.db.write((tx) => indexSome(tx, lastId))))
+      await sleep(pause, undefined, { signal });
+  },
 });
 
 /** Indexes what was queued before the call. */
-export async function catchUp({ db }: Services, steps = stepsBeforeSearch, signal?: AbortSignal): Promise<void> {
-  const last = await db.read.selectFrom('search_queue').select('id').orderBy('id', 'desc').limit(1).executeTakeFirst();
-  if (!last) return;
-  let taken = 0;
-  await db.writeInSteps(async (tx) => (await indexSome(tx, last.id)) === stepSize && ++taken < steps, signal);
+export async function catchUp({ db }: Services): Promise<void> {
+  const lastId = await lastQueued(db);
+  let steps = 0;
+  if (lastId !== undefined)
+    await db.writeInSteps(async (tx) => (await indexSome(tx, lastId)) && ++steps < stepsBeforeSearch);
 }
 
-async function indexSome(tx: Tx, lastId: number): Promise<number> {
+async function lastQueued(db: Database): Promise<number | undefined> {
+  return (await db.read.selectFrom('search_queue').select('id').orderBy('id', 'desc').limit(1).executeTakeFirst())?.id;
+}
+
+/** True if there may be more. */
+async function indexSome(tx: Tx, lastId: number): Promise<boolean> {
   // One at a time, or an older name could be written over a newer one.
   if (!isSqlite(tx)) await sql`select pg_advisory_xact_lock(hashtext('holdfast search'))`.execute(tx);
   const oldest = tx.selectFrom('search_queue').select('id').where('id', '<=', lastId).orderBy('id').limit(stepSize);
@@ -35,7 +47,7 @@ async function indexSome(tx: Tx, lastId: number): Promise<number> {
   const idsOf = (kind: string) => taken.filter((change) => change.kind === kind).map((change) => change.subject_id);
   await indexFiles(tx, idsOf('file'));
   await indexEvents(tx, idsOf('event'));
-  return taken.length;
+  return taken.length === stepSize;
 }
 
 async function indexFiles(tx: Tx, ids: string[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { type AliasedRawBuilder, type RawBuilder, type Selectable, sql } from 'kysely';
-import { isSqlite, type Reader, type Tables } from '../../platform/db/index.js';
+import { type Database, isSqlite, type Reader, startsWith, type Tables } from '../../platform/db/index.js';
 import { markOf } from './fold.js';
 
 type SearchTable = 'search_files' | 'search_events' | 'search_texts';
@@ -14,6 +14,8 @@ export interface Wanted {
 
 /** More trigrams than this narrow nothing further. */
 const mostTrigrams = 24;
+/** Occurrences. */
+const commonFrom = 5000;
 
 export const inScope = ({ workspaceId, bucketId }: Wanted): RawBuilder<boolean> =>
   sql`hit.workspace_id = ${workspaceId} ${bucketId ? sql`and hit.bucket_id = ${bucketId}` : sql``}`;
@@ -24,31 +26,47 @@ export const positionOf = (db: Reader, needle: string): RawBuilder<number> =>
 
 export const hasTrigrams = (needle: string): boolean => [...needle].length >= 3;
 
+type Hit<Table extends SearchTable, Column> = Pick<
+  Selectable<Tables[Table]>,
+  Column & keyof Selectable<Tables[Table]>
+> & { recency: number };
+
 /**
- * The rows of `table` that hold the needle, as the table `hit`. Ordering by `hit.recency` is cheap.
- * Only `columns` are read, so that an index can stand in for the table.
+ * The rows of `table` that hold the needle, as the table `hit`. Where it `hasTrigrams`, ordering by `hit.recency`
+ * is cheap. Only `columns` are read, so that an index can stand in for the table.
  */
-export function matching<Table extends SearchTable, Column extends keyof Tables[Table] & string>(
-  db: Reader,
+export async function matching<Table extends SearchTable, Column extends keyof Tables[Table] & string>(
+  db: Database,
   table: Table,
   columns: Column[],
   wanted: Wanted,
-): AliasedRawBuilder<
-  Pick<Selectable<Tables[Table]>, Column & keyof Selectable<Tables[Table]>> & { recency: number },
-  'hit'
-> {
-  const { needle, bucketId, workspaceId } = wanted;
-  const [rows, index] = [sql`${sql.table(table)} as hit`, sql.table(`${table}_trigrams`)];
+): Promise<AliasedRawBuilder<Hit<Table, Column>, 'hit'>> {
+  const { needle } = wanted;
+  const rows = sql`${sql.table(table)} as hit`;
   const selected = sql.join(columns.map((column) => sql.ref(`hit.${column}`)));
-  const holds = isSqlite(db)
-    ? sql`${positionOf(db, needle)} > 0`
-    : sql`hit.folded like ${`%${needle.replace(/[\\%_]/g, '\\$&')}%`}`;
-  const select =
-    isSqlite(db) && hasTrigrams(needle)
-      ? sql`select ${selected}, ${index}.rowid as recency from ${index} cross join ${rows} on hit.id = ${index}.rowid
-          where ${index} match ${trigramQuery(needle, markOf(bucketId ?? workspaceId))} and`
-      : sql`select ${selected}, hit.id as recency from ${rows} where`;
-  return sql<never>`(${select} ${inScope(wanted)} and ${holds})`.as('hit');
+  const [holds, ids] = isSqlite(db.read)
+    ? [sql`${positionOf(db.read, needle)} > 0`, await candidates(db, table, wanted)]
+    : [sql`hit.folded like ${`%${needle.replace(/[\\%_]/g, '\\$&')}%`}`, undefined];
+  const select = ids
+    ? sql`select ${selected}, candidate.id as recency from (${ids}) as candidate cross join ${rows} on hit.id = candidate.id`
+    : sql`select ${selected}, hit.id as recency from ${rows}`;
+  return sql<never>`(${select} where ${inScope(wanted)} and ${holds})`.as('hit');
+}
+
+/** The ids that SQLite's index offers. Undefined for a short needle so common that a scan soon has enough. */
+async function candidates(
+  db: Database,
+  table: SearchTable,
+  { needle, bucketId, workspaceId }: Wanted,
+): Promise<RawBuilder<unknown> | undefined> {
+  const index = sql.table(`${table}_trigrams`);
+  if (hasTrigrams(needle))
+    return sql`select rowid as id from ${index} where ${index} match ${trigramQuery(needle, markOf(bucketId ?? workspaceId))}`;
+  const occurrences = sql`select doc from ${sql.table(`${table}_terms`)} where ${startsWith('term', needle)} limit ${sql.lit(commonFrom)}`;
+  const [found] = await db.report(
+    db.read.selectNoFrom(sql<number>`(select count(*) from (${occurrences}))`.as('count')),
+  );
+  return found?.count === commonFrom ? undefined : sql`select distinct doc as id from (${occurrences})`;
 }
 
 /** Rows that have the mark and all these trigrams, in any order. Quoting leaves no character a meaning. */

@@ -45,7 +45,7 @@ async function findText(db: Database, given: Wanted): Promise<SearchResult[]> {
   const snippet = sql<string>`substr(hit.text, ${start}, ${sql.lit([...wanted.needle].length + 2 * snippetContext)})`;
   const rows = await db.report(
     db.read
-      .selectFrom(matching(db.read, 'search_texts', ['revision_id', 'text', 'folded'], wanted))
+      .selectFrom(await matching(db, 'search_texts', ['revision_id', 'text', 'folded'], wanted))
       .innerJoin('revisions', 'revisions.id', 'hit.revision_id')
       .innerJoin('files', 'files.id', 'revisions.file_id')
       .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
@@ -73,7 +73,7 @@ async function findText(db: Database, given: Wanted): Promise<SearchResult[]> {
 async function findEvents(db: Database, wanted: Wanted): Promise<SearchResult[]> {
   const rows = await db.report(
     db.read
-      .selectFrom(matching(db.read, 'search_events', ['entry_id'], wanted))
+      .selectFrom(await matching(db, 'search_events', ['entry_id'], wanted))
       .innerJoin('audit_entries', 'audit_entries.id', 'hit.entry_id')
       .select(['audit_entries.id', 'action', 'asset_id', 'asset_name', 'created_at'])
       .$narrowType<{ asset_id: string; asset_name: string }>()
