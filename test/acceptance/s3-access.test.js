@@ -1,10 +1,8 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { day, KiB, minute, noise, useServer } from '../support/index.js';
+import { usePlansFile } from '../support/plans-file.js';
 import {
   connect,
   fetchOutcome,
@@ -16,17 +14,11 @@ import {
   uploadParts,
 } from '../support/s3.js';
 
-let folder;
-const server = useServer(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'holdfast-plans-'));
-  const plans = {
-    personal: { storageBytes: 100 * KiB, maxUploadBytes: 70 * KiB, deliveryBytesPerMonth: 100 * KiB },
-    pro: { s3ReadsPerMinute: 3, s3WritesPerMinute: 2 },
-  };
-  await writeFile(join(folder, 'plans.json'), JSON.stringify(plans));
-  return { env: { HOLDFAST_PLANS_FILE: join(folder, 'plans.json') } };
+const HOLDFAST_PLANS_FILE = usePlansFile({
+  personal: { storageBytes: 100 * KiB, maxUploadBytes: 70 * KiB, deliveryBytesPerMonth: 100 * KiB },
+  pro: { s3ReadsPerMinute: 3, s3WritesPerMinute: 2 },
 });
-afterAll(() => rm(folder, { recursive: true }));
+const server = useServer({ env: { HOLDFAST_PLANS_FILE } });
 
 let workspace;
 let s3;

@@ -47,8 +47,8 @@ export const textOf = async (call) => (await call).Body.transformToString();
 export const contentOf = async (call) => Buffer.from(await (await call).Body.transformToByteArray());
 
 /** Signs as a request's key does: `sign(algorithm, subject)`. */
-export function signerFor({ secretAccessKey }, time) {
-  const scope = `${time.slice(0, 8)}/auto/s3/aws4_request`;
+export function signerFor({ secretAccessKey }, time, region = 'auto') {
+  const scope = `${time.slice(0, 8)}/${region}/s3/aws4_request`;
   const signingKey = scope.split('/').reduce(hmac, `AWS4${secretAccessKey}`);
   return {
     scope,

@@ -1,0 +1,158 @@
+import { execFile } from 'node:child_process';
+import { mkdir, readdir, readFile, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { Readable } from 'node:stream';
+import { promisify } from 'node:util';
+import { Upload } from '@aws-sdk/lib-storage';
+import { beforeAll, expect, test } from 'vitest';
+import { bytesOf, describeWith, findProgram, MiB, noise, picture, sha256, useServer } from '../support/index.js';
+import { connect, contentOf, md5, newBucket } from '../support/s3.js';
+
+const server = useServer();
+const large = noise(9 * MiB);
+let s3;
+let key;
+let source;
+let expected;
+
+beforeAll(async () => {
+  ({ s3, key } = await connect(server));
+  source = join(server.folder, 'source');
+  const files = { 'large.bin': large, 'empty.txt': '', 'dir/logo.png': await picture() };
+  for (const name of ['a b.txt', 'a+b.txt', 'a%20b.txt', 'é&测试.txt', 'dir/f', 'dir-2/f', 'dir.txt'])
+    files[name] = name;
+  for (const [name, bytes] of Object.entries(files)) {
+    await mkdir(dirname(join(source, name)), { recursive: true });
+    await writeFile(join(source, name), bytes);
+  }
+  expected = await hashesIn(source);
+});
+
+async function hashesIn(folder) {
+  const entries = (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(
+    await Promise.all(paths.map(async (path) => [relative(folder, path), sha256(await readFile(path))])),
+  );
+}
+
+/** Runs a program with nothing from this machine's own configuration, and resolves with all that it printed. */
+const runner =
+  (program, options, settings = () => ({})) =>
+  async (...args) => {
+    const env = {
+      PATH: process.env.PATH,
+      HOME: server.folder,
+      LANG: 'C.UTF-8',
+      AWS_ACCESS_KEY_ID: key.accessKeyId,
+      AWS_SECRET_ACCESS_KEY: key.secretAccessKey,
+      AWS_DEFAULT_REGION: 'auto',
+      AWS_EC2_METADATA_DISABLED: 'true',
+      ...settings(),
+    };
+    const { stdout, stderr } = await promisify(execFile)(findProgram(program), [...options(), ...args], { env });
+    return (stdout + stderr).trim();
+  };
+
+const revisions = async () => (await server.sql('select id from revisions order by id')).map(({ id }) => id);
+const keysIn = async (Bucket) => ((await s3.listObjectsV2({ Bucket })).Contents ?? []).map(({ Key }) => Key);
+
+/** Runs a sync twice, and checks that the first brings every file and the second none. */
+async function expectSettledSync(Bucket, sync) {
+  await sync();
+  expect((await keysIn(Bucket)).sort()).toEqual(Object.keys(expected).sort());
+  const before = await revisions();
+  await sync();
+  expect(await revisions()).toEqual(before);
+}
+
+test('the JS SDK uploads a stream of unknown length in parts', async () => {
+  const address = { Bucket: await newBucket(s3), Key: 'streamed' };
+  const { ETag } = await new Upload({ client: s3, params: { ...address, Body: Readable.from([large]) } }).done();
+  expect(ETag).toBe(`"${md5(large)}"`);
+  expect(sha256(await contentOf(s3.getObject(address)))).toBe(sha256(large));
+});
+
+describeWith(['rclone'], 'rclone', () => {
+  const rclone = runner(
+    'rclone',
+    () => ['--config=', '--retries=1', '--s3-upload-cutoff=5M', '--s3-copy-cutoff=5M'],
+    () => ({
+      RCLONE_CONFIG_HF_TYPE: 's3',
+      RCLONE_CONFIG_HF_PROVIDER: 'Other',
+      RCLONE_CONFIG_HF_ENDPOINT: key.endpoint,
+      RCLONE_CONFIG_HF_REGION: 'auto',
+      RCLONE_CONFIG_HF_ACCESS_KEY_ID: key.accessKeyId,
+      RCLONE_CONFIG_HF_SECRET_ACCESS_KEY: key.secretAccessKey,
+    }),
+  );
+
+  test('syncs, checks, notes a touch, copies, moves, links and purges', async () => {
+    await expectSettledSync('rclone', () => rclone('sync', source, 'hf:rclone'));
+    expect(await rclone('check', source, 'hf:rclone')).toMatch(/0 differences found(?![\s\S]*could not be checked)/);
+
+    const before = await revisions();
+    await utimes(join(source, 'dir.txt'), 1_700_000_000, 1_700_000_000);
+    await rclone('sync', source, 'hf:rclone');
+    expect((await s3.headObject({ Bucket: 'rclone', Key: 'dir.txt' })).Metadata.mtime).toBe('1700000000');
+    expect(await revisions()).toEqual(before);
+
+    await rclone('copy', 'hf:rclone', 'hf:rclone-copy/first');
+    await rclone('move', 'hf:rclone-copy/first', 'hf:rclone-copy/second');
+    await rclone('copy', 'hf:rclone-copy', join(server.folder, 'rclone'));
+    expect(await readdir(join(server.folder, 'rclone'))).toEqual(['second']);
+    expect(await hashesIn(join(server.folder, 'rclone/second'))).toEqual(expected);
+    const link = await rclone('link', '--expire=1h', 'hf:rclone/a+b.txt');
+    expect(await (await fetch(link)).text()).toBe('a+b.txt');
+    expect(await rclone('purge', 'hf:rclone-copy')).toBe('');
+    await expect(s3.headBucket({ Bucket: 'rclone-copy' })).rejects.toMatchObject({ name: 'NotFound' });
+  });
+});
+
+describeWith(['aws'], 'the AWS CLI', () => {
+  const aws = runner('aws', () => ['--endpoint-url', key.endpoint, 's3']);
+
+  test('syncs, copies 9 MiB between buckets, moves and presigns', async () => {
+    const [first, second] = [await newBucket(s3), await newBucket(s3)];
+    await expectSettledSync(first, () => aws('sync', '--delete', source, `s3://${first}`));
+    await aws('mv', '--recursive', `s3://${first}`, `s3://${second}`);
+    expect(await keysIn(first)).toEqual([]);
+    await aws('cp', '--recursive', `s3://${second}`, join(server.folder, 'aws'));
+    expect(await hashesIn(join(server.folder, 'aws'))).toEqual(expected);
+    expect(sha256(await bytesOf(fetch(await aws('presign', `s3://${second}/large.bin`))))).toBe(sha256(large));
+  });
+});
+
+describeWith(['s3cmd'], 's3cmd', () => {
+  const s3cmd = runner('s3cmd', () => {
+    const { host } = new URL(server.s3Url);
+    return [`--host=${host}`, `--host-bucket=${host}`, '--no-ssl', '--region=auto', '--multipart-chunk-size-mb=5'];
+  });
+
+  test('makes a bucket, syncs, moves, downloads and removes', async () => {
+    await s3cmd('mb', 's3://s3cmd');
+    await expectSettledSync('s3cmd', () => s3cmd('sync', '--delete-removed', `${source}/`, 's3://s3cmd'));
+    await s3cmd('mv', 's3://s3cmd/a+b.txt', 's3://s3cmd/moved');
+    await s3cmd('cp', 's3://s3cmd/moved', 's3://s3cmd/a+b.txt');
+    await s3cmd('sync', 's3://s3cmd', `${server.folder}/s3cmd/`);
+    expect(await hashesIn(join(server.folder, 's3cmd'))).toEqual({ ...expected, moved: sha256('a+b.txt') });
+    await s3cmd('rb', '--recursive', '--force', 's3://s3cmd');
+    await expect(s3.headBucket({ Bucket: 's3cmd' })).rejects.toMatchObject({ name: 'NotFound' });
+  });
+});
+
+describeWith(['restic'], 'restic', () => {
+  const restic = runner(
+    'restic',
+    () => ['--no-cache', '--repo', `s3:${server.s3Url}/restic`],
+    () => ({ RESTIC_PASSWORD: 'test' }),
+  );
+
+  test('backs up, checks and restores', async () => {
+    await restic('init');
+    await restic('backup', source);
+    expect(await restic('check', '--read-data')).toContain('no errors were found');
+    await restic('restore', 'latest', '--target', join(server.folder, 'restic'));
+    expect(await hashesIn(join(server.folder, 'restic', source))).toEqual(expected);
+  });
+});
