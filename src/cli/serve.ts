@@ -5,7 +5,9 @@ export function serve(program: Command): void {
   program
     .command('serve')
     .description('run the server; settings come from HOLDFAST_* variables or a .env file')
-    .action(async () => {
+    .option('--roles <list>', 'some of api, delivery and worker; all unless given')
+    .action(async ({ roles }: { roles?: string }) => {
+      if (roles !== undefined) process.env.HOLDFAST_ROLES = roles;
       const settings = await localSettings();
       const { startServer } = await import('../server/app/start-server.js');
       const { hasAccounts, setupUrl } = await import('../server/features/accounts/index.js');

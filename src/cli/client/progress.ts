@@ -2,7 +2,9 @@ import type { Progress } from '../../sdk/index.js';
 import { formatSize } from './output.js';
 
 /** Runs a transfer with a progress bar, if standard error is a terminal. */
-export async function withProgress<T>(work: (onProgress?: (progress: Progress) => void) => Promise<T>): Promise<T> {
+export async function withProgress<T>(
+  work: (onProgress?: (progress: Pick<Progress, 'sentBytes' | 'totalBytes'>) => void) => Promise<T>,
+): Promise<T> {
   if (!process.stderr.isTTY) return work();
   const { SingleBar, Presets } = (await import('cli-progress')).default;
   const format = '{bar} {percentage}%  {amount}  {eta_formatted} left';

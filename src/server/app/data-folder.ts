@@ -3,6 +3,7 @@ import { chmod, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createOnce, readTextIfPresent } from '../platform/durable-files.js';
 import { errorMessage, StartupError } from '../platform/errors.js';
+import { lockFile } from '../platform/file-lock.js';
 import type { Settings } from '../settings/index.js';
 
 export const secretPath = (dataDir: string): string => join(dataDir, 'secret.key');
@@ -19,6 +20,16 @@ export async function prepareDataFolder(dataDir: string): Promise<void> {
   }
   // A mounted volume may belong to someone else, which is the operator's choice.
   await chmod(dataDir, 0o700).catch(() => {});
+}
+
+/** SQLite serves one process, and an S3 store's cache one node. Nodes on PostgreSQL may share a folder of blobs. */
+export async function lockDataFolder({ dataDir, databaseUrl, storageUrl }: Settings): Promise<() => void> {
+  if (databaseUrl && !storageUrl) return () => {};
+  const advice = databaseUrl ? 'Give each node its own.' : 'Several nodes need PostgreSQL.';
+  return lockFile(
+    join(dataDir, 'server.lock'),
+    `Another Holdfast server is using the data folder ${dataDir}. ${advice}`,
+  );
 }
 
 /** The operator's secret, or the one in the data folder. One is generated only for a new install. */

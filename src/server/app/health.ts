@@ -7,10 +7,16 @@ import { recall } from './install-identity.js';
 /** `/healthz` says that the process lives; `/readyz`, that it can reach its database and its store. */
 export function healthMounts({ db, blobs }: Services): Mount[] {
   return [
-    { origin: 'base', prefix: '/healthz', handle: (_request, response) => sendJson(response, 200, { status: 'ok' }) },
+    {
+      origin: 'base',
+      prefix: '/healthz',
+      everyRole: true,
+      handle: (_request, response) => sendJson(response, 200, { status: 'ok' }),
+    },
     {
       origin: 'base',
       prefix: '/readyz',
+      everyRole: true,
       async handle(_request, response) {
         const [installId, owner] = await Promise.all([recall(db, 'id'), blobs.store.readOwner().catch(() => null)]);
         if (owner !== installId) throw new ApiError(503, 'The storage is not available');

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { BlobStore } from '../platform/blobs/index.js';
 import type { Secrets } from '../platform/crypto/secrets.js';
 import type { Database } from '../platform/db/index.js';
-import { StartupError } from '../platform/errors.js';
+import { errorMessage, StartupError, UnavailableError } from '../platform/errors.js';
 
 export async function recall(db: Database, name: string): Promise<string | undefined> {
   return (await db.read.selectFrom('install').select('value').where('name', '=', name).executeTakeFirst())?.value;
@@ -20,9 +20,11 @@ async function remember(db: Database, name: string, value: string): Promise<stri
   return (await recall(db, name)) as string;
 }
 
+export const proofOf = (secrets: Secrets): string => secrets.sign('install', 'proof');
+
 /** With another secret, every signed link and stored secret would silently stop working. */
 export async function checkSecret(db: Database, secrets: Secrets): Promise<void> {
-  const proof = secrets.sign('install', 'proof');
+  const proof = proofOf(secrets);
   if ((await remember(db, 'secret_proof', proof)) !== proof) {
     throw new StartupError(
       'HOLDFAST_SECRET_KEY (or secret.key in the data folder) is not the key that this database was made with.',
@@ -30,18 +32,34 @@ export async function checkSecret(db: Database, secrets: Secrets): Promise<void>
   }
 }
 
-/** Catches an unmounted volume, and a database pointed at another install's files. */
+/** Catches an unmounted volume, a node with a folder of its own, and a database pointed at another install's files. */
 export async function checkStore(db: Database, store: BlobStore): Promise<void> {
   const installId = await remember(db, 'id', randomUUID());
-  if ((await store.readOwner()) === null) {
-    if (await db.read.selectFrom('blobs').select('id').limit(1).executeTakeFirst()) {
-      throw new StartupError('The database has files, but the blob store is empty. Is its volume mounted?');
-    }
-    await store.writeOwner(installId);
-  }
-  if ((await store.readOwner()) !== installId) {
+  const hasStore = (await recall(db, 'has_store')) !== undefined;
+  const owner = await store.readOwner().catch(unreachable);
+  if (owner === null && hasStore) {
     throw new StartupError(
-      'The blob store belongs to another database. Check HOLDFAST_DATA_DIR and HOLDFAST_DATABASE_URL.',
+      'The blob store is empty, but the database has one. Is its volume mounted, and do all nodes share it?',
     );
   }
+  if (owner === null) await store.writeOwner(installId).catch(unreachable);
+  else if (owner !== installId) {
+    throw new StartupError(
+      'The blob store belongs to another database. Check HOLDFAST_DATA_DIR, HOLDFAST_DATABASE_URL and HOLDFAST_STORAGE_URL.',
+    );
+  }
+  if (!hasStore) await remember(db, 'has_store', 'yes');
+}
+
+/** Asked before the database is touched, which a restore that is to go on must find as it left it. */
+export async function refuseUnfinishedRestore(store: BlobStore): Promise<void> {
+  if ((await store.readOwner().catch(unreachable))?.startsWith('restoring ')) {
+    throw new StartupError('A restore into this install has not finished. Run `holdfast restore` again.');
+  }
+}
+
+function unreachable(error: unknown): never {
+  throw new StartupError(
+    `Cannot use the blob store: ${errorMessage(error instanceof UnavailableError ? error.cause : error)}`,
+  );
 }

@@ -1,10 +1,10 @@
-import { join } from 'node:path';
 import type { Feature, Services } from '../features/feature.js';
-import { Blobs, DiskStore, KeyRing } from '../platform/blobs/index.js';
+import { Blobs, KeyRing, openStore } from '../platform/blobs/index.js';
 import { type Clock, systemClock } from '../platform/clock.js';
 import { Secrets } from '../platform/crypto/secrets.js';
 import { loadMigrations } from '../platform/db/migrate.js';
 import { openDatabase } from '../platform/db/open.js';
+import type { Migration } from '../platform/db/schema.js';
 import { Hooks } from '../platform/hooks.js';
 import { JobQueue } from '../platform/jobs/index.js';
 import { createLogger } from '../platform/log.js';
@@ -14,22 +14,28 @@ import { Clients, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 import { loadSecret, prepareDataFolder } from './data-folder.js';
 import * as featureList from './features.js';
-import { checkSecret, checkStore, recall } from './install-identity.js';
+import { checkSecret, checkStore, recall, refuseUnfinishedRestore } from './install-identity.js';
 
 export interface Install {
   services: Services;
   features: Feature[];
 }
 
+export const knownMigrations = (): Promise<Migration[]> => loadMigrations(new URL('./migrations/', import.meta.url));
+
 /** Opens, migrates and checks an install, without serving it. The caller closes `services.db`. */
-export async function openInstall(settings: Settings, clock: Clock = systemClock): Promise<Install> {
+export async function openInstall(
+  settings: Settings,
+  { clock = systemClock, serving = false }: { clock?: Clock | undefined; serving?: boolean } = {},
+): Promise<Install> {
   const log = createLogger(settings.logLevel);
   await prepareDataFolder(settings.dataDir);
-  const db = await openDatabase(settings, await loadMigrations(new URL('./migrations/', import.meta.url)), log);
+  const store = await openStore(settings, { cached: serving });
+  await refuseUnfinishedRestore(store);
+  const db = await openDatabase(settings, await knownMigrations(), log);
   try {
     const secrets = new Secrets(await loadSecret(settings, (await recall(db, 'secret_proof')) === undefined));
     await checkSecret(db, secrets);
-    const store = await DiskStore.open(join(settings.dataDir, 'blobs'));
     await checkStore(db, store);
     const blobs = new Blobs(store, new KeyRing(settings.encryptionKey), db, clock);
     const [jobs, hooks] = [new JobQueue(clock), new Hooks()];

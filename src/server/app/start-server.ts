@@ -7,6 +7,7 @@ import { type Clock, second } from '../platform/clock.js';
 import { JobWorker } from '../platform/jobs/index.js';
 import type { Settings } from '../settings/index.js';
 import { checkRoutes } from './check-routes.js';
+import { lockDataFolder, prepareDataFolder } from './data-folder.js';
 import { createDispatch } from './dispatch.js';
 import { healthMounts } from './health.js';
 import { closeListener, listen } from './listener.js';
@@ -24,7 +25,12 @@ export interface RunningServer {
 }
 
 export async function startServer(settings: Settings, clock?: Clock): Promise<RunningServer> {
-  const install = await openInstall(settings, clock);
+  await prepareDataFolder(settings.dataDir);
+  const unlock = await lockDataFolder(settings);
+  const install = await openInstall(settings, { clock, serving: true }).catch((error) => {
+    unlock();
+    throw error;
+  });
   const { services, features } = install;
   const { db, blobs, log } = services;
   const worker = new JobWorker(
@@ -52,6 +58,7 @@ export async function startServer(settings: Settings, clock?: Clock): Promise<Ru
     await flush();
     for (const feature of features) await feature.stop?.();
     await db.close();
+    unlock();
   }
 
   try {
@@ -61,8 +68,9 @@ export async function startServer(settings: Settings, clock?: Clock): Promise<Ru
     await stop();
     throw error;
   }
-  worker.start();
-  return { services, stop, settle: () => flush().then(() => worker.drain()) };
+  const works = settings.roles.includes('worker');
+  if (works) worker.start();
+  return { services, stop, settle: () => flush().then(() => (works ? worker.drain() : undefined)) };
 }
 
 async function openListeners({ services, features }: Install, opened: Server[]): Promise<void> {
@@ -70,13 +78,15 @@ async function openListeners({ services, features }: Install, opened: Server[]):
   const routes = features.flatMap((feature) => feature.routes ?? []);
   checkRoutes(routes);
   const api = await createApi(routes, createAuthorize(services), log);
-  const dispatch = createDispatch(services, [
-    api,
-    ...healthMounts(services),
-    ...features.flatMap((feature) => feature.mounts ?? []),
-  ]);
+  const [answersApi, delivers] = [settings.roles.includes('api'), settings.roles.includes('delivery')];
+  const mounts = [api, ...healthMounts(services), ...features.flatMap((feature) => feature.mounts ?? [])];
+  const dispatch = createDispatch(
+    services,
+    mounts.filter(({ origin, everyRole }) => everyRole || (origin === 'delivery' ? delivers : answersApi)),
+  );
   // The main listener opens last, so that whoever sees it healthy finds the others open too.
-  opened.push(await listen(dispatch.delivery, settings.host, settings.deliveryPort, 'HOLDFAST_DELIVERY_PORT'));
-  opened.push(await listen(dispatch.s3, settings.host, settings.s3Port, 'HOLDFAST_S3_PORT'));
+  if (delivers)
+    opened.push(await listen(dispatch.delivery, settings.host, settings.deliveryPort, 'HOLDFAST_DELIVERY_PORT'));
+  if (answersApi) opened.push(await listen(dispatch.s3, settings.host, settings.s3Port, 'HOLDFAST_S3_PORT'));
   opened.push(await listen(dispatch.base, settings.host, settings.port, 'HOLDFAST_PORT'));
 }

@@ -43,5 +43,7 @@ export type Origin = 'base' | 'delivery' | 's3';
 export interface Mount {
   origin: Origin;
   prefix: string;
+  /** Served whatever the node's roles, which otherwise decide by origin. */
+  everyRole?: true;
   handle(request: IncomingMessage, response: ServerResponse): Promise<void> | void;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { link, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { link, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { errorCode } from './errors.js';
 
@@ -23,10 +23,21 @@ export async function readTextIfPresent(path: string): Promise<string | null> {
   }
 }
 
-/** Writes a small file whole or not at all, and leaves one that is already there. */
-export async function createOnce(path: string, text: string): Promise<void> {
+async function writeDraft(path: string, text: string): Promise<string> {
   const draft = `${path}.${randomUUID()}`;
   await writeFile(draft, `${text}\n`, { mode: 0o600, flush: true });
+  return draft;
+}
+
+/** Writes a small file whole or not at all. */
+export async function replaceFile(path: string, text: string): Promise<void> {
+  await rename(await writeDraft(path, text), path);
+  await flushFolder(dirname(path));
+}
+
+/** As `replaceFile`, but it leaves a file that is already there. */
+export async function createOnce(path: string, text: string): Promise<void> {
+  const draft = await writeDraft(path, text);
   try {
     await link(draft, path);
   } catch (error) {

@@ -26,6 +26,8 @@ export const listOf = <Item extends z.ZodType<unknown, string>>(item: Item) =>
     .pipe(z.array(item))
     .default([]);
 
+const nodeRoles = ['api', 'delivery', 'worker'] as const;
+
 /** Every setting. `dataDir` is read from `HOLDFAST_DATA_DIR`, and so on. */
 export const fields = {
   dataDir: z.string().default('./data'),
@@ -46,6 +48,22 @@ export const fields = {
     .string()
     .regex(/^postgres(ql)?:\/\//, 'must begin with postgres://')
     .optional(),
+  storageUrl: z
+    .string()
+    .refine((text) => {
+      const url = URL.parse(text);
+      const endpoint = url?.searchParams.get('endpoint') ?? 'https://amazon';
+      return url?.protocol === 's3:' && url.hostname !== '' && url.username === '' && /^https?:\/\/./.test(endpoint);
+    }, 'must look like s3://bucket/prefix?endpoint=https://…&region=…, with credentials in AWS_* variables')
+    .optional(),
+  storageCacheBytes: z.coerce
+    .number('must be a number of bytes')
+    .int()
+    .min(2 ** 24, 'must be at least 16777216')
+    .default(2 ** 30),
+  roles: listOf(z.enum(nodeRoles, `must list some of ${nodeRoles.join(', ')}`)).transform((given) =>
+    given.length > 0 ? given : nodeRoles,
+  ),
   secretKey: z.string().min(32, 'must have at least 32 characters; `openssl rand -hex 32` makes one').optional(),
   encryptionKey: listOf(z.string().regex(/^[0-9a-f]{64}$/i, 'must be 64 hex digits; `openssl rand -hex 32` makes one')),
   clamd: z

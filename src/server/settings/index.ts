@@ -13,9 +13,10 @@ export type Settings = Readonly<Omit<Given, keyof Urls> & Urls>;
 
 const variableFor = (field: string): string => `HOLDFAST_${field.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
 
-/** The process's environment over the `.env` file of the working folder. */
+/** Fills the process's environment from the working folder's `.env` file, where libraries find `AWS_*` too. */
 export function readEnvironment(): Environment {
-  return { ...readEnvFile(resolve('.env')), ...process.env };
+  for (const [name, value] of Object.entries(readEnvFile(resolve('.env')))) process.env[name] ??= value;
+  return process.env;
 }
 
 /** Checks every setting and names all the wrong ones in one message. An empty variable counts as unset. */
@@ -69,6 +70,10 @@ function findConflicts(settings: Settings): string[] {
     [
       settings.databaseUrl !== undefined && settings.secretKey === undefined,
       'HOLDFAST_SECRET_KEY: is required with PostgreSQL; `openssl rand -hex 32` makes one',
+    ],
+    [
+      settings.databaseUrl === undefined && new Set(settings.roles).size < 3,
+      'HOLDFAST_ROLES: a node on SQLite is the only one, so it needs every role',
     ],
   ];
   return rules.filter(([broken]) => broken).map(([, problem]) => problem);

@@ -15,6 +15,7 @@ function serveMetrics(services: Services): Mount {
   return {
     origin: 'base',
     prefix: '/metrics',
+    everyRole: true,
     async handle(request, response) {
       const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? fail(401, 'Unauthorized');
       const isScraper = metricsToken !== undefined && equalInConstantTime(token, metricsToken);

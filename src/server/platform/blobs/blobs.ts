@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { PassThrough, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { type Clock, hour, minute } from '../clock.js';
 import { type Database, insertRow, prepared, type Reader, type Tx } from '../db/index.js';
 import { DiskFullError } from '../errors.js';
 import { newId } from '../ids.js';
 import { KiB, MiB } from '../sizes.js';
 import { BlobCache } from './cache.js';
-import { encryptChunks, readDecrypted } from './cipher.js';
+import { encryptChunks } from './cipher.js';
 import { createDigest } from './digest.js';
 import type { KeyRing } from './key-ring.js';
-import type { BlobStore, ByteRange, Sink } from './store.js';
+import { isCollectionPaused } from './pause.js';
+import { readPlain, streamOf } from './read.js';
+import type { BlobStore, ByteRange, ByteSource, Sink } from './store.js';
 import type { BlobRef, StoredBlob } from './tables.js';
 
 /** How long a blob that is being written, or that nothing has named yet, is safe from the collector. */
@@ -17,8 +19,6 @@ const stagingLife = hour;
 /** Left free, so that the database can still commit, and so delete, on a nearly full disk. */
 const diskMargin = 64 * MiB;
 export const headLength = 8 * KiB;
-
-export type ByteSource = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 export interface StageOptions {
   /** The exact size, where it is known. */
@@ -96,7 +96,7 @@ export class Blobs {
     }
     const renewal = setInterval(() => void this.#keep(id, stagingLife), 5 * minute).unref();
     try {
-      await this.store.write(id, key ? encryptChunks(key, measured()) : measured());
+      await this.store.write(id, key ? encryptChunks(key, measured()) : measured(), options.size ?? options.maxSize);
       return { id, size, wrapped_key, head: Buffer.concat(head), ...(await digest.finish()) };
     } catch (error) {
       digest.discard();
@@ -115,16 +115,17 @@ export class Blobs {
   /** Removes a blob now if nothing names it. It never throws: the collector gets whatever is left. */
   async discard({ id }: { id: string }): Promise<void> {
     try {
-      const marked = await this.db.write((tx) =>
-        tx
+      const marked = await this.db.write(async (tx) => {
+        const [row] = await tx
           .updateTable('blobs')
           .set({ state: 'deleting', keep_until: 0 })
           .where('id', '=', id)
           .where('refs', '=', 0)
-          .returning('id')
-          .execute(),
-      );
-      if (marked.length > 0) await this.store.delete(id);
+          .returning('sha256')
+          .execute();
+        return row && !(await isCollectionPaused(tx, this.clock.now())) ? row : undefined;
+      });
+      if (marked) await this.store.delete(id, marked.sha256 === '');
     } catch {}
   }
 
@@ -143,10 +144,8 @@ export class Blobs {
   }
 
   /** The cheapest read: `sink` borrows each chunk until its promise resolves. */
-  async send(blob: BlobRef, sink: Sink, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<void> {
-    if (range.end < range.start) return;
-    if (blob.wrapped_key === null) await this.store.read(blob.id, range, sink);
-    else await readDecrypted(this.store, blob, this.keys.unwrap(blob.wrapped_key), range, sink);
+  send(blob: BlobRef, sink: Sink, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<void> {
+    return readPlain(this.store, this.keys, blob, range, sink);
   }
 
   async readAll(blob: BlobRef, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<Buffer> {
@@ -161,19 +160,7 @@ export class Blobs {
 
   /** A stream whose chunks are the reader's to keep. Destroy it if it is not read to the end. */
   stream(blob: BlobRef, range?: ByteRange): Readable {
-    const stream = new PassThrough();
-    let abandon: (error: Error) => void;
-    stream.once('close', () => abandon?.(new Error('The reader left')));
-    const sink: Sink = (chunk) =>
-      new Promise((resolve, reject) => {
-        abandon = reject;
-        stream.write(Buffer.from(chunk), (error) => (error ? reject(error) : resolve()));
-      });
-    this.send(blob, sink, range).then(
-      () => stream.end(),
-      (error) => stream.destroy(error),
-    );
-    return stream;
+    return streamOf((sink) => this.send(blob, sink, range));
   }
 
   async #keep(id: string, length: number): Promise<void> {

@@ -2,14 +2,12 @@ import { sql } from 'kysely';
 import { type Clock, minute } from '../clock.js';
 import type { Database, Tx } from '../db/index.js';
 import type { Chore } from '../jobs/index.js';
+import { isCollectionPaused } from './pause.js';
 import type { BlobStore } from './store.js';
 
 /** Lets a download or a copy that began before the delete finish. */
 const grace = 10 * minute;
 const step = 500;
-
-/** The row of `install` that holds the instant until which a backup needs every blob to stay. */
-export const collectionPause = 'collection_paused_until';
 
 const unnamed = sql<boolean>`refs = 0`;
 
@@ -21,9 +19,10 @@ export function collectBlobs(store: BlobStore, db: Database, clock: Clock): Chor
     async run(signal) {
       await db.writeInSteps((tx) => startGrace(tx, clock.now()), signal);
       while (!signal.aborted) {
-        const ids = await db.write((tx) => markDeleting(tx, clock.now()));
+        const marked = await db.write((tx) => markDeleting(tx, clock.now()));
+        const ids = marked.map(({ id }) => id);
         if (ids.length === 0) return;
-        for (const id of ids) await store.delete(id);
+        for (const { id, sha256 } of marked) await store.delete(id, sha256 === '');
         await db.write((tx) => tx.deleteFrom('blobs').where('id', 'in', ids).execute());
       }
     },
@@ -42,17 +41,15 @@ async function startGrace(tx: Tx, now: number): Promise<boolean> {
 }
 
 /** From here on the database refuses any row that would name these blobs. */
-async function markDeleting(tx: Tx, now: number): Promise<string[]> {
-  const pause = await tx.selectFrom('install').select('value').where('name', '=', collectionPause).executeTakeFirst();
-  if (Number(pause?.value ?? 0) > now) return [];
+async function markDeleting(tx: Tx, now: number): Promise<{ id: string; sha256: string }[]> {
+  if (await isCollectionPaused(tx, now)) return [];
   const due = tx.selectFrom('blobs').select('id').where(unnamed).where('keep_until', '<=', now).limit(step);
-  const rows = await tx
+  return tx
     .updateTable('blobs')
     .set({ state: 'deleting' })
     .where('id', 'in', due)
     .where('refs', '=', 0)
     .where('keep_until', '<=', now)
-    .returning('id')
+    .returning(['id', 'sha256'])
     .execute();
-  return rows.map((row) => row.id);
 }

@@ -1,9 +1,9 @@
 import { type FileHandle, mkdir, open, readdir, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createOnce, flushFolder, readTextIfPresent } from '../durable-files.js';
+import { flushFolder, readTextIfPresent, replaceFile } from '../durable-files.js';
 import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
 import { KiB, MiB } from '../sizes.js';
-import { BlobMissingError, type BlobStore, type ByteRange, type Sink } from './store.js';
+import { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
 
 const writeSize = MiB;
 const readSize = 512 * KiB;
@@ -15,14 +15,18 @@ export class DiskStore implements BlobStore {
   /** Reusing read buffers spares the garbage collector, which is most of the cost of a large download. */
   readonly #spareBuffers: Buffer[] = [];
 
-  private constructor(private readonly root: string) {}
+  private constructor(
+    private readonly root: string,
+    private readonly durable: boolean,
+  ) {}
 
-  static async open(root: string): Promise<DiskStore> {
+  /** Only a cache may do without `durable`. */
+  static async open(root: string, { durable = true } = {}): Promise<DiskStore> {
     await mkdir(root, { recursive: true, mode: 0o700 });
-    return new DiskStore(root);
+    return new DiskStore(root, durable);
   }
 
-  async write(id: string, source: AsyncIterable<Buffer>): Promise<void> {
+  async write(id: string, source: ByteSource): Promise<void> {
     const folder = await this.#folderFor(id).catch(failure);
     const file = await open(join(folder, id), 'w', 0o600).catch(failure);
     let writing: Promise<void> = Promise.resolve();
@@ -40,7 +44,7 @@ export class DiskStore implements BlobStore {
       }
       await writing;
       await writeAll(file, chunks, length);
-      await Promise.all([file.datasync(), flushFolder(folder)]).catch(failure);
+      if (this.durable) await Promise.all([file.datasync(), flushFolder(folder)]).catch(failure);
     } finally {
       await file.close();
     }
@@ -87,7 +91,7 @@ export class DiskStore implements BlobStore {
   }
 
   writeOwner(installId: string): Promise<void> {
-    return createOnce(join(this.root, 'owner'), installId);
+    return replaceFile(join(this.root, 'owner'), installId);
   }
 
   #pathOf(id: string): string {

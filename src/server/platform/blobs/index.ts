@@ -1,6 +1,10 @@
-export { Blobs, type ByteSource, headLength, SizeMismatchError, type StagedBlob, type StageOptions } from './blobs.js';
-export { collectBlobs, collectionPause } from './collect.js';
+export { Blobs, headLength, SizeMismatchError, type StagedBlob, type StageOptions } from './blobs.js';
+export { type BlobProblem, checkBlob, storedSizeOf } from './check.js';
+export { collectBlobs } from './collect.js';
 export { DiskStore } from './disk-store.js';
 export { KeyRing } from './key-ring.js';
-export { BlobMissingError, type BlobStore, type ByteRange, type Sink } from './store.js';
+export { openStore } from './open-store.js';
+export { withCollectionPaused } from './pause.js';
+export { streamOf } from './read.js';
+export { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
 export type { BlobRef, StoredBlob } from './tables.js';

@@ -25,6 +25,10 @@ export class KeyRing {
     return `${fingerprint}.${this.#key(fingerprint).encrypt(blobKey.toString('base64'))}`;
   }
 
+  canUnwrap(wrapped: string): boolean {
+    return this.#keys.has(wrapped.slice(0, wrapped.indexOf('.')));
+  }
+
   unwrap(wrapped: string): Buffer {
     const [fingerprint = '', sealed = ''] = wrapped.split('.');
     return Buffer.from(this.#key(fingerprint).decrypt(sealed), 'base64');

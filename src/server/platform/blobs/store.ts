@@ -17,17 +17,19 @@ export class BlobDamagedError extends BlobMissingError {
   }
 }
 
+export type ByteSource = AsyncIterable<Buffer> | Iterable<Buffer>;
+
 /** Takes a chunk and resolves once it no longer needs the chunk's memory. Rejecting ends the read. */
 export type Sink = (chunk: Buffer) => Promise<void>;
 
 /** Keeps immutable bytes under opaque ids. It knows nothing of the database. */
 export interface BlobStore {
-  /** Resolves once every byte is durable. If `source` throws, that error is passed on. */
-  write(id: string, source: AsyncIterable<Buffer>): Promise<void>;
+  /** Resolves once every byte is durable. If `source` throws, that error is passed on. `largest` bounds the size, if known. */
+  write(id: string, source: ByteSource, largest?: number): Promise<void>;
   /** Hands exactly the range to `sink`, one chunk at a time, or throws. */
   read(id: string, range: ByteRange, sink: Sink): Promise<void>;
-  /** Succeeds if there is nothing to delete. */
-  delete(id: string): Promise<void>;
+  /** Succeeds if there is nothing to delete. `mayBeUnfinished` also clears what a broken write left. */
+  delete(id: string, mayBeUnfinished?: boolean): Promise<void>;
   /** Every id in the store, in any order. */
   list(): AsyncIterable<string>;
   /** Infinity where the store has no such limit. */

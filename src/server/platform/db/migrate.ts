@@ -14,7 +14,7 @@ export async function loadMigrations(folder: URL): Promise<Migration[]> {
 
 /** Applies what is missing, each in a transaction. An SQLite file that holds data is first copied to `snapshotPath`. */
 export async function migrate(engine: Engine, migrations: Migration[], snapshotPath: string): Promise<void> {
-  const applied = await engine.transact((tx) => lockAndList(engine, tx));
+  const applied = await listApplied(engine);
   const unknown = applied.find((name) => !migrations.some((migration) => migration.name === name));
   if (unknown) {
     throw new StartupError(
@@ -35,6 +35,8 @@ export async function migrate(engine: Engine, migrations: Migration[], snapshotP
     });
   }
 }
+
+export const listApplied = (engine: Engine): Promise<string[]> => engine.transact((tx) => lockAndList(engine, tx));
 
 async function lockAndList(engine: Engine, tx: Tx): Promise<string[]> {
   if (engine.dialect === 'postgres')

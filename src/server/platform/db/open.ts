@@ -11,18 +11,23 @@ export interface DatabaseSettings {
   dataDir: string;
 }
 
-export const sqlitePath = (dataDir: string): string => join(dataDir, 'holdfast.db');
+export const snapshotPath = (dataDir: string): string => join(dataDir, 'before-migration.db');
+
+/** A connection of its own, with the schema as it is. */
+export async function openEngine({ databaseUrl, dataDir }: DatabaseSettings, log: Logger): Promise<Engine> {
+  return databaseUrl
+    ? new (await import('./postgres.js')).PostgresEngine(databaseUrl, log)
+    : new (await import('./sqlite.js')).SqliteEngine(join(dataDir, 'holdfast.db'));
+}
 
 export async function openDatabase(
   settings: DatabaseSettings,
   migrations: Migration[],
   log: Logger,
 ): Promise<Database> {
-  const engine: Engine = settings.databaseUrl
-    ? new (await import('./postgres.js')).PostgresEngine(settings.databaseUrl, log)
-    : new (await import('./sqlite.js')).SqliteEngine(sqlitePath(settings.dataDir));
+  const engine = await openEngine(settings, log);
   try {
-    await migrate(engine, migrations, join(settings.dataDir, 'before-migration.db'));
+    await migrate(engine, migrations, snapshotPath(settings.dataDir));
   } catch (error) {
     await engine.close();
     if (error instanceof StartupError) throw error;

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { type CompiledQuery, Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient } from 'kysely';
 import pg from 'pg';
 import { errorCode, UnavailableError } from '../errors.js';
@@ -19,6 +20,7 @@ export class PostgresEngine implements Engine {
   constructor(url: string, log: Logger) {
     const pool = new pg.Pool({
       connectionString: url,
+      application_name: `holdfast ${process.pid} ${hostname()}`,
       types,
       max: 10,
       connectionTimeoutMillis: 15_000,

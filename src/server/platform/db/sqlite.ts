@@ -99,8 +99,8 @@ export class SqliteEngine implements Engine {
 }
 
 function open(path: string): Sqlite.Database {
+  const sqlite = openSqlite(path, { timeout: 10_000 });
   try {
-    const sqlite = new Sqlite(path, { timeout: 10_000 });
     sqlite.pragma('journal_mode = WAL');
     // The driver's default may lose the last commits when the power fails.
     sqlite.pragma('synchronous = FULL');
@@ -109,9 +109,18 @@ function open(path: string): Sqlite.Database {
     sqlite.pragma('temp_store = MEMORY');
     return sqlite;
   } catch (error) {
-    if (errorCode(error)?.startsWith('SQLITE_')) {
-      throw new StartupError(`Cannot open the database ${path}: ${errorMessage(error)}`);
-    }
+    throw cannotOpen(path, error);
+  }
+}
+
+const cannotOpen = (path: string, error: unknown) =>
+  new StartupError(`Cannot open the database ${path}: ${errorMessage(error)}`);
+
+export function openSqlite(path: string, options: Sqlite.Options): Sqlite.Database {
+  try {
+    return new Sqlite(path, options);
+  } catch (error) {
+    if (errorCode(error)?.startsWith('SQLITE_')) throw cannotOpen(path, error);
     throw new StartupError(
       `The SQLite driver is not built for Node ${process.version}. Run \`npm rebuild better-sqlite3\`, with install scripts allowed.`,
       { cause: error },

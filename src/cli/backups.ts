@@ -1,0 +1,92 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { BlobReport, OnProgress } from '../server/app/backups/each-blob.js';
+import { formatSize } from './client/output.js';
+import { withProgress } from './client/progress.js';
+import { localSettings, withLocalInstall } from './local-install.js';
+
+/** A bar on a terminal; elsewhere, as under cron, a line every ten seconds. */
+function showingProgress<Result>(work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
+  let shownAt = performance.now();
+  return withProgress((bar) =>
+    work(({ doneBytes, totalBytes }) => {
+      if (bar) return bar({ sentBytes: doneBytes, totalBytes });
+      if (performance.now() - shownAt < 10_000) return;
+      shownAt = performance.now();
+      console.error(`${formatSize(doneBytes)} of ${formatSize(totalBytes)}`);
+    }),
+  );
+}
+
+const amountOf = ({ blobs, bytes }: BlobReport): string => `${blobs} blobs, ${formatSize(bytes)}`;
+
+async function failOnProblems(
+  { problems }: BlobReport,
+  advice: string,
+  describe?: (id: string) => Promise<string>,
+): Promise<void> {
+  for (const { id, problem } of problems)
+    console.log([`${problem}: ${id}`, await describe?.(id)].filter(Boolean).join(', '));
+  if (problems.length > 0) throw new Error(`Missing or damaged: ${problems.length}. ${advice}`);
+}
+
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
+  return Number(text);
+}
+
+export function backup(program: Command): void {
+  program
+    .command('backup <folder>')
+    .description('add a snapshot of this install to a folder, copying only new files; the server can keep running')
+    .option('--keep <count>', 'then drop all but this many snapshots, and the files that only they need', positive)
+    .action((folder: string, { keep }: { keep?: number }) =>
+      withLocalInstall(async (services) => {
+        const { backUp } = await import('../server/app/backups/back-up.js');
+        const { describeBlob } = await import('../server/app/backups/verify.js');
+        const result = await showingProgress((onProgress) => backUp(services, folder, keep, onProgress));
+        const { secretKey, encryptionKey } = services.settings;
+        console.log(`Snapshot ${result.snapshot}: ${amountOf(result)}, of which ${result.copied} were new.`);
+        console.log(
+          secretKey
+            ? 'HOLDFAST_SECRET_KEY is not in the backup, and a restore needs it.'
+            : 'The backup holds the secret key: keep it private.',
+        );
+        console.log(
+          `The encryption key is not in the backup${encryptionKey.length > 0 ? ': without it, encrypted files are lost.' : ' (none is set).'}`,
+        );
+        await failOnProblems(result, 'The snapshot holds everything else.', (id) => describeBlob(services, id));
+      }),
+    );
+}
+
+export function restore(program: Command): void {
+  program
+    .command('restore <folder>')
+    .description('fill an empty install from a backup, on whichever database and store the settings name')
+    .option('--snapshot <name>', 'which one; the newest unless given')
+    .option('--nothing-written-since', 'do not skip revision numbers ahead; for a planned move')
+    .action(async (folder: string, options: { snapshot?: string; nothingWrittenSince?: boolean }) => {
+      const [settings, backups] = [await localSettings(), await import('../server/app/backups/restore.js')];
+      const result = await showingProgress((onProgress) => backups.restore(settings, folder, options, onProgress));
+      console.log(`Restored snapshot ${result.snapshot}: ${amountOf(result)}.`);
+      await failOnProblems(result, 'Everything else is restored; `holdfast verify` names the files.');
+    });
+}
+
+export function verify(program: Command): void {
+  program
+    .command('verify')
+    .description('read every stored file and compare it with its hash')
+    .action(() =>
+      withLocalInstall(async (services) => {
+        const checks = await import('../server/app/backups/verify.js');
+        const result = await showingProgress((onProgress) => checks.verify(services, onProgress));
+        for (const id of result.strays)
+          console.log(`warning: ${id} is in the store but unknown to the database; it is left alone`);
+        console.log(`Checked ${amountOf(result)}.`);
+        await failOnProblems(result, 'Copy them back from the blobs folder of a backup.', (id) =>
+          checks.describeBlob(services, id),
+        );
+      }),
+    );
+}

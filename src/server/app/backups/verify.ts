@@ -1,0 +1,62 @@
+import type { Services } from '../../features/feature.js';
+import { checkBlob, type StoredBlob, withCollectionPaused } from '../../platform/blobs/index.js';
+import type { Reader } from '../../platform/db/index.js';
+import { StartupError } from '../../platform/errors.js';
+import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
+
+export interface VerifyResult extends BlobReport {
+  /** Ids in the store that the database has never heard of. */
+  strays: string[];
+}
+
+const step = 500;
+
+async function* namedBlobs(db: Reader): AsyncIterable<StoredBlob> {
+  for (let after = ''; ; ) {
+    const page = await db
+      .selectFrom('blobs')
+      .selectAll()
+      .where('refs', '>', 0)
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(step)
+      .execute();
+    yield* page;
+    if (page.length < step) return;
+    after = page.at(-1)?.id as string;
+  }
+}
+
+/** Reads every blob that the database names and compares it with its hash. It changes nothing. */
+export function verify({ db, blobs: { store, keys }, clock }: Services, onProgress: OnProgress): Promise<VerifyResult> {
+  return withCollectionPaused(db, clock, async () => {
+    const check = (blob: StoredBlob) => {
+      if (blob.wrapped_key === null || keys.canUnwrap(blob.wrapped_key)) return checkBlob(store, keys, blob);
+      throw new StartupError(
+        'Some files are encrypted with a key that HOLDFAST_ENCRYPTION_KEY lacks, so they cannot be checked.',
+      );
+    };
+    const report = await eachBlob(() => namedBlobs(db.read), check, onProgress);
+    const [strays, listed] = [[] as string[], [] as string[]];
+    const sift = async (ids: string[]) => {
+      const known =
+        ids.length === 0 ? [] : await db.read.selectFrom('blobs').select('id').where('id', 'in', ids).execute();
+      strays.push(...ids.filter((id) => !known.some((row) => row.id === id)));
+    };
+    for await (const id of store.list()) if (listed.push(id) === step) await sift(listed.splice(0));
+    await sift(listed);
+    return { ...report, strays };
+  });
+}
+
+/** What a blob is, in words that lead to the file. */
+export async function describeBlob({ db }: Services, id: string): Promise<string> {
+  const revisions = await db.read
+    .selectFrom('revisions')
+    .innerJoin('files', 'files.id', 'revisions.file_id')
+    .select(['files.id', 'key', 'number'])
+    .where('blob_id', '=', id)
+    .execute();
+  const places = revisions.map(({ id: assetId, key, number }) => `revision ${number} of ${key} (${assetId})`);
+  return places.join(', ') || 'a variant, a converted file or a waiting upload';
+}

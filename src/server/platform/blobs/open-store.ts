@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { DiskStore } from './disk-store.js';
+import type { BlobStore } from './store.js';
+
+export interface StoreSettings {
+  dataDir: string;
+  storageUrl?: string | undefined;
+  storageCacheBytes: number;
+}
+
+/** Only a server takes the cache: a command beside it must not empty it, and a check must see the store itself. */
+export async function openStore(
+  { dataDir, storageUrl, storageCacheBytes }: StoreSettings,
+  { cached = false } = {},
+): Promise<BlobStore> {
+  if (!storageUrl) return DiskStore.open(join(dataDir, 'blobs'));
+  // On Node 20 the SDK warns of its own release plans, in plain text between the JSON lines of the log.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  if (!cached) return new (await import('./s3-store.js')).S3Store(storageUrl);
+  return (await import('./cached-store.js')).CachedS3Store.open(storageUrl, join(dataDir, 'cache'), storageCacheBytes);
+}
