@@ -75,7 +75,11 @@ async function storedVariant({ workspace, bucket, links }) {
   const original = (await workspace.put(bucket, 'same-bytes.webp', await mustGet(variant))).url;
   const rate = (url) => wrk(url.replace('localhost', '127.0.0.1'), { seconds: 1 });
   const ratios = [];
-  for (let round = 0; round <= 5; round++) ratios.push((await rate(variant)) / (await rate(original)));
+  // In the order A, B, B, A, so that a drift in the machine's speed favours neither.
+  for (let round = 0; round <= 3; round++) {
+    const rates = [await rate(variant), await rate(original), await rate(original), await rate(variant)];
+    ratios.push((rates[0] + rates[3]) / (rates[1] + rates[2]));
+  }
   report('stored variant against an original', median(ratios.slice(1)), { unit: '×', atLeast: 0.95 });
 }
 

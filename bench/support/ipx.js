@@ -21,7 +21,7 @@ export async function withIpx(photo, work) {
     while (ipx.exitCode === null && !(await fetch(`${url}/w_1/photo.jpg`).catch(() => false))) await sleep(50);
     return await work(url);
   } finally {
-    if (ipx.kill()) await once(ipx, 'exit');
+    if (ipx.kill('SIGKILL')) await once(ipx, 'exit');
     await rm(folder, { recursive: true });
   }
 }

@@ -254,6 +254,7 @@ describe('sources', () => {
     ['8-bit BMP', () => bmp(8), { format: 'BMP', mode: 'P' }],
     ['24-bit BMP', () => bmp(24), { format: 'BMP', mode: 'RGB' }],
     ['32-bit BMP with an unused fourth byte', () => bmp(32), { format: 'BMP' }],
+    ['BMP with a version 5 header and no masks', () => bmp(32, { headerLength: 124 }), { mode: 'RGB' }],
     ['ICO', ico, { format: 'ICO', width: 16, height: 8 }],
     ['TIFF', () => quadrants().tiff().toBuffer(), { format: 'TIFF', mode: 'RGB' }],
     ['AVIF', () => quadrants().avif({ effort: 0 }).toBuffer(), { format: 'AVIF', animated: false, frames: 1 }],

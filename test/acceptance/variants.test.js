@@ -1,16 +1,10 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { bytesOf, hour, KiB, minute, noise, picture, useServer } from '../support/index.js';
 import { inspect } from '../support/pictures.js';
+import { usePlansFile } from '../support/plans-file.js';
 
-const folder = await mkdtemp(join(tmpdir(), 'holdfast-plans-'));
-const plansFile = join(folder, 'plans.json');
-await writeFile(plansFile, JSON.stringify({ business: { variants: 3 } }));
-afterAll(() => rm(folder, { recursive: true }));
-
+const plansFile = usePlansFile({ business: { variants: 3 } });
 const server = useServer({ env: { HOLDFAST_PLANS_FILE: plansFile, HOLDFAST_VARIANT_CACHE_BYTES: String(400 * KiB) } });
 const presets = '/api/platform/transform-presets';
 

@@ -61,19 +61,23 @@ const [le16, le32, be16, be32] = [
 ];
 
 /** The quadrants as a 16×8 bitmap without its file header. `alpha` is the fourth byte of each quadrant. */
-function bitmap(bits, { alpha = [0, 0, 0, 0], statedHeight = 8 } = {}) {
+function bitmap(bits, { alpha = [0, 0, 0, 0], statedHeight = 8, headerLength = 40 } = {}) {
   const palette = bits === 8 ? quadrantColours.flatMap((colour) => [...colour.toReversed(), 0]) : [];
   const pixels = Array.from({ length: 16 * 8 }, (_, at) => {
     const quadrant = quadrantAt(at % 16, 7 - Math.floor(at / 16), 16, 8);
     return bits === 8 ? [quadrant] : [...quadrantColours[quadrant].toReversed(), alpha[quadrant]].slice(0, bits / 8);
   }).flat();
-  const header = [le32(40, 16, statedHeight), le16(1, bits), le32(0, pixels.length, 0, 0, palette.length / 4, 0)];
-  return Buffer.concat([...header, Buffer.from(palette), Buffer.from(pixels)]);
+  const header = [
+    le32(headerLength, 16, statedHeight),
+    le16(1, bits),
+    le32(0, pixels.length, 0, 0, palette.length / 4, 0),
+  ];
+  return Buffer.concat([...header, Buffer.alloc(headerLength - 40), Buffer.from(palette), Buffer.from(pixels)]);
 }
 
 export function bmp(bits, options) {
   const body = bitmap(bits, options);
-  return Buffer.concat([Buffer.from('BM'), le32(14 + body.length, 0, bits === 8 ? 70 : 54), body]);
+  return Buffer.concat([Buffer.from('BM'), le32(14 + body.length, 0, 14 + body.length - 16 * bits), body]);
 }
 
 export function ico() {

@@ -4,9 +4,7 @@ import { serveLinks } from './serve-link.js';
 import { serveTemporaryLinks } from './temporary-links.js';
 import { keepVariantBudget, writeUses } from './variant-budget.js';
 
-export { contentHeaders } from './headers.js';
 export { type Delivered, deliveryObservers } from './observe.js';
-export type { VariantRow } from './tables.js';
 export { revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
 
 export const delivery = (services: Services): Feature => ({

@@ -1,5 +1,5 @@
 import type { StagedBlob, StoredBlob } from '../../platform/blobs/index.js';
-import { detectType } from '../../platform/file-types/detect.js';
+import { detectType } from '../../platform/file-types/index.js';
 import { isRaster, maxSourceBytes, probeImage } from '../../platform/images/index.js';
 import type { BucketRow } from '../buckets/index.js';
 import type { Acting } from '../events/index.js';

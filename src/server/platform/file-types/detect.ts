@@ -6,8 +6,6 @@ import { isTextual, typeByName, unknownType } from './names.js';
 import { Sampler } from './sampler.js';
 import { asText, textType } from './text.js';
 
-export { isTextual, unknownType };
-
 /** The commonest uploads, whose first bytes leave no doubt. */
 const signatures: [RegExp, string][] = [
   [/^\xff\xd8\xff[^\xf7]/, 'image/jpeg'],

@@ -15,6 +15,8 @@ const { format, bytes, icc, hasAlpha, pixelLimit } = workerData as DecodeOrder;
 const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 async function decodeBmp(): Promise<Pixels> {
+  // The masks of a long header count only with bit fields, but the decoder always applies them.
+  if (source.readUInt16LE(28) >= 16 && source.readUInt32LE(30) === 0) source.writeUInt32LE(40, 14);
   const { width, height, data } = (await import('bmp-ts')).decode(source, { toRGBA: true });
   // Without a mask for it, the fourth byte is either transparency or, in most files, zero throughout.
   const isUnmasked = hasAlpha && source.readUInt32LE(14) === 40;
