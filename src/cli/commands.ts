@@ -3,6 +3,7 @@
 export { admin } from './admin/index.js';
 export { backup, restore, verify } from './backups.js';
 export { clientCommands } from './client/index.js';
+export { doctor } from './doctor/index.js';
 export { init } from './init.js';
 export { rotateKey } from './rotate-key.js';
 export { serve } from './serve.js';

@@ -18,6 +18,8 @@ export interface ConversionOptions {
   effort?: (typeof conversionEfforts)[number];
 }
 
+const failure = z.object({ code: z.string(), message: z.string() }).nullable();
+
 export const conversion = z.object({
   id,
   status: conversionStatus,
@@ -34,10 +36,11 @@ export const conversion = z.object({
   stageDetail: z.string(),
   serviceTier: z.enum(['anonymous', 'member', 'priority']),
   timings: z.object({ queueMs: z.int().optional(), engineMs: z.int().optional(), totalMs: z.int().optional() }),
-  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+  error: failure,
   expiresAt: timestamp,
   savedAssetId: id.nullable(),
   saveUploadSessionId: id.nullable(),
+  saveError: failure.describe('Why the last save was refused. It may be tried again.'),
   registered: z.boolean(),
   createdAt: timestamp,
 });

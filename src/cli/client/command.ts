@@ -1,5 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { ApiError, type Client, createClient, createLinks, type Links, UploadError } from '../../sdk/index.js';
+import {
+  ApiError,
+  type Client,
+  ConversionError,
+  createClient,
+  createLinks,
+  type Links,
+  UploadError,
+} from '../../sdk/index.js';
 import { type Credentials, loadCredentials } from './credentials.js';
 import { CliError, exitCodes, kindOf } from './exit-codes.js';
 import { note, printable } from './output.js';
@@ -65,7 +73,10 @@ export const reporting =
 
 export const describeError = (error: Error) => ({
   message: error.message,
-  code: error instanceof ApiError || error instanceof UploadError ? error.code : undefined,
+  code:
+    error instanceof ApiError || error instanceof UploadError || error instanceof ConversionError
+      ? error.code
+      : undefined,
   status: error instanceof ApiError ? error.status : undefined,
 });
 

@@ -1,4 +1,4 @@
-import { ApiError, NetworkError, UploadError } from '../../sdk/index.js';
+import { ApiError, ConversionError, NetworkError, UploadError } from '../../sdk/index.js';
 
 export const exitCodes = {
   failure: 1,
@@ -24,6 +24,7 @@ export function kindOf(error: unknown): keyof typeof exitCodes {
   if (error instanceof CliError) return error.kind;
   if (error instanceof NetworkError) return 'unavailable';
   if (error instanceof UploadError) return error.code === 'unreadable' ? 'notFound' : 'refused';
+  if (error instanceof ConversionError) return 'refused';
   if (!(error instanceof ApiError)) return 'failure';
   if (error.status === 401 || error.status === 403) return 'denied';
   if (error.status === 404) return 'notFound';

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { convert } from './convert.js';
 import { link } from './link.js';
 import { login, logout } from './login.js';
 import { ls } from './ls.js';
@@ -10,5 +11,5 @@ import { upload } from './upload.js';
 import { versions } from './versions.js';
 
 export function clientCommands(program: Command): void {
-  for (const add of [login, logout, share, upload, replace, ls, link, versions, rollback, rm]) add(program);
+  for (const add of [login, logout, share, upload, replace, ls, link, versions, rollback, rm, convert]) add(program);
 }

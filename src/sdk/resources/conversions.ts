@@ -6,6 +6,8 @@ import {
   type WaitOptions,
   waitFor,
 } from '../conversions/convert.js';
+import { type SavePlace, saveAndWait } from '../conversions/save.js';
+import type { CallOptions } from '../routes.js';
 
 /** An anonymous caller sends a job's token with each call: `{headers: {'X-Conversion-Token': job.accessToken}}`. */
 export const conversions = (api: Api) => ({
@@ -13,6 +15,8 @@ export const conversions = (api: Api) => ({
   convert: (source: ConversionInput, options: ConvertOptions) => convert(api, source, options),
   /** Resolves with the job once it is complete. */
   wait: (id: string, options?: WaitOptions) => waitFor(api, id, options),
+  /** Resolves with the job once `savedAssetId` is set. It rejects with `UploadError` if the bucket refuses the file. */
+  saveAndWait: (id: string, place: SavePlace, options?: CallOptions) => saveAndWait(api, id, place, options),
   catalog: api.plain('GET /api/conversions/catalog'),
   create: api.body('POST /api/conversions'),
   upload: api.body('PUT /api/conversions/{job_id}/upload'),

@@ -105,7 +105,7 @@ export const kits = {
   image: kit(
     'jpg png webp avif gif tiff bmp heic ico svg',
     'jpg png webp avif gif tiff bmp ico',
-    'ffmpeg heif-enc',
+    'ffmpeg',
     makePicture,
     expectHalves,
   ),

@@ -22,7 +22,7 @@ export async function makeMsg() {
   const add = (entry) => entries.push(entry) - 1;
   const property = ([tag, value]) => {
     const isText = typeof value === 'string';
-    const bytes = isText ? Buffer.from(value, 'utf16le') : value;
+    const bytes = Uint8Array.from(isText ? Buffer.from(value, 'utf16le') : value);
     const name = `__substg1.0_${tag}${isText ? '001F' : '0102'}`;
     return add({ name, type: stream, length: bytes.length, binaryProvider: () => bytes });
   };

@@ -1,5 +1,6 @@
 import sharp from 'sharp';
 import { expect } from 'vitest';
+import { heic } from '../pictures.js';
 import { tool } from './tools.js';
 
 export const [red, blue] = [
@@ -15,8 +16,8 @@ export const halves = Buffer.from(
 /** `pixelFormat` is ffmpeg's name for the depth of a BMP or ICO. */
 export async function makePicture(format, pixelFormat = 'bgr24') {
   if (format === 'svg') return halves;
+  if (format === 'heic') return heic(await sharp(halves).rotate(-90).withIccProfile('p3').png().toBuffer());
   const files = { 'in.png': await sharp(halves).removeAlpha().png().toBuffer() };
-  if (format === 'heic') return tool(['heif-enc', '-q', '90', '-o', 'out.heic', 'in.png'], files, 'out.heic');
   if (format !== 'bmp' && format !== 'ico') return sharp(files['in.png']).toFormat(format).toBuffer();
   const args = ['-v', 'error', '-i', 'in.png', '-c:v', 'bmp', '-pix_fmt', pixelFormat, `out.${format}`];
   return tool(['ffmpeg', ...args], files, `out.${format}`);
@@ -46,3 +47,9 @@ export async function expectHalves(bytes, format, size = { width: 96, height: 64
   expectColour(pixels.at(0.25, 0.5), red);
   expectColour(pixels.at(0.75, 0.5), blue);
 }
+
+const noisy = (seed) =>
+  `<filter id="f${seed}"><feTurbulence baseFrequency=".3" numOctaves="9" seed="${seed}"/></filter><rect width="2000" height="2000" filter="url(#f${seed})"/>`;
+
+/** A drawing that takes hours. */
+export const endlessSvg = `<svg xmlns="http://www.w3.org/2000/svg" width="2000" height="2000">${Array.from({ length: 2000 }, (_, seed) => noisy(seed)).join('')}</svg>`;

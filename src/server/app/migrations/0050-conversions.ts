@@ -27,6 +27,7 @@ export async function up(schema: Schema): Promise<void> {
       error_message bytetext,
       save_session_id bytetext,
       saved_file_id bytetext,
+      save_error bytetext,
       created_at bigint not null,
       queued_at bigint,
       started_at bigint,

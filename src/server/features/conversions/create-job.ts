@@ -83,7 +83,7 @@ export async function createJob(
       ...{ slot_id: null, output_blob_id: null, output_bytes: null, progress: 0 },
       units: unitsFor(group, source.source_bytes),
       held_until: isStored ? expires_at : now + holdWhileUploading,
-      ...{ error_code: null, error_message: null, save_session_id: null, saved_file_id: null },
+      ...{ error_code: null, error_message: null, save_session_id: null, saved_file_id: null, save_error: null },
       ...{ created_at: now, queued_at: isStored ? now : null, started_at: null, finished_at: null, expires_at },
     };
     requireSize(services, workspace, row);

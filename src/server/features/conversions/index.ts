@@ -4,19 +4,20 @@ import type { Feature, Services } from '../feature.js';
 import { expireJobs } from './advance-job.js';
 import { serveBundles } from './bundle.js';
 import { processJob } from './process-job.js';
+import { convertPage } from './public-page.js';
 import { convertJob, convertVideoJob } from './queue.js';
 import { conversionRoutes } from './routes.js';
-import { noteSavedFile } from './save-job.js';
+import { noteEndOfSave } from './save-job.js';
 
 export { obstacleTo } from './availability.js';
 export { groups as conversionGroups } from './groups.js';
 
 export const conversions = (services: Services): Feature => ({
   routes: conversionRoutes(services),
-  mounts: [serveBundles(services)],
+  mounts: [serveBundles(services), convertPage(services)],
   jobs: [convertJob, convertVideoJob].map((job) =>
     handle(job, ({ conversionId }, run) => processJob(services, conversionId, run)),
   ),
   chores: [expireJobs(services), clearJobFolders(services.settings.dataDir)],
-  listeners: [noteSavedFile],
+  listeners: [noteEndOfSave],
 });

@@ -20,7 +20,12 @@ function parseCursor(cursor: string): [updatedAt: number, id: string] {
 
 /** Both databases fold only ASCII here, so other letters are tried in each common case. */
 function contains(column: string, text: string) {
-  const spellings = new Set([text, text.toLowerCase(), text.toUpperCase()]);
+  const spellings = new Set([
+    text,
+    text.toLowerCase(),
+    text.toUpperCase(),
+    text.replace(/^./u, (first) => first.toUpperCase()),
+  ]);
   const tests = [...spellings].map(
     (spelling) => sql`lower(${sql.ref(column)}) like ${`%${foldAscii(spelling).replace(/[!%_]/g, '!$&')}%`} escape '!'`,
   );

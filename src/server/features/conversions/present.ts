@@ -59,6 +59,7 @@ export function toConversion(job: ConversionRow): Conversion {
     expiresAt: formatTimestamp(job.expires_at),
     savedAssetId: job.saved_file_id,
     saveUploadSessionId: job.save_session_id,
+    saveError: JSON.parse(job.save_error ?? 'null'),
     registered: job.owner_id !== null,
     createdAt: formatTimestamp(job.created_at),
   };

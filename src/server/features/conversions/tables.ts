@@ -32,6 +32,8 @@ export interface ConversionRow {
   error_message: string | null;
   save_session_id: string | null;
   saved_file_id: string | null;
+  /** JSON: `code` and `message`. */
+  save_error: string | null;
   created_at: number;
   queued_at: number | null;
   started_at: number | null;

@@ -5,6 +5,7 @@ import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { KiB } from '../sizes.js';
+import { folderInside } from './bubblewrap.js';
 import { commandLine, environmentFor, type Launch, niceness } from './command-line.js';
 import { findProgram } from './find-program.js';
 import type { JobFolder } from './job-folder.js';
@@ -97,6 +98,11 @@ export async function runProgram(name: string, args: string[], options: RunOptio
   const program = findProgram(name);
   if (!program) throw new Error(`The program ${name} is not installed`);
   return run(program, args, [], options);
+}
+
+/** For the few programs that take no relative path. */
+export async function pathForChild(folder: JobFolder, name: string): Promise<string> {
+  return join((await sandboxProblem()) ? folder.path : folderInside, name);
 }
 
 /** This package's code, and each folder in which Node looks for its dependencies. */

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { lstat, mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
-import { findProgram, JobFolder, runProgram } from '../../../platform/sandbox/index.js';
+import { pathToFileURL } from 'node:url';
+import { findProgram, pathForChild, runProgram } from '../../../platform/sandbox/index.js';
 import { unreadable } from '../conversion-error.js';
 import type { Need, Task } from './engine.js';
 
@@ -48,23 +49,24 @@ export const needOffice = (part: 'writer' | 'calc' | 'impress'): Need => ({
   },
 });
 
-/** Converts `task.input`, read as `format`. The profile lies in the job's own home, so jobs never meet. */
+/** Converts `task.input`, read as `format`. The profile lies in the job's own folder, so jobs never meet. */
 export async function runOffice(task: Task, format: OfficeFormat): Promise<void> {
   const { input, output, outputFormat, run } = task;
-  const profileFolder = run.folder.file(`${JobFolder.home}/office/user`);
+  const profileFolder = run.folder.file('profile/user');
   await mkdir(profileFolder, { recursive: true });
   await writeFile(join(profileFolder, 'registrymodifications.xcu'), profile, { flag: 'wx' });
   const target = outputFormat === 'pdf' ? 'pdf' : `${outputFormat}:${writers[outputFormat]}`;
   const { stderr } = await runProgram(
     'soffice',
     [
-      '-env:UserInstallation=$SYSUSERHOME/office',
+      `-env:UserInstallation=${pathToFileURL(await pathForChild(run.folder, 'profile'))}`,
       ...['--headless', '--norestore', `--infilter=${readers[format]}`],
       ...['--convert-to', target, '--outdir', '.', input],
     ],
     run,
   );
-  // It exits with 0 whatever happened.
+  if (/cannot be started/.test(stderr)) throw new Error(`LibreOffice does not start: ${stderr}`);
+  // It exits with 0 even if it could not read the file.
   const written = run.folder.file(`${parse(input).name}.${outputFormat}`);
   if (!(await lstat(written).catch(() => undefined))) {
     throw Object.assign(unreadable(task.inputFormat, 'it is damaged or protected by a password'), { cause: stderr });

@@ -1,0 +1,9 @@
+import { Repeat } from 'lucide-react';
+import type { FileAction } from '../app/index.js';
+
+export default {
+  label: 'Convert',
+  icon: Repeat,
+  needs: 'conversions:run',
+  load: () => import('./send-to-bench.js'),
+} satisfies FileAction;

@@ -1,0 +1,43 @@
+import type { ConversionOptions } from '../../contract/conversions.js';
+import { Field, type FormValues, Input, Select } from '../ui/index.js';
+
+const numbers = [
+  { name: 'width', label: 'Width', max: 16_384, placeholder: 'As it is' },
+  { name: 'height', label: 'Height', max: 16_384, placeholder: 'As it is' },
+  { name: 'quality', label: 'Quality', max: 100, placeholder: '1 to 100' },
+  { name: 'fps', label: 'Frames a second', max: 30, placeholder: '1 to 30' },
+];
+
+/** Those that were filled in. */
+export const optionsIn = ({ text }: FormValues): ConversionOptions =>
+  Object.fromEntries([
+    ...numbers.filter(({ name }) => text(name)).map(({ name }) => [name, Number(text(name))]),
+    ...['background', 'effort'].filter(text).map((name) => [name, text(name)]),
+  ]);
+
+export function OptionsFields() {
+  return (
+    <details>
+      <summary className="w-fit cursor-pointer text-muted hover:text-ink">
+        Options for pictures, video and audio
+      </summary>
+      <div className="mt-3 grid grid-cols-2 gap-3 sm:grid-cols-3">
+        {numbers.map(({ label, ...input }) => (
+          <Field key={input.name} label={label}>
+            <Input type="number" min={1} {...input} />
+          </Field>
+        ))}
+        <Field label="Background">
+          <Input name="background" maxLength={32} placeholder="#ffffff" />
+        </Field>
+        <Field label="Effort">
+          <Select name="effort">
+            <option value="">Balanced</option>
+            <option value="fast">Fast</option>
+            <option value="maximum">Smallest file</option>
+          </Select>
+        </Field>
+      </div>
+    </details>
+  );
+}
