@@ -1,4 +1,5 @@
 import { ApiError, HoldfastError, NetworkError } from './errors.js';
+import { inNode } from './node.js';
 import { defaultRetryPolicy, type RetryPolicy, withRetries } from './retry.js';
 import type { CallOptions } from './routes.js';
 import { markTimestampsAsUtc } from './timestamps.js';
@@ -71,7 +72,7 @@ export async function send(client: ClientOptions, url: string, init: RequestInit
   const response = await (client.fetch ?? fetch)(url, init).catch((cause) => {
     throw new NetworkError(url, cause);
   });
-  if (response.ok) return response;
+  if (response.ok || (init.redirect === 'manual' && response.headers.has('location'))) return response;
   throw new ApiError(response.status, response.headers, await response.text().catch(() => ''));
 }
 
@@ -95,9 +96,15 @@ export async function callRoute(client: ClientOptions, route: string, options: U
     headers.set('content-type', isBytes(body) ? 'application/octet-stream' : 'application/json');
   }
   const init = { method, headers, signal, body: isBytes(body) ? (body as Blob) : JSON.stringify(body) };
+  // Unlike `Authorization`, fetch would carry a key along to wherever a redirect leads.
+  const redirect = inNode && headers.has('x-api-key') ? 'manual' : 'follow';
   const repeatable = method === 'GET' || headers.has('idempotency-key');
   return withRetries(retryPolicyOf(client, options), { repeatable, signal }, async () => {
-    const response = await send(client, url, init);
-    return options.raw ? response : readJson(url, response);
+    const response = await send(client, url, { ...init, redirect });
+    if (response.ok) return options.raw ? response : readJson(url, response);
+    await response.body?.cancel();
+    const target = new URL(response.headers.get('location') ?? '', url);
+    if (options.raw) return send(client, target.href, { signal });
+    throw new HoldfastError(`The server redirects to ${target.origin}. If that is Holdfast, use it as the base URL.`);
   });
 }

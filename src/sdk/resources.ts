@@ -18,6 +18,7 @@ export { jobs } from './resources/jobs.js';
 export { members } from './resources/members.js';
 export { notifications } from './resources/notifications.js';
 export { presets } from './resources/presets.js';
+export { reference } from './resources/reference.js';
 export { replacementRequests } from './resources/replacement-requests.js';
 export { requestForms } from './resources/request-forms.js';
 export { revisions } from './resources/revisions.js';

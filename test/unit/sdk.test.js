@@ -1,5 +1,7 @@
 import { createHmac } from 'node:crypto';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   ApiError,
   createClient,
@@ -66,6 +68,21 @@ describe('requests', () => {
   test.each(['', '..', undefined])('the id %j is refused before it can address another route', async (id) => {
     expect((await run((client) => client.trash.delete(id), [200])).ending).toBeInstanceOf(TypeError);
   });
+});
+
+test('a key does not follow a redirect', async () => {
+  const keys = [];
+  const server = createServer((request, response) => {
+    if (request.url !== '/elsewhere') return response.writeHead(302, { Location: '/elsewhere' }).end();
+    keys.push(request.headers['x-api-key']);
+    response.end('bytes');
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close());
+  const client = createClient({ baseUrl: `http://127.0.0.1:${server.address().port}`, apiKey: 'hold_secret' });
+  await expect(client.buckets.list()).rejects.toThrow('redirects');
+  expect(await (await client.uploads.events()).text()).toBe('bytes');
+  expect(keys).toEqual([undefined]);
 });
 
 describe('links', () => {

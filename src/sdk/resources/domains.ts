@@ -5,4 +5,5 @@ export const domains = (api: Api) => ({
   add: api.body('POST /api/platform/domains'),
   verify: api.plain('POST /api/platform/domains/{domain_id}/verify'),
   remove: api.plain('DELETE /api/platform/domains/{domain_id}'),
+  ask: api.query('GET /api/public/domains/ask'),
 });

@@ -1,6 +1,6 @@
 import { ApiError, NetworkError } from '../errors.js';
+import { inNode } from '../node.js';
 import { type ClientOptions, send } from '../request.js';
-import { inNode } from './node.js';
 
 export interface BodyRequest {
   method: 'PUT' | 'PATCH';

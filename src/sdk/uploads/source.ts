@@ -1,6 +1,6 @@
 import { UploadError } from '../errors.js';
+import { inNode, nodeModule } from '../node.js';
 import type { Bytes } from '../routes.js';
-import { inNode, nodeModule } from './node.js';
 
 /** A path (in Node), a Blob or File, bytes, or a stream. */
 export type UploadSource = string | Bytes | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array | string>;
