@@ -47,7 +47,8 @@ type PreviewProps = PreviewOf & { contentType: string; className?: string };
 export function FilePreview({ contentType, name, className, ...file }: PreviewProps & { name: string }) {
   const enabled = previewKind(contentType) !== undefined;
   const query = usePreviewUrl(file, { enabled, thumbnail: needsThumbnail(contentType) });
-  if (query.data) return <MediaPreview url={query.data.url} {...{ contentType, name, className }} />;
+  if (query.data)
+    return <MediaPreview url={query.data.url} onExpired={query.refetch} {...{ contentType, name, className }} />;
   return (
     <div className={previewFrame(className)}>
       {enabled ? <Loaded query={query}>{() => null}</Loaded> : <NoPreview />}

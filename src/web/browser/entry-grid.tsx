@@ -57,7 +57,7 @@ export function EntryGrid({ entries, selection, tiles, header, onParent }: Entry
   // The virtualiser does not notice a new line height by itself.
   useLayoutEffect(() => lines.measure(), [lines, lineHeight]);
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) scroller?.focus({ preventScroll: true });
+    if (document.activeElement === document.body) scroller?.focus({ preventScroll: true, focusVisible: false });
   }, [scroller]);
 
   // The handlers read the latest state through a ref and so never change, which lets rows skip renders.

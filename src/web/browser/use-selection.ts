@@ -9,6 +9,8 @@ export function useSelection(entries: Entry[]) {
   const [cursorAt, setCursorAt] = useState<{ key?: string; index: number }>({ index: 0 });
   const anchor = useRef<string>(undefined);
   const selected = useMemo(() => (keys.size === 0 ? [] : entries.filter(({ key }) => keys.has(key))), [entries, keys]);
+  // What has left the list must not come back selected.
+  if (selected.length < keys.size) setKeys(new Set(selected.map(({ key }) => key)));
   const cursor = useMemo(() => {
     const found = cursorAt.key === undefined ? -1 : entries.findIndex(({ key }) => key === cursorAt.key);
     return found >= 0 ? found : Math.min(cursorAt.index, entries.length - 1);

@@ -57,7 +57,7 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
   });
 
   const choice = file.isPrivate
-    ? 'This file is private. Sign a link that expires, or make the file public for good.'
+    ? 'This file is private. Sign a link that expires, or make the file public.'
     : 'This file is public, so a signed link restricts nothing until you make the file private.';
   return (
     <Dialog

@@ -22,7 +22,8 @@ const themes = [
 function WorkspaceMenu() {
   const [me, current, workspaces, navigate] = [useMe(), useWorkspace(), useWorkspaces(), useNavigate()];
   const trigger = (
-    <button type="button" className={menuButton} aria-label={`Workspace: ${current.name}`}>
+    <button type="button" className={menuButton}>
+      <span className="sr-only">Workspace: </span>
       <Avatar name={current.name} square />
       <span className="flex-1 truncate font-semibold">{current.name}</span>
       <ChevronsUpDown className="text-muted" />
@@ -52,7 +53,8 @@ function AccountMenu() {
   const me = useMe();
   const chosen = theme.use();
   const trigger = (
-    <button type="button" className={menuButton} aria-label={`Account: ${me.name}`}>
+    <button type="button" className={menuButton}>
+      <span className="sr-only">Account: </span>
       <Avatar name={me.name} />
       <span className="flex-1 truncate font-medium">{me.name}</span>
       <ChevronsUpDown className="text-muted" />

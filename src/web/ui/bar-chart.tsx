@@ -15,7 +15,7 @@ function ceilingFor(value: number): number {
 export function BarChart({ label, bars, format = formatNumber }: BarChartProps) {
   const ceiling = ceilingFor(Math.max(0, ...bars.map(({ value }) => value)));
   const spoken = `${label}. ${bars.map((bar) => `${bar.label}: ${format(bar.value)}`).join(', ')}`;
-  const marks = [...new Set([0, Math.floor((bars.length - 1) / 2), bars.length - 1])];
+  const every = Math.ceil(bars.length / 4);
   return (
     <div
       role="img"
@@ -43,9 +43,11 @@ export function BarChart({ label, bars, format = formatNumber }: BarChartProps) 
           </div>
         ))}
       </div>
-      <div className="col-start-2 flex justify-between">
-        {marks.map((index) => (
-          <span key={index}>{bars[index]?.label}</span>
+      <div className="col-start-2 flex">
+        {bars.map((bar, index) => (
+          <span key={bar.label} className="flex min-w-0 flex-1 justify-center whitespace-nowrap">
+            {index % every === Math.floor((every - 1) / 2) && bar.label}
+          </span>
         ))}
       </div>
     </div>

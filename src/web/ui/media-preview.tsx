@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { EyeOff } from 'lucide-react';
-import { useState } from 'react';
+import { type SyntheticEvent, useRef, useState } from 'react';
 import { cx } from './cx.js';
 import { FileIcon } from './file-icon.js';
 import { formatBytes } from './format.js';
@@ -65,12 +65,31 @@ interface MediaProps {
   url: string;
   contentType: string;
   name: string;
+  /** Asked for a new `url` when a player that was working fails, as it does once the address has expired. */
+  onExpired?(): void;
 }
 
-function Media({ url, contentType, name }: MediaProps) {
+function Media({ url, contentType, name, onExpired }: MediaProps) {
   const [failedUrl, setFailedUrl] = useState<string>();
   const source = { src: url, onError: () => setFailedUrl(url) };
-  const player = { ...source, controls: true, preload: 'metadata', 'aria-label': name };
+  const resumeAt = useRef<number>(undefined);
+  const player = {
+    src: url,
+    controls: true,
+    preload: 'metadata',
+    'aria-label': name,
+    onError({ currentTarget: { currentTime } }: SyntheticEvent<HTMLMediaElement>) {
+      if (!onExpired || currentTime === 0 || currentTime === resumeAt.current) return setFailedUrl(url);
+      resumeAt.current = currentTime;
+      onExpired();
+    },
+    onLoadedMetadata({ currentTarget }: SyntheticEvent<HTMLMediaElement>) {
+      if (resumeAt.current === undefined) return;
+      currentTarget.currentTime = resumeAt.current;
+      // Where the browser refuses, the play button is there.
+      currentTarget.play().catch(() => undefined);
+    },
+  };
   switch (failedUrl === url ? undefined : previewKind(contentType)) {
     case 'image':
       return <img {...source} alt={name} className="checkerboard max-h-full max-w-full object-contain" />;
@@ -84,7 +103,7 @@ function Media({ url, contentType, name }: MediaProps) {
         </div>
       );
     case 'pdf':
-      return <iframe src={url} title={name} className="size-full" />;
+      return <iframe src={`${url}#navpanes=0&view=FitH`} title={name} className="size-full" />;
     case 'text':
       return <TextPreview url={url} name={name} />;
     default:

@@ -61,7 +61,7 @@ export default function OverviewTab({ file }: FileTabProps) {
         />
       )}
       <div className="flex min-w-0 flex-col gap-6 xl:col-start-2 xl:row-span-2">
-        <Section title="Permanent link" description="It stays the same when the file is replaced, renamed or moved.">
+        <Section title="Permanent link" description="It survives every replacement, rename and move.">
           <CopyField label="permanent link" value={linkTo(assetId)} />
           <div className="flex gap-4">
             <Field

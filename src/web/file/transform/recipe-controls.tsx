@@ -2,7 +2,7 @@ import { useApi } from '../../app/index.js';
 import { Button, Field, Input, Select } from '../../ui/index.js';
 import { crops, type Recipe, shapes } from './recipe.js';
 
-const formats = { auto: 'Best for the browser', webp: 'WebP', avif: 'AVIF', jpg: 'JPEG', png: 'PNG' };
+const formats = { auto: 'Automatic', webp: 'WebP', avif: 'AVIF', jpg: 'JPEG', png: 'PNG' };
 
 export function RecipeControls({ recipe, onChange }: { recipe: Recipe; onChange(recipe: Recipe): void }) {
   const presets = useApi('GET /api/platform/transform-presets').data?.items ?? [];
