@@ -13,15 +13,19 @@ export async function startMailbox() {
     closeTimeout: 100,
     async onData(stream, { envelope }, done) {
       const mail = await PostalMime.parse(await buffer(stream));
+      if (mailbox.refusing) return done(Object.assign(new Error('Try later'), { responseCode: 451 }));
       for (const { address } of envelope.rcptTo) received.push({ address, mail });
       done();
     },
   });
   smtp.on('error', () => {});
   await once(smtp.listen(0, '127.0.0.1'), 'listening');
-  return {
+  const mailbox = {
+    /** While true, every mail is turned away with 451. */
+    refusing: false,
     url: `smtp://127.0.0.1:${smtp.server.address().port}`,
     to: (address) => received.filter((entry) => entry.address === address).map((entry) => entry.mail),
     stop: () => new Promise((resolve) => smtp.close(resolve)),
   };
+  return mailbox;
 }
