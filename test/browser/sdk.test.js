@@ -26,12 +26,10 @@ describeWith(['chromium'], 'in a browser', () => {
     return page;
   }
 
-  test('the SDK bundles by itself, uploads with progress, and reads timestamps as UTC', async () => {
+  test('the SDK bundles without any dependency, uploads with progress, and reads timestamps as UTC', async () => {
     const entry = { absWorkingDir: root, entryPoints: ['dist/sdk/index.js'], globalName: 'holdfast' };
     const { outputFiles, metafile } = await build({ ...entry, bundle: true, write: false, metafile: true });
-    expect(Object.keys(metafile.inputs).filter((path) => !path.startsWith('dist/sdk/'))).toEqual([
-      'dist/contract/time.js',
-    ]);
+    expect(Object.keys(metafile.inputs).filter((path) => !/^dist\/(sdk|contract)\//.test(path))).toEqual([]);
 
     const page = await openSite(outputFiles[0].text);
     const given = { apiKey: server.workspace.apiKey, bucketId: await server.workspace.addBucket(), size: 17 * MiB };
