@@ -66,6 +66,7 @@ async function findOrMake(services: Services, source: Source, plan: VariantPlan)
     await blobs.discard(blob);
     throw error;
   }
+  blobs.cache.keep(blob, bytes);
   return { blob, rendered: true };
 }
 

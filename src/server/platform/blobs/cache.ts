@@ -22,6 +22,11 @@ export class BlobCache {
     return this.#bytes.get(blob.id) ?? this.#loading.get(blob.id) ?? this.#fill(blob);
   }
 
+  /** For bytes that were just written and are about to be read. */
+  keep(blob: BlobRef, bytes: Buffer): void {
+    if (blob.size <= largestKept) this.#bytes.set(blob.id, bytes);
+  }
+
   #fill(blob: BlobRef): Promise<Buffer> {
     const loading = this.load(blob)
       .then((bytes) => {
