@@ -1,6 +1,6 @@
 // Listing, stat and search in a bucket of a million files, and delivery while a folder of 100,000 is renamed.
 // Filling takes minutes. With `--keep FOLDER` a run either fills, from where the last one stopped, or measures.
-// `--database URL` uses an empty PostgreSQL database.
+// `--database URL` uses an empty PostgreSQL database, and `--files N` another multiple of 250,000 (there, of 5,000).
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -17,8 +17,14 @@ import {
   withServer,
 } from './support/index.js';
 
-const { keep, database } = parseArgs({ options: { keep: { type: 'string' }, database: { type: 'string' } } }).values;
-const [total, inFolder, chunk] = [1_000_000, 100_000, 25_000];
+const text = { type: 'string' };
+const {
+  keep,
+  database,
+  files = 1_000_000,
+} = parseArgs({ options: { keep: text, database: text, files: text } }).values;
+// PostgreSQL slows down as one transaction updates the same totals again and again.
+const [total, inFolder, chunk] = [Number(files), files / 10, database ? 500 : 25_000];
 const words = ['invoice', 'holiday', 'banner', 'contract', 'portrait', 'summary', 'product'];
 const nameOf = (n) => `${words[n % words.length]}-${n}.jpg`;
 const nameInSql = `case n % ${words.length} ${words.map((word, index) => `when ${index} then '${word}'`).join(' ')} end || '-' || n || '.jpg'`;
@@ -32,8 +38,8 @@ async function setUp(server) {
 }
 
 async function fill(server, { assetId }) {
-  const [{ files }] = await server.sql('select count(*) as files from files');
-  for (let from = files; from <= total; from += chunk) {
+  const [{ present }] = await server.sql('select count(*) as present from files');
+  for (let from = present; from <= total; from += chunk) {
     const parent = from <= inFolder ? `'moving/'` : `'flat/'`;
     await server.sql(fillStatements({ like: assetId, from, to: from + chunk - 1, parent, name: nameInSql }));
   }
@@ -59,7 +65,7 @@ async function measure(server, { apiKey, bucket, assetId }) {
 
   let cursor = '';
   for (const limit of [100, 1000]) {
-    await time(`a page of ${limit} of 900,000 in a folder`, 20, 50, async () => {
+    await time(`a page of ${limit} in a folder of ${total - inFolder}`, 20, 50, async () => {
       ({ nextCursor: cursor } = await call(`${bucket}/objects`, { prefix: 'flat', limit, cursor }));
     });
   }
@@ -72,11 +78,11 @@ async function measure(server, { apiKey, bucket, assetId }) {
   const searches = [
     ['a whole name', (run) => nameOf(someNumber(run)), true],
     ['the middle of one name', (run) => nameOf(someNumber(run)).slice(3, -2), true],
-    ['part of 140,000 names', (run) => words[run % words.length].slice(1), true],
+    ['part of one name in seven', (run) => words[run % words.length].slice(1), true],
     ['part of every name', () => '.jpg', true],
     ['no name', (run) => `holiday-x${run}`, false],
     ['no name, two letters', () => 'zq', false],
-    ['two letters of 140,000 names', (run) => words[run % words.length].slice(2, 4), true],
+    ['two letters of one name in seven', (run) => words[run % words.length].slice(2, 4), true],
   ];
   for (const [name, query, isFound] of searches) {
     await time(`search for ${name}`, 200, 9, async (run) => {
@@ -109,7 +115,7 @@ async function measure(server, { apiKey, bucket, assetId }) {
     call(`${bucket}/folders/rename`, { from_path, to_path: `moved-${Date.now() % 1000}` }, 'POST'),
   );
   if (moved !== inFolder) throw new Error(`${moved} files were moved`);
-  report('renaming a folder of 100,000 files', (performance.now() - began) / 1000, { unit: 's' });
+  report(`renaming a folder of ${inFolder} files`, (performance.now() - began) / 1000, { unit: 's' });
   report('delivery meanwhile, median', median(busy), { unit: 'ms', note: `idle: ${median(idle).toFixed(1)}` });
   report('delivery meanwhile, 99th percentile', percentile(busy, 0.99), { unit: 'ms', under: 100 });
   report('delivery meanwhile, slowest', Math.max(...busy), { unit: 'ms', under: 500, note: `of ${busy.length}` });
