@@ -66,7 +66,7 @@ async function measure(server, { apiKey, bucket, assetId }) {
   let cursor = '';
   for (const limit of [100, 1000]) {
     await time(`a page of ${limit} in a folder of ${total - inFolder}`, 20, 50, async () => {
-      ({ nextCursor: cursor } = await call(`${bucket}/objects`, { prefix: 'flat', limit, cursor }));
+      ({ nextCursor: cursor } = await call(`${bucket}/objects`, { prefix: 'flat', limit, cursor: cursor ?? '' }));
     });
   }
   await time('a page of 100 of the workspace', 20, 50, () => call('objects', { limit: 100 }));
