@@ -26,7 +26,7 @@ export const openingErrors = {
   409: '`scan_incomplete`: the scanner cannot check the file at present.',
 };
 
-export const inboxItem = z.object({
+const inboxItem = z.object({
   kind: z.enum(['replacement_request', 'request_form', 'widget']),
   id: id.describe('Of the replacement request, the form file or the widget submission'),
   source: z.string().describe('The note of the request, the form and its field, or the widget'),

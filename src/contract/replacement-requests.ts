@@ -5,7 +5,7 @@ import { candidatePreview, declaredType, openingErrors } from './inbox.js';
 import { operation } from './operation.js';
 import { timing } from './schedules.js';
 
-export const replacementRequest = z.object({
+const replacementRequest = z.object({
   id,
   assetId: id,
   recipientName: z.string().nullable(),

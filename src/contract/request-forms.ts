@@ -18,7 +18,7 @@ export type PublicRequestedFile = z.output<typeof publicRequestedFile>;
 const requestedFile = publicRequestedFile.extend({ bucketId: id, replacementAssetId: id.nullable() });
 export type RequestedFile = z.output<typeof requestedFile>;
 
-export const requestForm = z.object({
+const requestForm = z.object({
   id,
   name: z.string(),
   instructions: z.string().nullable(),
@@ -67,7 +67,7 @@ const submittedFile = z.object({
 });
 export type SubmittedFile = z.output<typeof submittedFile>;
 
-export const formSubmission = z.object({
+const formSubmission = z.object({
   id,
   formId: id,
   formName: z.string(),

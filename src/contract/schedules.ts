@@ -14,7 +14,7 @@ export const instant = z
 export const timing = z.object({ publishAt: instant.nullish(), rollbackAt: instant.nullish() });
 export type Timing = z.output<typeof timing>;
 
-export const scheduledRevision = z.object({
+const scheduledRevision = z.object({
   id,
   version: z.int(),
   publishAt: timestamp,

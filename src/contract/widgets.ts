@@ -48,7 +48,7 @@ const widgetInput = z.object({
 });
 export type WidgetInput = z.output<typeof widgetInput>;
 
-export const widgetSubmission = z.object({
+const widgetSubmission = z.object({
   id,
   widgetId: id,
   widgetName: z.string(),

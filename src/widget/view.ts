@@ -59,7 +59,8 @@ export class View {
     Object.assign(this.#button, { textContent: buttonText, hidden: false });
     Object.assign(this.#input, { accept: rules.join(), multiple: mode === 'create' });
     const types = rules.map((rule) => (rule === 'image/*' ? 'images' : rule.replace(/^application\/|\/\*$/g, '')));
-    this.#hint.textContent = `or drop it here · ${types.join(', ') || 'any type'} · up to ${formatSize(maxBytes)}`;
+    const limit = `up to ${formatSize(maxBytes)}`.replaceAll(' ', '\u00a0');
+    this.#hint.textContent = `or drop it here · ${types.join(', ') || 'any type'} · ${limit}`;
   }
 
   showUnavailable(): void {

@@ -1,9 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, test } from 'vitest';
 import { day, hour, MiB, picture, putBytes, second, sha256, useServer } from '../support/index.js';
 import { ahead, intakeWorkspace, statusAt, statusOf, textAt } from '../support/intake.js';
+import { startMailbox } from '../support/mailbox.js';
 
-const server = useServer();
+let mailbox;
+afterAll(() => mailbox?.stop());
+const server = useServer(async () => {
+  mailbox = await startMailbox();
+  return { env: { HOLDFAST_SMTP_URL: mailbox.url, HOLDFAST_MAIL_FROM: 'files@example.com' } };
+});
 let space;
 let api;
 let outsider;
@@ -53,6 +59,19 @@ test('an outsider proposes a file, which stays out of reach until it is approved
   expect(await statusOf(api.get(`${request.path}/preview`))).toBe(404);
 });
 
+test('the mail about a submission is plain text, whatever the names hold', async () => {
+  const markup = '<a href="javascript:alert(1)">Ana</a>';
+  await (await space.addRequest({ recipientName: markup })).send('new', '<b>.txt');
+  const form = await space.addForm([{ required: false }], { name: `${markup}\r\nBcc: other@example.com` });
+  await (await form.start()).finish();
+  await server.settle();
+  const mails = mailbox.to(space.ownerEmail);
+  expect(mails.map(({ html }) => html)).toEqual([undefined, undefined]);
+  expect(mails.map(({ text }) => text).join()).toContain(`${markup} sent <b>.txt.`);
+  expect(mails.map(({ subject }) => subject).join()).toContain(markup);
+  expect(mailbox.to('other@example.com')).toEqual([]);
+});
+
 test('submitted bytes cannot be overwritten: another upload is another candidate', async () => {
   const request = await space.addRequest();
   const first = await request.send('one');
@@ -96,6 +115,9 @@ test('a file approved for later does not exist to the public until then', async 
     { id: scheduledJobId, version: 2 },
   ]);
   expect((await stateOf(request)).status).toBe('scheduled');
+  const { token } = await api.ok('POST', `/api/assets/${request.assetId}/signed-url`);
+  const signed = (version) => statusAt(`${request.file.url}?v=${version}&token=${token}`);
+  expect([await signed(1), await signed(2)]).toEqual([200, 404]);
   expect([await textAt(request.file.url), await statusAt(`${request.file.url}?v=2`)]).toEqual(['old', 404]);
   await server.advance(hour);
   expect(await textAt(request.file.url)).toBe('sale');

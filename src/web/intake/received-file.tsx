@@ -2,10 +2,17 @@ import { Link } from 'react-router';
 import { filePath } from '../app/index.js';
 import { type Status, StatusBadge } from './status-badge.js';
 
+interface ReceivedFileProps {
+  id: string;
+  name: string;
+  status: Status;
+  assetId: string | null;
+}
+
 /** A file from outside, what became of it, and a way to where it is now. */
-export function ReceivedFile({ name, status, assetId }: { name: string; status: Status; assetId: string | null }) {
+export function ReceivedFile({ id, name, status, assetId }: ReceivedFileProps) {
   const isWaiting = status === 'submitted' || status === 'awaiting_approval';
-  const to = assetId ? filePath(assetId) : isWaiting && '/review';
+  const to = assetId ? filePath(assetId) : isWaiting && `/review?item=${id}`;
   return (
     <span className="flex flex-wrap items-center gap-x-2 wrap-anywhere">
       {to ? (

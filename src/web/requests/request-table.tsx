@@ -42,9 +42,9 @@ function Actions({ row }: { row: Row }) {
   );
 }
 
-function StatusCell({ status, expiresAt }: Row) {
+function StatusCell({ id, status, expiresAt }: Row) {
   const badge = <StatusBadge status={status === 'pending' && hasPassed(expiresAt) ? 'expired' : status} />;
-  return status === 'submitted' ? <Link to="/review">{badge}</Link> : badge;
+  return status === 'submitted' ? <Link to={`/review?item=${id}`}>{badge}</Link> : badge;
 }
 
 const fileColumn: Column<Row> = {

@@ -15,7 +15,7 @@ const fileList = ({ files }: FormSubmission) => (
   <ul className="flex flex-col gap-1.5">
     {files.map(({ id, label, filename, status, assetId, note }) => (
       <li key={id}>
-        <ReceivedFile name={filename} status={status} assetId={assetId} />
+        <ReceivedFile id={id} name={filename} status={status} assetId={assetId} />
         <span className="text-xs text-muted wrap-anywhere">{note ? `${label} · ${note}` : label}</span>
       </li>
     ))}

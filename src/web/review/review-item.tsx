@@ -66,7 +66,7 @@ export function ReviewItem({ item }: { item: InboxItem }) {
       <div className="flex flex-wrap items-center justify-between gap-3">
         <h2 className="min-w-0 text-base font-semibold wrap-anywhere">{item.filename}</h2>
         {canWrite && (
-          <div className="flex flex-wrap gap-2">
+          <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:*:grow">
             <Button icon={X} onClick={() => reject(item)}>
               Reject
             </Button>
@@ -80,7 +80,8 @@ export function ReviewItem({ item }: { item: InboxItem }) {
               icon={Check}
               disabled={isBlocked}
               busy={approve.busy}
-              onClick={() => approve.run()}
+              // The second half of a double click would land on the next file's button.
+              onClick={({ detail: clicks }) => clicks < 2 && approve.run()}
             >
               Approve
             </Button>

@@ -1,6 +1,6 @@
 import { Inbox } from 'lucide-react';
 import { useRef, useState } from 'react';
-import { Link } from 'react-router';
+import { Link, useSearchParams } from 'react-router';
 import type { InboxItem } from '../../contract/inbox.js';
 import { useApi } from '../app/index.js';
 import { buttonClass, EmptyState, FileIcon, Loaded, Page, PageHeader, plural, Time } from '../ui/index.js';
@@ -8,7 +8,7 @@ import { kinds } from './decisions.js';
 import { ReviewItem } from './review-item.js';
 
 function Queue({ items, total }: { items: InboxItem[]; total: number }) {
-  const [chosenId, setChosenId] = useState<string>();
+  const [chosenId, setChosenId] = useState(useSearchParams()[0].get('item'));
   const detail = useRef<HTMLDivElement>(null);
   const chosen = items.find(({ id }) => id === chosenId) ?? items[0];
   // Pinning the choice keeps a new arrival from taking the place of the file being looked at.

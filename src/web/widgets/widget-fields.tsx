@@ -19,10 +19,7 @@ export function WidgetFields({ draft, onChange }: { draft: Draft; onChange(chang
       <Field label="Name" hint="Only the workspace sees it.">
         <Input required maxLength={200} {...text('name')} />
       </Field>
-      <Field
-        label="Sites that may use it"
-        hint="One a line, such as https://www.example.com. With and without www are two."
-      >
+      <Field label="Sites that may use it" hint="One a line, such as https://www.example.com. List each subdomain.">
         <Textarea required rows={2} autoCapitalize="none" spellCheck={false} {...text('origins')} />
       </Field>
       <div className="grid items-end gap-4 sm:grid-cols-2">

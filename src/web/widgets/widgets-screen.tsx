@@ -56,7 +56,9 @@ function Uploads() {
         columns={[
           {
             header: 'File',
-            cell: (row) => <ReceivedFile name={row.filename} status={row.status} assetId={row.resultAssetId} />,
+            cell: (row) => (
+              <ReceivedFile id={row.id} name={row.filename} status={row.status} assetId={row.resultAssetId} />
+            ),
           },
           {
             header: 'Widget',

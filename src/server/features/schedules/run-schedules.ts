@@ -13,7 +13,13 @@ const scanPatience = day;
 const scanPoll = 5 * second;
 
 const dueFiles = prepared((db, { now }: { now: number }) =>
-  db.selectFrom('schedules').select(['workspace_id', 'file_id']).distinct().where('check_at', '<=', now),
+  db
+    .selectFrom('schedules')
+    .innerJoin('workspaces', 'workspaces.id', 'schedules.workspace_id')
+    .select(['workspace_id', 'file_id'])
+    .distinct()
+    .where('check_at', '<=', now)
+    .where('deleted_at', 'is', null),
 );
 
 export const runSchedules = (services: Services): Chore => ({
