@@ -89,6 +89,7 @@ export class TestServer {
   }
 
   order(order, argument) {
+    if (!this.#child.connected) return Promise.reject(new Error(`The server is not running: ${this.log}`));
     const id = this.#nextOrder++;
     this.#child.send({ id, order, argument });
     return this.#reply(id);

@@ -12,9 +12,8 @@ import {
 /** Whether a store has the blob to its last byte. An interrupted copy does not. */
 export function holds(store: BlobStore, blob: StoredBlob): Promise<boolean> {
   const end = storedSizeOf(blob) - 1;
-  if (end < 0) return Promise.resolve(false);
   return store
-    .read(blob.id, { start: end, end }, async () => {})
+    .read(blob.id, { start: Math.max(0, end), end }, async () => {})
     .then(
       () => true,
       (error) => (error instanceof BlobMissingError ? false : Promise.reject(error)),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { type BlobStore, DiskStore, KeyRing, openStore } from '../../platform/blobs/index.js';
+import { type BlobStore, DiskStore, dropPauses, KeyRing, openStore } from '../../platform/blobs/index.js';
 import { second } from '../../platform/clock.js';
 import { Secrets } from '../../platform/crypto/secrets.js';
 import { loadDatabase } from '../../platform/db/dump.js';
@@ -64,9 +64,10 @@ export async function restore(
       migrations.filter((known) => manifest.migrations.includes(known.name)),
       snapshotPath(settings.dataDir),
     );
-    await loadDatabase(engine, readPages(snapshot), (tx) =>
-      options.nothingWrittenSince ? Promise.resolve() : skipRevisionNumbers(tx, manifest),
-    );
+    await loadDatabase(engine, readPages(snapshot), async (tx) => {
+      await dropPauses(tx);
+      if (!options.nothingWrittenSince) await skipRevisionNumbers(tx, manifest);
+    });
     if (!settings.secretKey) await replaceFile(secretPath(settings.dataDir), secret);
     await store.writeOwner(manifest.installId);
     return { ...report, snapshot: name };

@@ -4,7 +4,7 @@ export { collectBlobs } from './collect.js';
 export { DiskStore } from './disk-store.js';
 export { KeyRing } from './key-ring.js';
 export { openStore } from './open-store.js';
-export { withCollectionPaused } from './pause.js';
+export { dropPauses, withCollectionPaused } from './pause.js';
 export { streamOf } from './read.js';
 export { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
 export type { BlobRef, StoredBlob } from './tables.js';

@@ -1,5 +1,5 @@
 import { type Clock, minute, second } from '../clock.js';
-import { type Database, type Reader, startsWith } from '../db/index.js';
+import { type Database, type Reader, startsWith, type Tx } from '../db/index.js';
 import { newId } from '../ids.js';
 
 const prefix = 'collection_paused:';
@@ -9,6 +9,11 @@ const lease = 15 * minute;
 export async function isCollectionPaused(db: Reader, now: number): Promise<boolean> {
   const pauses = await db.selectFrom('install').select('value').where(startsWith('name', prefix)).execute();
   return pauses.some((pause) => Number(pause.value) > now);
+}
+
+/** A dump holds the pause of the backup that made it. */
+export async function dropPauses(tx: Tx): Promise<void> {
+  await tx.deleteFrom('install').where(startsWith('name', prefix)).execute();
 }
 
 /** No node removes a blob while `work` runs, so whatever the database names at any moment of it stays readable. */

@@ -119,20 +119,16 @@ export function loadDatabase(
   });
 }
 
+/** Triggers that feed a full-text index stay on, since the dump does not hold the index. */
 async function quietSqlite(tx: Tx): Promise<() => Promise<void>> {
   const triggers = await rowsOf<{ name: string; sql: string }>(
     tx,
-    `select name, sql from sqlite_schema where type = 'trigger'`,
+    `select name, sql from sqlite_schema as rule where type = 'trigger' and not exists
+      (select 1 from pragma_table_list as target where target.type = 'virtual' and instr(rule.sql, 'into ' || target.name))`,
   );
   for (const { name } of triggers) await rowsOf(tx, `drop trigger ${quoted(name)}`);
   return async () => {
     for (const trigger of triggers) await rowsOf(tx, trigger.sql);
-    for (const { name } of await rowsOf<{ name: string }>(
-      tx,
-      `select name from pragma_table_list where type = 'virtual'`,
-    )) {
-      await rowsOf(tx, `insert into ${quoted(name)} (${quoted(name)}) values ('rebuild')`);
-    }
   };
 }
 
