@@ -34,7 +34,7 @@ const isId = (name, schema) => schema.format === 'uuid' || (idName.test(name) &&
  * undefined to leave an optional one out. `choice` picks among the values of enumerations.
  */
 export function buildRequest(operation, { idFor, site, choice = 0 }) {
-  function valueOf(name, given, trail, required) {
+  function sampleFor(name, given, trail, required) {
     const schema = firstChoice(given);
     const wanted = required || needed.test(name);
     if (!wanted && !schema.enum && !holdsId(name, schema)) return undefined;
@@ -46,11 +46,11 @@ export function buildRequest(operation, { idFor, site, choice = 0 }) {
     if (schema.type === 'object') {
       const fields = Object.entries(schema.properties ?? {});
       return Object.fromEntries(
-        fields.map(([key, field]) => [key, valueOf(key, field, `${trail}.${key}`, schema.required?.includes(key))]),
+        fields.map(([key, field]) => [key, sampleFor(key, field, `${trail}.${key}`, schema.required?.includes(key))]),
       );
     }
     if (schema.type === 'array') {
-      const item = valueOf(name, schema.items, trail, wanted);
+      const item = sampleFor(name, schema.items, trail, wanted);
       return item === undefined ? undefined : Array(Math.max(1, schema.minItems ?? 1)).fill(item);
     }
     if (isId(name, schema)) return idFor({ name, trail, required: wanted });
@@ -60,7 +60,7 @@ export function buildRequest(operation, { idFor, site, choice = 0 }) {
   }
 
   const inPlace = (place) => (operation.parameters ?? []).filter((parameter) => parameter.in === place);
-  const parameter = ({ name, schema, required, in: place }) => valueOf(name, schema, `${place}.${name}`, required);
+  const parameter = ({ name, schema, required, in: place }) => sampleFor(name, schema, `${place}.${name}`, required);
   const path = inPlace('path').reduce(
     (text, entry) => text.replace(`{${entry.name}}`, parameter(entry)),
     operation.path,
@@ -69,7 +69,7 @@ export function buildRequest(operation, { idFor, site, choice = 0 }) {
     .map((entry) => [entry.name, parameter(entry)])
     .filter(([, value]) => value !== undefined);
   const schema = operation.requestBody?.content['application/json']?.schema;
-  const body = schema ? JSON.stringify(valueOf('body', schema, 'body', true)) : operation.requestBody && 'x';
+  const body = schema ? JSON.stringify(sampleFor('body', schema, 'body', true)) : operation.requestBody && 'x';
   return { method: operation.method, target: `${path}?${new URLSearchParams(query)}`, body };
 }
 
