@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
@@ -45,8 +44,14 @@ export async function readManifest(snapshot: string): Promise<Manifest> {
 export async function* readPages(snapshot: string): AsyncIterable<Page> {
   const path = join(snapshot, rowsFile);
   try {
-    for await (const line of createInterface(pipeline(createReadStream(path), createGunzip(), () => {})))
-      yield JSON.parse(line);
+    // Not readline, which also breaks lines at U+2028, as a file name may hold it.
+    let rest = '';
+    for await (const text of pipeline(createReadStream(path), createGunzip(), () => {}).setEncoding('utf8')) {
+      const lines = (text as string).split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() as string;
+      for (const line of lines) yield JSON.parse(line);
+    }
   } catch (error) {
     throw new StartupError(`${path} is damaged: ${errorMessage(error)}`);
   }
