@@ -36,7 +36,8 @@ export async function countKeyRequest(
     await hit('api-expensive', plan.expensiveOperationsPerMinute, minute),
     'api_expensive_operation_rate_exceeded',
   );
-  await countDaily(services, workspace, plan);
+  const today = await expensiveOperationsOf(services, workspace);
+  takeOne(services, workspace, today, plan.expensiveOperationsPerDay, 'api_expensive_operation_limit_exceeded');
 }
 
 function announce(response: ServerResponse, policy: string, rate: Rate): void {
@@ -52,37 +53,23 @@ async function countMonthly(services: Services, workspace: Subscription, plan: P
   const call = idempotencyKey && hashToken(`${workspace.id} ${request.method} ${request.url} ${idempotencyKey}`);
   if (call && !(await limiter.peek(firstTries, call)).allowed) return;
 
-  const { tally, resetAt } = await requestsOf(services, workspace);
-  const [usage, limit] = [tally.total, plan.requestsPerMonth];
-  if (usage >= limit) {
-    const message = `The plan's ${limit} API requests of this period are used up`;
-    throw limitError(services, workspace, 429, {
-      code: 'api_monthly_quota_exceeded',
-      message,
-      resource: tally.key.resource,
-      usage,
-      limit,
-      resetAt,
-    });
-  }
-  tally.unwritten++;
+  const requests = await requestsOf(services, workspace);
+  takeOne(services, workspace, requests, plan.requestsPerMonth, 'api_monthly_quota_exceeded');
   // Of two tries at once, one gives its count back.
-  if (call && !(await limiter.hit(firstTries, call)).allowed) tally.unwritten--;
+  if (call && !(await limiter.hit(firstTries, call)).allowed) requests.tally.unwritten--;
 }
 
-async function countDaily(services: Services, workspace: Subscription, plan: Plan): Promise<void> {
-  const { tally, resetAt } = await expensiveOperationsOf(services, workspace);
-  const [usage, limit] = [tally.total, plan.expensiveOperationsPerDay];
+function takeOne(
+  services: Services,
+  workspace: Subscription,
+  { tally, resetAt }: Awaited<ReturnType<typeof requestsOf>>,
+  limit: number,
+  code: string,
+): void {
+  const [usage, { resource }] = [tally.total, tally.key];
   if (usage >= limit) {
-    const message = `The plan's ${limit} expensive operations of this day are used up`;
-    throw limitError(services, workspace, 429, {
-      code: 'api_expensive_operation_limit_exceeded',
-      message,
-      resource: tally.key.resource,
-      usage,
-      limit,
-      resetAt,
-    });
+    const message = `The plan's ${limit} ${resource.replace('_', ' ').replace('api', 'API')} are used up for now`;
+    throw limitError(services, workspace, 429, { code, message, resource, usage, limit, resetAt });
   }
   tally.unwritten++;
 }
