@@ -21,6 +21,7 @@ export interface RunOptions {
   env?: Record<string, string>;
   /** Gets standard output as it comes. */
   onOutput?: (text: string) => void;
+  discardOutput?: boolean;
 }
 
 export interface RunResult {
@@ -44,18 +45,18 @@ async function run(program: string, args: string[], readable: string[], options:
   const child = spawn(command, commandArgs, {
     cwd: folder.path,
     env: { ...environmentFor(launch), ...options.env },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: ['ignore', options.discardOutput ? 'ignore' : 'pipe', 'pipe'],
     detached: true,
   });
   // Where Linux shares the processors out by session, `nice` alone changes nothing.
   writeFile(`/proc/${child.pid}/autogroup`, niceness).catch(() => {});
   const said = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].setEncoding('utf8').on('data', (text: string) => {
+    child[stream]?.setEncoding('utf8').on('data', (text: string) => {
       said[stream] = (said[stream] + text).slice(-keptCharacters);
     });
   }
-  if (options.onOutput) child.stdout.on('data', options.onOutput);
+  if (options.onOutput) child.stdout?.on('data', options.onOutput);
 
   let stoppedFor: unknown;
   const ended = new AbortController();

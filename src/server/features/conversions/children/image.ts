@@ -47,6 +47,7 @@ await obey(async ({ input, inputFormat, output, outputFormat, options }) => {
     if (error instanceof ConversionError || /out of memory/i.test(errorMessage(error))) throw error;
     const [cause = ''] = errorMessage(error).split('\n');
     if (/megapixels|too large for/.test(cause)) throw new ConversionError('input_limit', cause);
+    if (/unsupported image format/.test(cause)) throw unreadable(inputFormat);
     throw error instanceof ImageError ? new ConversionError('invalid_input', cause) : unreadable(inputFormat, cause);
   }
 });

@@ -32,7 +32,7 @@ function requireSuccess({ exitCode, stderr }: RunResult, format: string): void {
   if (exitCode === 0 && stderr === '') return;
   if (/encrypt|passphrase/i.test(stderr)) throw encrypted();
   const [cause = ''] = stderr.replace(/^bsdtar: /, '').split('\n');
-  throw unreadable(format, cause.slice(0, 200) || undefined);
+  throw unreadable(format, cause.replace(/\(null\)|: Unknown error.*/, '').slice(0, 200) || undefined);
 }
 
 /** Lists the archive, and stops at the first entry beyond a limit. */
@@ -78,7 +78,12 @@ export const archives: Engine = {
       kind === 'zip' ? { TAR_READER_OPTIONS: `zip:hdrcharset=${await zipCharset(path, maxEntries)}` } : {};
     const run = { ...task.run, env };
     await checkEntries(task, run);
-    task.report(0.2);
+    // Repacking overlooks bad checksums and encrypted data, which only a reading to the end reports.
+    requireSuccess(
+      await runProgram('bsdtar', ['-xOPf', task.input], { ...run, discardOutput: true }),
+      task.inputFormat,
+    );
+    task.report(0.3);
     const level = { fast: 1, balanced: 6, maximum: 9 }[task.options.effort ?? 'balanced'];
     const format = writers[task.outputFormat]?.(level) ?? [];
     // With `@`, entries pass from one archive to the other and never touch the disk.

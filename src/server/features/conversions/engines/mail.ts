@@ -24,7 +24,7 @@ export const mail: Engine = {
   ],
   async convert(task) {
     if (task.outputFormat === 'txt') return runChild('mail', task);
-    const page = { input: 'message.html', inputFormat: 'html' };
+    const page = { input: 'message.html' };
     await runChild('mail', task, { output: page.input });
     task.report(0.2);
     if (task.outputFormat === 'pdf' || task.outputFormat === 'docx') return runOffice({ ...task, ...page }, 'html');

@@ -1,0 +1,313 @@
+import { randomUUID } from 'node:crypto';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { endOf, jobFoldersOf, jobPath, requestFor, resultOf, runJob, startJob } from '../support/conversions/jobs.js';
+import { endlessSvg, expectHalves, makePicture } from '../support/conversions/pictures.js';
+import { entriesOf, unpacked } from '../support/conversions/tools.js';
+import { day, describeWith, hour, MiB, minute, putBytes, useServer } from '../support/index.js';
+import { usePlansFile } from '../support/plans-file.js';
+
+const plans = { personal: { conversionUnitsPerMonth: 3, conversionsAtOnce: 9 }, business: { videoUnitsPerMonth: 15 } };
+const server = useServer({
+  env: {
+    HOLDFAST_PLANS_FILE: usePlansFile(plans),
+    HOLDFAST_TRUSTED_PROXIES: '127.0.0.1/32,::1/128',
+    HOLDFAST_ENCRYPTION_KEY: 'ab'.repeat(32),
+  },
+});
+let png;
+let api;
+let visitor;
+let visitors = 0;
+
+beforeAll(async () => {
+  png = await makePicture('png');
+  ({ api } = server.workspace);
+});
+beforeEach(() => {
+  visitor = server.anonymous.with({ 'X-Forwarded-For': `203.0.113.${++visitors}` });
+});
+
+const create = (client, filename = 'a.png', size = png.length, to = 'jpg', options = undefined) =>
+  client.post('/api/conversions', requestFor(filename, size, to, options));
+const convertPng = (client, filename = 'logo.png') => runJob(client, filename, png, 'webp');
+const refusal = (status, code) => ({ status, body: { message: { code } } });
+const statusOf = async (answer) => (await answer).status;
+
+describe('a job', () => {
+  test('goes from created to complete, and its result downloads', async () => {
+    const body = { inputFormat: '.PNG', outputFormat: 'jpeg', filename: 'C:\\in\\Grüße.png', size: png.length };
+    const job = await api.ok('POST', '/api/conversions', { body: { ...body, options: { width: 48, quality: 900 } } });
+    expect(job).toMatchObject({ status: 'created', category: 'image', inputFormat: 'png', outputFormat: 'jpg' });
+    expect(job).toMatchObject({ registered: true, outputName: null, stageDetail: 'Waiting for upload' });
+    expect(job).not.toHaveProperty('accessToken');
+    expect(await statusOf(api.get(jobPath(job, '/download')))).toBe(409);
+    expect(await statusOf(api.put(jobPath(job, '/upload'), { bytes: 'short' }))).toBe(400);
+    expect(await api.ok('PUT', jobPath(job, '/upload'), { bytes: png })).toMatchObject({ status: 'uploaded' });
+    expect(await api.post(jobPath(job, '/start'))).toMatchObject({ status: 202, body: { status: 'queued' } });
+
+    const done = await endOf(job, api);
+    expect(done).toMatchObject({
+      status: 'complete',
+      progress: 100,
+      outputName: 'Grüße.jpg',
+      outputMime: 'image/jpeg',
+    });
+    expect(done.timings.totalMs).toBe(done.timings.queueMs + done.timings.engineMs);
+    expect(await api.ok('GET', jobPath(job, '/download'))).toMatchObject({ filename: 'Grüße.jpg', expiresIn: 900 });
+    await expectHalves(await resultOf(done, api), 'jpg', { width: 48, height: 32 });
+    expect(await api.ok('POST', jobPath(job, '/start'))).toMatchObject({ status: 'complete' });
+    expect(await statusOf(api.put(jobPath(job, '/upload'), { bytes: png }))).toBe(409);
+    expect(await statusOf(putBytes(job.uploadUrl, png))).toBe(403);
+  });
+
+  test.each([
+    ['a pair across groups', { outputFormat: 'mp3' }, 'png converts to jpg'],
+    ['an unknown format', { inputFormat: 'exe' }, 'exe is not an input format'],
+    ['no size', { size: undefined }, 'filename and size'],
+    ['no name', { filename: undefined }, 'filename and size'],
+    ['a width out of range', { options: { width: 16_385 } }, 'width must be a whole number from 1 to 16384'],
+    ['an unknown effort', { options: { effort: 'heroic' } }, 'effort must be'],
+    ['an unknown option', { options: { rotate: 90 } }, 'Unknown conversion option "rotate"'],
+  ])('is refused for %s', async (_, change, cause) => {
+    const { status, body } = await api.post('/api/conversions', {
+      body: { ...requestFor('a.png', 5, 'jpg').body, ...change },
+    });
+    expect([status, body.message]).toEqual([422, expect.stringContaining(cause)]);
+  });
+
+  test('is seen only by the user, the key or the token that made it', async () => {
+    const { workspace } = server;
+    const [otherKey, member] = [await workspace.addKey(['assets:read']), await workspace.addMember('member')];
+    const [ofKey, ofOwner] = [(await create(api)).body, (await create(workspace.owner)).body];
+    const anonymous = (await create(visitor)).body;
+    expect(anonymous).toMatchObject({ registered: false, serviceTier: 'anonymous', accessToken: expect.any(String) });
+    const holder = visitor.with({ 'X-Conversion-Token': anonymous.accessToken });
+    const readers = [api, workspace.owner, holder, otherKey, member, visitor];
+    const statuses = (job) => Promise.all(readers.map((reader) => statusOf(reader.get(jobPath(job)))));
+    expect(await statuses(ofKey)).toEqual([200, 403, 403, 403, 403, 403]);
+    expect(await statuses(ofOwner)).toEqual([403, 200, 403, 403, 403, 403]);
+    expect(await statuses(anonymous)).toEqual([403, 403, 200, 403, 403, 403]);
+    expect(await statusOf(api.get(jobPath({ id: randomUUID() })))).toBe(404);
+    expect(await statusOf(visitor.get('/api/conversions/recent'))).toBe(401);
+    expect(await create(otherKey)).toMatchObject(refusal(403, 'insufficient_scope'));
+    expect((await create(await workspace.addMember('viewer'))).body.message.permission).toBe('conversions:run');
+  });
+
+  test('is cancelled while unfinished, removed once finished, and listed in neither case', async () => {
+    const { api } = await server.addWorkspace();
+    const [waiting, kept, removed] = [(await create(api)).body, await convertPng(api), await convertPng(api)];
+    const failed = await runJob(api, 'junk.png', 'not a picture', 'jpg');
+    expect(failed).toMatchObject({ status: 'failed', error: { code: 'invalid_input' } });
+    const recent = async (query) =>
+      (await api.ok('GET', '/api/conversions/recent', { query })).items.map(({ id }) => id);
+    expect(await recent()).toEqual([removed.id, kept.id, waiting.id]);
+    expect(await recent({ limit: 1 })).toEqual([removed.id]);
+
+    const { url } = await api.ok('GET', jobPath(removed, '/download'));
+    for (const job of [waiting, removed]) expect(await api.ok('DELETE', jobPath(job))).toEqual({ cancelled: true });
+    expect(await api.ok('GET', jobPath(waiting))).toMatchObject({ status: 'cancelled' });
+    expect(await statusOf(api.post(jobPath(waiting, '/start')))).toBe(409);
+    expect(await statusOf(api.get(jobPath(removed)))).toBe(410);
+    expect(await statusOf(fetch(url))).toBe(404);
+    expect(await recent()).toEqual([kept.id]);
+  });
+
+  test('of a paying workspace goes before a member’s, and that before an anonymous one', async () => {
+    const [hobby, pro] = [await server.addWorkspace({ plan: 'hobby' }), await server.addWorkspace({ plan: 'pro' })];
+    const blockers = [];
+    for (let place = 0; place < 8; place++) blockers.push(await startJob(api, 'slow.svg', endlessSvg, 'png'));
+    const jobs = [];
+    for (const client of [visitor, hobby.api, pro.api]) jobs.push(await startJob(client, 'order.png', png, 'jpg'));
+    // Leaves one place free, for which the three compete.
+    const states = await Promise.all(blockers.map((job) => api.ok('GET', jobPath(job))));
+    const [first, ...others] = states.filter(({ status }) => status === 'processing');
+    for (const job of [...states.filter(({ status }) => status === 'queued'), first])
+      await api.ok('DELETE', jobPath(job));
+    for (const job of jobs) await endOf(job);
+    for (const job of others) await api.ok('DELETE', jobPath(job));
+    const started = await server.sql(
+      "select tier from conversions where source_name = 'order.png' order by started_at",
+    );
+    expect(started.map(({ tier }) => tier)).toEqual(['priority', 'member', 'anonymous']);
+    await expect.poll(() => jobFoldersOf(server)).toEqual([]);
+  });
+});
+
+describe('limits', () => {
+  test('are in the catalog', async () => {
+    const { anonymous, registered, plans } = await visitor.ok('GET', '/api/conversions/catalog');
+    expect(anonymous).toMatchObject({ maxBytes: 25 * MiB, videoMaxBytes: 15 * MiB, dailyJobs: 10, retentionHours: 1 });
+    expect(registered).toMatchObject({ plan: 'hobby', maxBytes: 100 * MiB, concurrency: 2, monthlyUnits: 500 });
+    expect(plans.pro).toMatchObject({ concurrency: 4, retentionHours: 48, priorityQueue: true });
+    expect(plans.personal.monthlyUnits).toBe(3);
+  });
+
+  test('on size and on jobs at once hold when requests race', async () => {
+    const { owner } = await server.addWorkspace({ plan: 'hobby' });
+    for (const [client, limit] of [
+      [visitor, 25 * MiB],
+      [owner, 100 * MiB],
+    ]) {
+      expect(await create(client, 'a.png', limit + 1)).toMatchObject(refusal(413, 'conversion_size_limit'));
+      const answers = await Promise.all(Array.from({ length: 5 }, () => create(client, 'a.png', limit)));
+      const refused = answers.filter(({ status }) => status !== 200);
+      expect(refused).toMatchObject(Array(3).fill(refusal(429, 'conversion_concurrency_limit')));
+      expect(refused[0].headers.get('retry-after')).toBe(String(refused[0].body.message.retryAfter));
+    }
+  });
+
+  test('units are reserved at creation, spent on success, and released otherwise', async () => {
+    const { owner } = await server.addWorkspace({ plan: 'personal' });
+    const figures = async () => (await create(owner, 'a.png', 100 * MiB)).body.message;
+    const large = (await create(owner, 'a.png', 25 * MiB + 1)).body;
+    expect(await figures()).toMatchObject({ code: 'usage_limit_exceeded', usage: 0, reserved: 2, requested: 4 });
+    await owner.ok('DELETE', jobPath(large));
+    await runJob(owner, 'junk.png', 'not a picture', 'jpg');
+    const early = (await create(owner)).body;
+    expect(await statusOf(owner.post(jobPath(early, '/start')))).toBe(400);
+    expect(await figures()).toMatchObject({ usage: 0, reserved: 0 });
+
+    await convertPng(owner);
+    const rest = (await create(owner, 'a.png', 50 * MiB)).body;
+    expect(await figures()).toMatchObject({ usage: 1, reserved: 2 });
+    await putBytes(early.uploadUrl, png);
+    expect(await owner.post(jobPath(early, '/start'))).toMatchObject(refusal(429, 'usage_limit_exceeded'));
+    await owner.ok('DELETE', jobPath(rest));
+    expect(await statusOf(owner.post(jobPath(early, '/start')))).toBe(202);
+  });
+
+  describeWith(['bwrap', 'ffmpeg'], 'on video', () => {
+    test('are tighter', async () => {
+      const video = (client, size = 1) => create(client, 'a.mp4', size, 'webm');
+      expect(await video(visitor, 15 * MiB + 1)).toMatchObject(refusal(413, 'video_size_limit'));
+      await video(visitor);
+      expect(await video(visitor)).toMatchObject(refusal(429, 'video_concurrency_limit'));
+      const { owner } = await server.addWorkspace({ plan: 'business' });
+      await video(owner);
+      expect((await video(owner)).body.message).toMatchObject({ resource: 'video_units', reserved: 10, limit: 15 });
+    });
+  });
+});
+
+describe('stored files', () => {
+  const fromStore = (client, sourceAssetId, change) =>
+    client.post('/api/conversions', { body: { inputFormat: 'png', outputFormat: 'gif', sourceAssetId, ...change } });
+
+  test('are converted at any revision, unless unscanned, encrypted or another’s', async () => {
+    const workspace = await server.addWorkspace();
+    const { api } = workspace;
+    const bucket = await workspace.addBucket();
+    await workspace.put(bucket, 'logo.png', png);
+    const { assetId } = await workspace.put(bucket, 'logo.png', await makePicture('jpg'));
+    const job = (await fromStore(api, assetId, { sourceVersion: 1 })).body;
+    expect(job).toMatchObject({ status: 'queued', sourceName: 'logo.png', sourceBytes: png.length });
+    expect(job).not.toHaveProperty('uploadUrl');
+    await expectHalves(await resultOf(await endOf(job, api), api), 'gif');
+
+    expect(await statusOf(fromStore(api, assetId, { inputFormat: 'jpg' }))).toBe(422);
+    expect(await statusOf(fromStore(api, assetId, { sourceVersion: 9 }))).toBe(404);
+    expect(await statusOf(fromStore(visitor, assetId))).toBe(401);
+    expect([403, 404]).toContain(await statusOf(fromStore(server.workspace.api, assetId)));
+    await server.sql(`update revisions set scan_status = 'error' where file_id = '${assetId}'`);
+    expect(await statusOf(fromStore(api, assetId))).toBe(409);
+    await workspace.owner.ok('POST', `/api/orgs/${workspace.id}/encryption`, { query: { enabled: true } });
+    expect(await statusOf(fromStore(api, (await workspace.put(bucket, 'secret.png', png)).assetId))).toBe(409);
+    expect(await api.ok('GET', '/api/conversions/sources')).toEqual({ items: [], nextCursor: null });
+    await expectHalves(await resultOf(await convertPng(api)), 'webp');
+  });
+
+  test('are listed in pages, and found by name, path or bucket', async () => {
+    const workspace = await server.addWorkspace();
+    const bucket = await workspace.addBucket({ name: 'Brand' });
+    for (const key of ['a.PNG', 'old/100%.jpeg', 'Été.gif', 'font.woff2']) await workspace.put(bucket, key, png);
+    const list = (query) => workspace.api.ok('GET', '/api/conversions/sources', { query });
+    const names = async (query) => (await list(query)).items.map(({ name }) => name);
+    const first = await list({ limit: 2 });
+    expect(first.items[1]).toMatchObject({ name: '100%.jpeg', path: 'old/', bucketName: 'Brand', version: 1 });
+    expect(await list({ cursor: first.nextCursor })).toMatchObject({ items: [{ name: 'a.PNG' }], nextCursor: null });
+    for (const q of ['%', 'OLD/']) expect(await names({ q })).toEqual(['100%.jpeg']);
+    expect(await names({ q: 'été' })).toEqual(['Été.gif']);
+    expect(await names({ q: 'brand' })).toHaveLength(3);
+  });
+
+  test('a result is saved once, and an anonymous one is claimed by saving it', async () => {
+    const workspace = await server.addWorkspace();
+    const { api } = workspace;
+    const bucketId = await workspace.addBucket();
+    const job = await convertPng(visitor);
+    const headers = { 'X-Conversion-Token': job.accessToken };
+    const save = (client, body) => client.post(jobPath(job, '/save'), { body: { bucketId, ...body }, headers });
+    expect(await statusOf(save(visitor))).toBe(401);
+    expect(await statusOf(api.post(jobPath(job, '/save'), { body: { bucketId } }))).toBe(403);
+    expect(await statusOf(save(api, { path: 'a/../b' }))).toBe(422);
+
+    const textOnly = await workspace.addBucket({ name: 'Text', settings: { allowed_mime_prefixes: ['text/'] } });
+    await save(api, { bucketId: textOnly });
+    await server.settle();
+    expect(await api.ok('GET', jobPath(job))).toMatchObject({ savedAssetId: null, saveError: { code: 'policy' } });
+
+    const [once, twice] = await Promise.all([save(api, { path: 'web' }), save(api, { path: 'web' })]);
+    expect(once).toMatchObject({ status: 202, body: { registered: true, saveError: null } });
+    expect(twice.body.saveUploadSessionId).toBe(once.body.saveUploadSessionId);
+    await server.settle();
+    const { savedAssetId } = (await save(api, { filename: 'again.webp' })).body;
+    expect(await statusOf(save(workspace.owner))).toBe(403);
+    const { items } = await api.ok('GET', '/api/conversions/sources');
+    expect(items).toMatchObject([{ assetId: savedAssetId, path: 'web/', name: 'logo.webp', version: 1 }]);
+    await api.ok('DELETE', jobPath(job));
+    await expectHalves(Buffer.from(await (await fetch(workspace.linkTo(savedAssetId))).arrayBuffer()), 'webp');
+  });
+});
+
+describeWith(['bsdtar'], 'several results', () => {
+  test('download as one archive, six times a minute', async () => {
+    const { api } = await server.addWorkspace();
+    const jobs = [await convertPng(api, 'Été.png'), await convertPng(visitor, 'Été.png')];
+    const items = jobs.map(({ id, accessToken }) => ({ id, token: accessToken }));
+    const archive = (body) => api.post('/api/conversions/archive', { body: { format: 'zip', items, ...body } });
+    await server.advance(minute - (server.now() % minute));
+    for (const format of ['zip', 'tar.gz']) {
+      const { body } = await archive({ format });
+      expect(body).toMatchObject({ filename: `conversions.${format}`, expiresIn: 900 });
+      const bytes = Buffer.from(await (await fetch(body.url)).arrayBuffer());
+      expect(await entriesOf(bytes)).toEqual(['Été.webp', 'Été-2.webp']);
+      expect(await unpacked(bytes, 'Été-2.webp')).toEqual(await resultOf(jobs[1]));
+      expect(await statusOf(fetch(`${body.url}x`))).toBe(403);
+    }
+    expect(await statusOf(archive({ items: [items[0]] }))).toBe(400);
+    expect(await statusOf(archive({ items: [items[0], { id: jobs[1].id }] }))).toBe(403);
+    expect(await statusOf(archive({ items: [items[0], { id: (await create(api)).body.id }] }))).toBe(409);
+    await server.sql(`update conversions set output_bytes = ${1024 * MiB} where id = '${jobs[0].id}'`);
+    for (let left = 2; left > 0; left--) expect(await statusOf(archive())).toBe(413);
+    expect(await archive()).toMatchObject(refusal(429, 'conversion_archive_rate_limit_exceeded'));
+  });
+});
+
+describe('with time', () => {
+  test('a job that is never started gives up its place', async () => {
+    for (const status of [200, 200, 429]) expect(await statusOf(create(visitor))).toBe(status);
+    await server.advance(15 * minute);
+    expect(await statusOf(create(visitor))).toBe(200);
+  });
+
+  test('links and jobs expire, their bytes go, and an anonymous caller gets ten more jobs', async () => {
+    const job = await convertPng(visitor);
+    const [{ output_blob_id }] = await server.sql(`select output_blob_id from conversions where id = '${job.id}'`);
+    for (let count = 1; count < 10; count++) {
+      const { body } = await create(visitor);
+      await visitor.ok('DELETE', jobPath(body), { headers: { 'X-Conversion-Token': body.accessToken } });
+    }
+    const { url } = await job.as.ok('GET', jobPath(job, '/download'));
+    await server.advance(15 * minute);
+    expect(await statusOf(fetch(url))).toBe(403);
+    await server.advance(45 * minute);
+    for (const rest of ['', '/download']) expect(await statusOf(job.as.get(jobPath(job, rest)))).toBe(410);
+    for (let step = 0; step < 3; step++) await server.advance(hour);
+    expect(await server.sql(`select id from blobs where id = '${output_blob_id}'`)).toEqual([]);
+    expect(await create(visitor)).toMatchObject(refusal(429, 'conversion_daily_limit'));
+    await server.advance(20 * hour);
+    expect(await statusOf(create(visitor))).toBe(200);
+    await server.advance(7 * day);
+    expect(await statusOf(job.as.get(jobPath(job)))).toBe(404);
+  });
+});

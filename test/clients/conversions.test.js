@@ -1,0 +1,87 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { ConversionError, createClient } from '../../dist/sdk/index.js';
+import { startClamd } from '../support/clamd.js';
+import { endlessSvg, expectHalves, halves } from '../support/conversions/pictures.js';
+import { bytesOf, describeWith, useServer } from '../support/index.js';
+import { startMailbox } from '../support/mailbox.js';
+
+const server = useServer();
+const clientWith = (options) => createClient({ baseUrl: server.baseUrl, ...options });
+
+describe('the SDK', () => {
+  test('converts anonymously, through the API if storage is out of reach, and hands the job to an account', async () => {
+    const withoutStorage = (url, init) =>
+      url.startsWith(server.deliveryUrl) ? Promise.reject(new TypeError('fetch failed')) : fetch(url, init);
+    const anonymous = clientWith({ fetch: withoutStorage });
+    const job = await anonymous.conversions.convert(halves, { name: 'logo.svg', to: 'png' });
+    const headers = { 'X-Conversion-Token': job.accessToken };
+    await expectHalves(await bytesOf(fetch((await anonymous.conversions.download(job.id, { headers })).url)), 'png');
+
+    const { conversions } = clientWith({ apiKey: server.workspace.apiKey });
+    const save = async (settings) =>
+      conversions.saveAndWait(job.id, { bucketId: await server.workspace.addBucket({ settings }) }, { headers });
+    await expect(save({ allowed_extensions: ['pdf'] })).rejects.toMatchObject({ name: 'UploadError', code: 'policy' });
+    await expectHalves(await bytesOf(fetch(server.workspace.linkTo((await save()).savedAssetId))), 'png');
+  });
+
+  test('rejects with the cause of a failure, and cancels the job on an abort', async () => {
+    const { conversions } = clientWith({ apiKey: server.workspace.apiKey });
+    const failure = await conversions.convert(Buffer.from('junk'), { from: 'png', to: 'jpg' }).catch((error) => error);
+    expect(failure).toBeInstanceOf(ConversionError);
+    expect(failure).toMatchObject({ code: 'invalid_input', job: { status: 'failed' } });
+
+    const stopper = new AbortController();
+    const how = { from: 'svg', to: 'png', signal: stopper.signal, onProgress: (job) => stopper.abort(job) };
+    const { id } = await conversions.convert(Buffer.from(endlessSvg), how).catch((reason) => reason);
+    expect(await conversions.get(id)).toMatchObject({ status: 'cancelled' });
+  });
+});
+
+describe('holdfast convert', () => {
+  const local = (name) => join(server.folder, name);
+  const convert = (...args) =>
+    server.cli(['convert', ...args], { HOLDFAST_BASE_URL: server.baseUrl, HOLDFAST_API_KEY: server.workspace.apiKey });
+
+  test('writes beside the source, never over a file, and carries on past one that fails', async () => {
+    await writeFile(local('logo.svg'), halves);
+    await writeFile(local('junk.png'), 'junk');
+    await mkdir(local('out'));
+    expect(await convert('logo.svg', '--to', 'JPEG')).toMatchObject({ code: 0, stdout: 'logo.jpg\n' });
+    await expectHalves(await readFile(local('logo.jpg')), 'jpg');
+    expect(await convert('logo.svg', '--to', 'jpg')).toMatchObject({
+      code: 5,
+      stderr: expect.stringContaining('--force'),
+    });
+
+    const several = await convert('junk.png', 'logo.svg', '--to', 'webp', '--width', '48', '-o', 'out', '--json');
+    expect([several.code, JSON.parse(several.stdout)]).toMatchObject([
+      7,
+      { converted: [{ path: 'out/logo.webp' }], failed: [{ source: 'junk.png', error: { code: 'invalid_input' } }] },
+    ]);
+    await expectHalves(await readFile(local('out/logo.webp')), 'webp', { width: 48 });
+  });
+
+  test('converts a stored file into a bucket, and prints its link', async () => {
+    await server.workspace.put(await server.workspace.addBucket({ name: 'Brand' }), 'mark.svg', halves);
+    const { stdout } = await convert('Brand/mark.svg', '--stored', '--to', 'png', '--save', 'Brand/web');
+    await expectHalves(await bytesOf(fetch(stdout.trim())), 'png');
+  });
+});
+
+describeWith(['bwrap', 'ffmpeg', 'clamd'], 'holdfast doctor', () => {
+  test('tries the sandbox, the engines, the scanner and mail', async () => {
+    const [clamd, mailbox] = [await startClamd(), await startMailbox()];
+    onTestFinished(() => clamd.stop());
+    async function examine() {
+      const settings = { HOLDFAST_CLAMD: clamd.address, HOLDFAST_SMTP_URL: mailbox.url };
+      const { code, stdout } = await server.cli(['doctor', '--json'], settings);
+      return { code, ...Object.fromEntries(JSON.parse(stdout).findings.map(({ name, status }) => [name, status])) };
+    }
+    const engines = { Sandbox: 'ok', 'Convert video': 'ok' };
+    expect(await examine()).toMatchObject({ code: 0, ...engines, 'Malware scanner': 'ok', Mail: 'ok' });
+    await Promise.all([clamd.halt(), mailbox.stop()]);
+    expect(await examine()).toMatchObject({ code: 1, ...engines, 'Malware scanner': 'problem', Mail: 'problem' });
+  });
+});
