@@ -13,8 +13,9 @@ export async function freePort() {
   }
 }
 
+export const portNames = ['HOLDFAST_PORT', 'HOLDFAST_DELIVERY_PORT', 'HOLDFAST_S3_PORT'];
+
 /** The settings for three listeners on free ports. */
 export async function portSettings() {
-  const names = ['HOLDFAST_PORT', 'HOLDFAST_DELIVERY_PORT', 'HOLDFAST_S3_PORT'];
-  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, String(await freePort())])));
+  return Object.fromEntries(await Promise.all(portNames.map(async (name) => [name, String(await freePort())])));
 }

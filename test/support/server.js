@@ -1,5 +1,4 @@
-import { execFile, fork } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,11 +6,12 @@ import { ApiClient } from './api-client.js';
 import { root } from './find-program.js';
 import { portSettings } from './ports.js';
 import { postgresSettings } from './postgres.js';
+import { RoundRobin } from './round-robin.js';
+import { outerEnvironment, TestNode } from './test-node.js';
 import { password, TestWorkspace } from './workspace.js';
 
-const outerEnvironment = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !name.startsWith('HOLDFAST_')),
-);
+/** `npm run test:cluster` sets this, to give every test on PostgreSQL two nodes. */
+const usualNodes = process.env.TEST_CLUSTER ? [{}, {}] : undefined;
 
 /** Runs the real command line. It resolves whatever the exit code. */
 export function runCli(args, { env = {}, cwd = tmpdir() } = {}) {
@@ -26,13 +26,17 @@ export function runCli(args, { env = {}, cwd = tmpdir() } = {}) {
 /** The built server in a process of its own, on its own data folder and ports. */
 export class TestServer {
   log = '';
-  #child;
-  #offset = 0;
-  #replies = new Map();
-  #nextOrder = 0;
+  clockOffset = 0;
+  nodes = [];
+  /** Keeps errors that a test brings about out of its output. */
+  expectsErrors = false;
+  #proxy;
 
-  /** `env` adds settings. With `operator: false` the install is left without an account. */
-  async start({ env = {}, operator = true, postgresUrl } = {}) {
+  /**
+   * `env` adds settings. With `operator: false` the install is left without an account.
+   * `nodes` lists the own settings of several processes, which then stand behind a round-robin proxy.
+   */
+  async start({ env = {}, operator = true, postgresUrl, nodes = postgresUrl && usualNodes } = {}) {
     this.folder = await mkdtemp(join(tmpdir(), 'holdfast-test-'));
     this.env = {
       HOLDFAST_DATA_DIR: join(this.folder, 'data'),
@@ -46,6 +50,8 @@ export class TestServer {
     this.deliveryUrl = `http://localhost:${this.env.HOLDFAST_DELIVERY_PORT}`;
     this.s3Url = `http://localhost:${this.env.HOLDFAST_S3_PORT}`;
     this.anonymous = new ApiClient(this.baseUrl);
+    if (nodes) await this.#formCluster(nodes);
+    else this.nodes.push(new TestNode(this));
     await this.launch();
     if (operator) {
       const email = 'operator@example.com';
@@ -56,43 +62,38 @@ export class TestServer {
     return this;
   }
 
+  async #formCluster(nodes) {
+    const urls = {
+      HOLDFAST_BASE_URL: this.baseUrl,
+      HOLDFAST_DELIVERY_URL: this.deliveryUrl,
+      HOLDFAST_S3_URL: this.s3Url,
+    };
+    this.env = { ...urls, ...this.env };
+    for (const own of nodes) this.nodes.push(new TestNode(this, { ...(await portSettings()), ...own }));
+    this.#proxy = new RoundRobin(this);
+  }
+
+  get pid() {
+    return this.nodes[0].pid;
+  }
+
+  get #running() {
+    return this.nodes.filter((node) => node.isRunning);
+  }
+
   /** Starts the process, again after `halt`. It rejects with the server's own words if that refuses to start. */
   async launch(env = {}) {
     Object.assign(this.env, env);
-    const child = fork(join(root, 'test/support/server-process.js'), [String(this.#offset)], {
-      env: { ...outerEnvironment, ...this.env },
-      execArgv: [],
-      stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
-    });
-    this.#child = child;
-    this.pid = child.pid;
-    const logStart = this.log.length;
-    child.stderr.on('data', (chunk) => {
-      this.log += chunk;
-      if (process.env.TEST_SERVER_LOG || /"level":"error"/.test(chunk)) process.stderr.write(chunk);
-    });
-    child.on('message', (reply) => this.#replies.get(reply.id)?.(reply));
-    child.on('close', () => {
-      if (this.#child !== child) return;
-      for (const settle of this.#replies.values()) settle({ error: `The server ended: ${this.log.slice(logStart)}` });
-    });
-    await this.#reply('ready');
+    const launches = this.nodes.map((node) => node.launch());
+    await Promise.allSettled(launches);
+    await Promise.all(launches);
+    await this.#proxy?.open();
   }
 
-  #reply(id) {
-    return new Promise((resolve, reject) => {
-      this.#replies.set(id, ({ result, error }) => {
-        this.#replies.delete(id);
-        return error ? reject(new Error(error)) : resolve(result);
-      });
-    });
-  }
-
-  order(order, argument) {
-    if (!this.#child.connected) return Promise.reject(new Error(`The server is not running: ${this.log}`));
-    const id = this.#nextOrder++;
-    this.#child.send({ id, order, argument });
-    return this.#reply(id);
+  async order(order, argument) {
+    const result = await (this.#running[0] ?? this.nodes[0]).order(order, argument);
+    this.#proxy?.noteChange();
+    return result;
   }
 
   /** A workspace with its own owner and a key with every scope. */
@@ -102,19 +103,27 @@ export class TestServer {
 
   /** The server's time, in milliseconds. */
   now() {
-    return Date.now() + this.#offset;
+    return Date.now() + this.clockOffset;
   }
 
   /** Moves the server's clock on. Sessions last 30 days; `workspace.signInAgain()` renews the owner's. */
   async advance(milliseconds, { settle = true } = {}) {
-    this.#offset += milliseconds;
-    await this.order('setClock', this.#offset);
+    this.clockOffset += milliseconds;
+    await Promise.all(this.#running.map((node) => node.order('setClock', this.clockOffset)));
+    this.#proxy?.noteChange();
     if (settle) await this.settle();
   }
 
   /** Waits until counters are written and no job or chore is due or running. */
-  settle() {
-    return this.order('settle');
+  async settle() {
+    if (!this.#proxy) return this.order('settle');
+    // A job on one node may queue another that a node already at rest takes up.
+    const progress = async () =>
+      JSON.stringify(await this.sql('select count(*) as jobs, sum(attempts) as tries from jobs'));
+    for (let before; before !== (await progress()); ) {
+      before = await progress();
+      await Promise.all(this.#running.map((node) => node.order('settle')));
+    }
   }
 
   /** For facts that no route shows, and for filling large tables. */
@@ -128,8 +137,9 @@ export class TestServer {
 
   /** Ends the process and keeps its data. Resolves with the exit code. */
   async halt(signal = 'SIGTERM') {
-    if (this.#child?.kill(signal)) await once(this.#child, 'close');
-    return this.#child?.exitCode;
+    const [code] = await Promise.all(this.nodes.map((node) => node.halt(signal)));
+    this.#proxy?.close();
+    return code;
   }
 
   async restart({ signal, env } = {}) {
