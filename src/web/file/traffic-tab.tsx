@@ -1,55 +1,10 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { Radar } from 'lucide-react';
 import { useState } from 'react';
-import type { AnalyticsRange, SeriesPoint, TrafficSource } from '../../contract/analytics.js';
-import { parseTimestamp } from '../../sdk/index.js';
+import type { AnalyticsRange, SeriesPoint } from '../../contract/analytics.js';
+import { barsOf, ranges } from '../analytics/series.js';
+import { SourcesTable } from '../analytics/sources-table.js';
 import { type FileTabProps, useApi } from '../app/index.js';
-import {
-  BarChart,
-  Card,
-  type Column,
-  EmptyState,
-  formatBytes,
-  formatNumber,
-  Loaded,
-  Progress,
-  Section,
-  Segmented,
-  Stat,
-  Table,
-} from '../ui/index.js';
-
-const ranges = [
-  { value: '24h', label: '24 hours' },
-  { value: '7d', label: '7 days' },
-  { value: '30d', label: '30 days' },
-] as const;
-
-const pointNames = {
-  hour: new Intl.DateTimeFormat(undefined, { weekday: 'short', hour: 'numeric', minute: '2-digit' }),
-  // Days are counted in UTC, and would be named after the day before in the Americas.
-  day: new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', timeZone: 'UTC' }),
-};
-
-const columns: Column<TrafficSource>[] = [
-  {
-    header: 'Source',
-    cell: ({ source, kind }) => (
-      <span className="font-medium wrap-anywhere">{kind === 'direct' ? 'Direct' : source}</span>
-    ),
-  },
-  {
-    header: 'Share',
-    wideOnly: true,
-    cell: ({ source, share }) => (
-      <div className="w-48">
-        <Progress label={`Share of ${source}`} value={share / 100} />
-      </div>
-    ),
-  },
-  { header: 'Requests', align: 'right', cell: ({ requests }) => formatNumber(requests) },
-  { header: 'Delivered', align: 'right', cell: ({ bandwidthBytes }) => formatBytes(bandwidthBytes) },
-];
+import { BarChart, Card, formatBytes, formatNumber, Loaded, Section, Segmented, Stat } from '../ui/index.js';
 
 function Totals({ points }: { points: SeriesPoint[] }) {
   const total = (figure: 'requests' | 'bandwidthBytes' | 'errors') =>
@@ -80,13 +35,7 @@ export default function TrafficTab({ file: { objectAssetId: assetId } }: FileTab
             <>
               <Totals points={points} />
               <Card>
-                <BarChart
-                  label={`Requests by ${interval}`}
-                  bars={points.map(({ at, requests }) => ({
-                    label: pointNames[interval].format(parseTimestamp(at)),
-                    value: requests,
-                  }))}
-                />
+                <BarChart label={`Requests by ${interval}`} bars={barsOf({ points, interval }, 'requests')} />
               </Card>
             </>
           )}
@@ -94,19 +43,7 @@ export default function TrafficTab({ file: { objectAssetId: assetId } }: FileTab
       </Section>
       <Section title="Sources">
         <Loaded query={sources}>
-          {({ items }) => (
-            <Table
-              label="Sources"
-              rows={items}
-              rowKey={({ kind, source }) => `${kind} ${source}`}
-              columns={columns}
-              empty={
-                <EmptyState icon={Radar} title="Nobody has fetched it in this period">
-                  Add ?ref=newsletter or any other tag to a link, and it is counted here under that name.
-                </EmptyState>
-              }
-            />
-          )}
+          {({ items }) => <SourcesTable sources={items} emptyTitle="Nobody has fetched it in this period" />}
         </Loaded>
       </Section>
     </div>

@@ -1,0 +1,21 @@
+import { Link } from 'react-router';
+import { filePath } from '../app/index.js';
+import { Named } from '../settings/parts.js';
+
+export function FileLink({
+  assetId,
+  name,
+  path,
+  tab,
+}: {
+  assetId: string;
+  name: string;
+  path: string | null;
+  tab: string;
+}) {
+  return (
+    <Link to={filePath(assetId, tab)} className="block hover:text-accent">
+      <Named name={name} detail={path !== name && path} />
+    </Link>
+  );
+}

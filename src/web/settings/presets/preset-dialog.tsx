@@ -1,0 +1,71 @@
+import type { TransformPreset } from '../../../contract/delivery.js';
+import { mutate } from '../../app/index.js';
+import { Field, FormDialog, type FormValues, Input, Select } from '../../ui/index.js';
+import { Options } from '../parts.js';
+
+const editable = ['w', 'h', 'fit', 'focus', 'fm', 'q'] as const;
+const formats = { auto: 'Automatic', webp: 'WebP', avif: 'AVIF', jpg: 'JPEG', png: 'PNG', '': 'Not set' };
+
+export function PresetDialog({
+  preset,
+  taken,
+  onClose,
+}: {
+  preset?: TransformPreset;
+  taken: string[];
+  onClose(): void;
+}) {
+  const params = preset?.params ?? { fm: 'auto' };
+  const bind = (name: (typeof editable)[number]) => ({ name, defaultValue: params[name] ?? '' });
+
+  function save({ text }: FormValues) {
+    const name = preset?.name ?? text('name');
+    if (!preset && taken.includes(name)) throw new Error(`There is already a preset “${name}”`);
+    // Parameters that only the API can set are kept.
+    const merged = { ...params, ...Object.fromEntries(editable.map((field) => [field, text(field)])) };
+    const body = Object.fromEntries(Object.entries(merged).filter(([, value]) => String(value) !== ''));
+    return mutate('PUT /api/platform/transform-presets/{name}', { params: { name }, body });
+  }
+
+  return (
+    <FormDialog
+      title={preset ? `Edit “${preset.name}”` : 'New preset'}
+      description={preset && 'Every link that uses it serves the new result.'}
+      submitLabel="Save preset"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {!preset && (
+        <Field label="Name" hint="Letters, digits, hyphens and underscores.">
+          <Input name="name" required maxLength={64} pattern="[\w\-]+" autoCapitalize="none" placeholder="thumbnail" />
+        </Field>
+      )}
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Width">
+          <Input type="number" min={1} max={8000} placeholder="Auto" {...bind('w')} />
+        </Field>
+        <Field label="Height">
+          <Input type="number" min={1} max={8000} placeholder="Auto" {...bind('h')} />
+        </Field>
+        <Field label="Fit">
+          <Select {...bind('fit')}>
+            <Options of={{ '': 'Fit inside', cover: 'Crop to fill' }} />
+          </Select>
+        </Field>
+        <Field label="A crop keeps">
+          <Select {...bind('focus')}>
+            <Options of={{ '': 'The focal point', auto: 'What stands out', center: 'The centre' }} />
+          </Select>
+        </Field>
+        <Field label="Format">
+          <Select {...bind('fm')}>
+            <Options of={formats} />
+          </Select>
+        </Field>
+        <Field label="Quality">
+          <Input type="number" min={30} max={95} placeholder="82" {...bind('q')} />
+        </Field>
+      </div>
+    </FormDialog>
+  );
+}
