@@ -25,7 +25,7 @@ export async function withNginx(files, work) {
   const nginx = spawn('taskset', command, { stdio: 'inherit' });
   const url = `http://127.0.0.1:${port}`;
   try {
-    while (nginx.exitCode === null && !(await fetch(url, { method: 'HEAD' }).catch(() => false))) await sleep(50);
+    while (nginx.exitCode === null && !(await fetch(`${url}/pid`).catch(() => false))) await sleep(50);
     return await work(url);
   } finally {
     if (nginx.kill()) await once(nginx, 'exit');
