@@ -2,11 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { choose, expectAccessible, openPage, phone, press } from '../support/dashboard.js';
 import { root } from '../support/find-program.js';
+import { client, startIdentityProvider } from '../support/identity-provider.js';
 import { describeWith, minute, password, picture, startServer, useServer } from '../support/index.js';
+import { portSettings } from '../support/ports.js';
+
+const ports = await portSettings();
+const provider = await startIdentityProvider(`http://localhost:${ports.HOLDFAST_PORT}/api/platform/sso/callback`);
+afterAll(() => provider.stop());
 
 const heading = (page, name) => page.getByRole('heading', { name, exact: true }).waitFor();
 
@@ -28,7 +34,7 @@ async function signIn(page, email, secret) {
 }
 
 describeWith(['chromium'], 'getting into the dashboard', () => {
-  const server = useServer();
+  const server = useServer({ env: { ...ports, HOLDFAST_ALLOW_HOSTS: provider.host } });
   const chromium = useBrowser();
   const open = (path, options) => openPage(chromium.browser, server, path, options);
 
@@ -127,6 +133,36 @@ describeWith(['chromium'], 'getting into the dashboard', () => {
 
     await page.goto(`/invite/${token}`);
     await heading(page, 'This invitation cannot be opened');
+  });
+
+  test('single sign-on lets a colleague in, and once enforced sends a password session through it', async () => {
+    await server.advance(minute);
+    const workspace = await server.addWorkspace({ name: 'Acme' });
+    const body = { issuer: provider.issuer, ...client, emailDomains: ['example.com'], enabled: true };
+    await workspace.owner.ok('PUT', '/api/platform/sso', { body });
+    const page = await open('/', { refusals: [403] });
+    async function signInAs(email) {
+      provider.person = { sub: email, email, email_verified: true, name: 'Colleague' };
+      await page.context().clearCookies();
+      await press(page, 'Use single sign-on');
+      await page.getByLabel('Sign-in link or workspace ID').fill(workspace.id);
+      await press(page, 'Continue');
+    }
+    await signInAs('stranger@example.org');
+    await heading(page, 'Single sign-on did not finish');
+    await page.getByRole('link', { name: 'Back to Holdfast' }).click();
+    await signInAs('colleague@example.com');
+    await heading(page, 'Files');
+    expect(page.url()).toBe(`${server.baseUrl}/buckets`);
+
+    await server.advance(minute);
+    await workspace.owner.ok('PUT', '/api/platform/sso', { body: { ...body, enforce: true } });
+    await choose(page, 'Account: Colleague', 'Sign out');
+    await page.context().clearCookies();
+    provider.person = { sub: 'owner', email: workspace.ownerEmail, email_verified: true };
+    await signIn(page, workspace.ownerEmail, password);
+    await press(page, 'Continue with single sign-on');
+    await page.getByText('No buckets yet').waitFor();
   });
 
   test('the first screen needs under 250 KiB of compressed script', async () => {

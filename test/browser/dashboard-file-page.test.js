@@ -5,9 +5,18 @@ import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { choose, clipboardOf, dropOn, expectAccessible, openPage, press } from '../support/dashboard.js';
 import { writeTree } from '../support/folder-tree.js';
-import { bytesOf, describeWith, picture, useServer } from '../support/index.js';
+import { bytesOf, describeWith, minute, picture, useServer } from '../support/index.js';
 
 const tab = (page, name) => page.getByRole('tab', { name }).click();
+
+/** Ten minutes of WAV, which is more than a browser reads ahead. */
+function silence() {
+  const [rate, bytes] = [48_000, Buffer.alloc(44 + 600 * 48_000, 128)];
+  bytes.write('RIFF....WAVEfmt ....................data');
+  const fields = { 4: bytes.length - 8, 16: 16, 20: 0x10001, 24: rate, 28: rate, 32: 0x80001, 40: bytes.length - 44 };
+  for (const [offset, value] of Object.entries(fields)) bytes.writeUInt32LE(value, Number(offset));
+  return bytes;
+}
 
 describeWith(['chromium'], "a file's page", () => {
   const server = useServer();
@@ -138,6 +147,20 @@ describeWith(['chromium'], "a file's page", () => {
     await expect
       .poll(() => workspace.api.ok('GET', `/api/platform/assets/${assetId}/focal-point`))
       .toEqual({ x: 0.25, y: 0.52 });
+  });
+
+  test('a long recording still seeks after its address has expired', async () => {
+    const { page } = await setUp('talk.wav', silence(), { refusals: [403] });
+    const player = page.locator('audio');
+    await expect.poll(() => player.evaluate((audio) => audio.duration)).toBe(600);
+    const expired = await player.getAttribute('src');
+    await server.advance(6 * minute);
+    await page.clock.setSystemTime(server.now());
+    await player.evaluate((audio) => {
+      audio.currentTime = 550;
+    });
+    await expect.poll(() => player.getAttribute('src')).not.toBe(expired);
+    await expect.poll(() => player.evaluate((audio) => [audio.currentTime, audio.readyState])).toEqual([550, 4]);
   });
 
   test('traffic is shown, and deleting a fetched file says how often and from where', async () => {

@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { expect, onTestFinished } from 'vitest';
 import { signedInState } from './session-state.js';
 
+export { dropOn } from './drop-on.js';
+
 const axeSource = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 export const phone = { width: 390, height: 800 };
@@ -64,18 +66,6 @@ export async function expectAccessible(page) {
 }
 
 export const clipboardOf = (page) => page.evaluate(() => navigator.clipboard.readText());
-
-/** Drags files or folders from the disk onto an element, as a desktop does. */
-export async function dropOn(locator, paths) {
-  await locator.waitFor();
-  const { x, y, width, height } = await locator.boundingBox();
-  const page = locator.page();
-  const session = await page.context().newCDPSession(page);
-  const drag = { x: x + width / 2, y: y + height / 2, data: { items: [], files: paths, dragOperationsMask: 1 } };
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await session.send('Input.dispatchDragEvent', { type, ...drag });
-  await session.detach();
-}
 
 export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 

@@ -195,7 +195,7 @@ export const EntryView = memo(function EntryView({
         'group absolute -outline-offset-2 outline-accent select-none aria-selected:bg-accent-soft',
         tile
           ? 'overflow-hidden rounded-xl border bg-raised hover:border-line-strong aria-selected:border-accent'
-          : 'flex items-center border-b hover:bg-canvas',
+          : 'flex items-center border-b hover:bg-ink/3',
         atCursor && 'group-focus-visible/grid:outline-2',
         over && 'outline-2',
       )}

@@ -55,7 +55,7 @@ export function NewBucketDialog({ onCreated, onClose }: { onCreated?(bucketId: s
         name="trash_on_delete"
         defaultChecked
         label="Send every delete to the trash"
-        hint="Files deleted through the API or S3 can be restored for 30 days too."
+        hint="Deletes through the API and S3 can then be undone too."
       />
     </FormDialog>
   );

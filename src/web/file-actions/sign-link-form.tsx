@@ -48,7 +48,7 @@ export function SignLinkForm({ assetId, v, onSigned, otherButtons }: SignLinkFor
         </Field>
         <Field label="Opens">
           <Select name="revision" defaultValue={v}>
-            <option value="">The current revision</option>
+            <option value="">Always current</option>
             {[...new Set([...(v ? [v] : []), ...(revisions ?? []).map(({ versionNumber }) => versionNumber)])].map(
               (number) => (
                 <option key={number} value={number}>

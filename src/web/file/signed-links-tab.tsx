@@ -22,7 +22,7 @@ const columns: Column<SignedLinkGrant>[] = [
   {
     header: 'Opens',
     wideOnly: true,
-    cell: ({ revisionNumber }) => (revisionNumber ? `Revision ${revisionNumber}` : 'The current revision'),
+    cell: ({ revisionNumber }) => (revisionNumber ? `Revision ${revisionNumber}` : 'Always current'),
   },
   { header: 'Created', wideOnly: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   { header: 'Ends', cell: ({ revokedAt, expiresAt }) => <Time value={revokedAt ?? expiresAt} /> },

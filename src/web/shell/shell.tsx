@@ -42,6 +42,7 @@ export function Shell() {
   const [searching, setSearching] = useState(false);
   // The drawer belongs to one visit, so that following a link closes it.
   const [drawerAt, setDrawerAt] = useState<string>();
+  if (drawerAt && drawerAt !== key) setDrawerAt(undefined);
   const place = pathname.split('/', 3).join('/');
 
   useEffect(() => {
@@ -99,10 +100,8 @@ export function Shell() {
         </main>
       </div>
       {drawerAt === key && (
-        <Dialog bare title="Navigation" onClose={() => setDrawerAt(undefined)}>
-          <div className="fixed inset-y-0 left-0 w-72 bg-canvas shadow-float">
-            <Sidebar />
-          </div>
+        <Dialog bare size="drawer" title="Navigation" onClose={() => setDrawerAt(undefined)}>
+          <Sidebar />
         </Dialog>
       )}
       <Suspense>{searching && <Palette onClose={() => setSearching(false)} />}</Suspense>

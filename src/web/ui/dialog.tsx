@@ -5,12 +5,19 @@ import { Button, IconButton } from './button.js';
 import { cx } from './cx.js';
 import { Form, type FormProps } from './form.js';
 
-const widths = { sm: 'max-w-md', md: 'max-w-xl', lg: 'max-w-3xl', xl: 'max-w-6xl' };
+const box = 'relative max-h-full w-full animate-appear rounded-xl border bg-surface';
+const shapes = {
+  sm: `${box} max-w-md`,
+  md: `${box} max-w-xl`,
+  lg: `${box} max-w-3xl`,
+  xl: `${box} max-w-6xl`,
+  drawer: 'fixed inset-y-0 left-0 w-72 bg-canvas',
+};
 
 export interface DialogProps {
   title: ReactNode;
   description?: ReactNode;
-  size?: keyof typeof widths;
+  size?: keyof typeof shapes;
   /** Leaves the whole box to the children; the title is only read aloud. */
   bare?: boolean;
   footer?: ReactNode;
@@ -40,8 +47,8 @@ export function Dialog({ title, description, size = 'sm', bare, footer, onClose,
               if ((event.target as Element).closest('[data-toasts]')) event.preventDefault();
             }}
             className={cx(
-              'relative flex max-h-full w-full animate-appear flex-col overflow-y-auto rounded-xl border bg-surface shadow-float outline-none *:shrink-0',
-              widths[size],
+              'flex flex-col overflow-y-auto shadow-float outline-none *:shrink-0',
+              shapes[size],
               !bare && 'gap-4 p-5',
             )}
           >

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { EyeOff } from 'lucide-react';
-import { type SyntheticEvent, useRef, useState } from 'react';
+import { useState } from 'react';
 import { cx } from './cx.js';
 import { FileIcon } from './file-icon.js';
 import { formatBytes } from './format.js';
 import { EmptyState, Loaded } from './states.js';
+import { useRenewal } from './use-renewal.js';
 
 const textLimit = 256 * 1024;
 
@@ -65,31 +66,14 @@ interface MediaProps {
   url: string;
   contentType: string;
   name: string;
-  /** Asked for a new `url` when a player that was working fails, as it does once the address has expired. */
+  /** Asked for a new `url` when a player needs more bytes and this one is about to expire. */
   onExpired?(): void;
 }
 
 function Media({ url, contentType, name, onExpired }: MediaProps) {
   const [failedUrl, setFailedUrl] = useState<string>();
   const source = { src: url, onError: () => setFailedUrl(url) };
-  const resumeAt = useRef<number>(undefined);
-  const player = {
-    src: url,
-    controls: true,
-    preload: 'metadata',
-    'aria-label': name,
-    onError({ currentTarget: { currentTime } }: SyntheticEvent<HTMLMediaElement>) {
-      if (!onExpired || currentTime === 0 || currentTime === resumeAt.current) return setFailedUrl(url);
-      resumeAt.current = currentTime;
-      onExpired();
-    },
-    onLoadedMetadata({ currentTarget }: SyntheticEvent<HTMLMediaElement>) {
-      if (resumeAt.current === undefined) return;
-      currentTarget.currentTime = resumeAt.current;
-      // Where the browser refuses, the play button is there.
-      currentTarget.play().catch(() => undefined);
-    },
-  };
+  const player = { ...source, ...useRenewal(url, onExpired), controls: true, preload: 'metadata', 'aria-label': name };
   switch (failedUrl === url ? undefined : previewKind(contentType)) {
     case 'image':
       return <img {...source} alt={name} className="checkerboard max-h-full max-w-full object-contain" />;

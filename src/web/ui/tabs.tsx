@@ -8,6 +8,11 @@ interface Choice<Value extends string> {
   onChange(value: NoInfer<Value>): void;
 }
 
+/** On a phone the chosen tab may lie beyond the edge. */
+function reveal(tab: HTMLElement | null): void {
+  tab?.parentElement?.scrollTo(tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2, 0);
+}
+
 /** `children` is the content of the chosen tab. */
 export function Tabs<Value extends string>({
   label,
@@ -20,11 +25,12 @@ export function Tabs<Value extends string>({
     <Radix.Root value={value} onValueChange={(next) => onChange(next as Value)} className="min-w-0">
       <Radix.List
         aria-label={label}
-        className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] [scrollbar-width:none]"
+        className="relative flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] [scrollbar-width:none]"
       >
         {options.map((option) => (
           <Radix.Trigger
             key={option.value}
+            ref={option.value === value ? reveal : undefined}
             value={option.value}
             className="flex h-10 shrink-0 items-center gap-1.5 border-b-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
           >
