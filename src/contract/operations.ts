@@ -27,6 +27,7 @@ export { s3KeyOperations as s3Keys } from './s3-keys.js';
 export { scheduleOperations as schedules } from './schedules.js';
 export { searchOperations as search } from './search.js';
 export { signedLinkOperations as signedLinks } from './signed-links.js';
+export { siteImportOperations as siteImports } from './site-imports.js';
 export { ssoOperations as sso } from './sso.js';
 export { trashOperations as trash } from './trash.js';
 export { uploadOperations as uploads } from './uploads.js';

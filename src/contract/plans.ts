@@ -55,6 +55,7 @@ export const usage = z.object({
   expensiveOperations: allowance,
   seats: allowance,
   apiKeys: allowance,
+  scanPages: allowance,
   figures: planFigures,
 });
 export type Usage = z.output<typeof usage>;

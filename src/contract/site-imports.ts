@@ -2,13 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { id, timestamp } from './common.js';
 import { operation } from './operation.js';
-
-export const maxScanPages = 200;
-export const maxScanMedia = 5000;
-export const mediaTypes = ['image', 'video', 'audio', 'document', 'font'] as const;
-export type MediaType = (typeof mediaTypes)[number];
-export const mapFormats = ['json', 'csv', 'nginx', 'caddy', 'netlify'] as const;
-export type MapFormat = (typeof mapFormats)[number];
+import { mapFormats, maxScanMedia, maxScanPages, mediaTypes } from './site-import-terms.js';
 
 export const siteScan = z.object({
   id,

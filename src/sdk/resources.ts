@@ -25,6 +25,7 @@ export { revisions } from './resources/revisions.js';
 export { s3Keys } from './resources/s3-keys.js';
 export { schedules } from './resources/schedules.js';
 export { signedLinks } from './resources/signed-links.js';
+export { siteImports } from './resources/site-imports.js';
 export { sso } from './resources/sso.js';
 export { trash } from './resources/trash.js';
 export { uploads } from './resources/uploads.js';

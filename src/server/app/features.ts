@@ -26,6 +26,7 @@ export { scanning } from '../features/scanning/index.js';
 export { schedules } from '../features/schedules/index.js';
 export { search } from '../features/search/index.js';
 export { signedLinks } from '../features/signed-links/index.js';
+export { siteImports } from '../features/site-imports/index.js';
 export { sso } from '../features/sso/index.js';
 export { tus } from '../features/tus/index.js';
 export { uploads } from '../features/uploads/index.js';

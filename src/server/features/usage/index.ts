@@ -13,6 +13,7 @@ import {
   requestsOf,
   uploadLimitOf,
 } from '../plans/index.js';
+import { scanPagesOf } from '../site-imports/index.js';
 import { countSeats, getWorkspace } from '../workspaces/index.js';
 
 const allowance = (used: number, limit: number, resetAt: number | null = null, reserved = 0) => ({
@@ -26,11 +27,12 @@ async function usageOf(services: Services, workspaceId: string): Promise<Usage> 
   const [db, now] = [services.db.read, services.clock.now()];
   const workspace = await getWorkspace(db, workspaceId);
   const [{ id: effectivePlan, ...plan }, period] = [planOf(services, workspace), periodOf(workspace, now)];
-  const [requests, expensive, seats, keys, delivered] = await Promise.all([
+  const [requests, expensive, seats, keys, scanPages, delivered] = await Promise.all([
     requestsOf(services, workspace),
     expensiveOperationsOf(services, workspace),
     countSeats(db, workspaceId, now),
     countActiveKeys(db, workspaceId, now),
+    scanPagesOf(services, db, workspace),
     readUsage(db, { workspace_id: workspaceId, resource: deliveryResource, period_start: period.start }),
   ]);
   return {
@@ -50,6 +52,7 @@ async function usageOf(services: Services, workspaceId: string): Promise<Usage> 
     expensiveOperations: allowance(expensive.tally.total, plan.expensiveOperationsPerDay, expensive.resetAt),
     seats: allowance(seats.used, plan.seats, null, seats.reserved),
     apiKeys: allowance(keys, plan.activeApiKeys),
+    scanPages: allowance(scanPages.used, plan.scanPagesPerMonth, period.end, scanPages.reserved),
     figures: plan,
   };
 }

@@ -1,0 +1,47 @@
+import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
+import type { Findings } from '../reading/findings.js';
+import { reasonOf, SiteError } from '../time-limit.js';
+import { maxSourceBytes, sourceOf, type Visit } from './visit.js';
+
+const maxStylesheets = 400;
+/** Of all stylesheets together, since they are held for the whole crawl. */
+const maxReferences = 100_000;
+
+/** A crawl's stylesheets, each fetched once. */
+export class Stylesheets {
+  readonly #known = new Map<string, Findings | undefined>();
+  #references = 0;
+
+  constructor(private readonly visit: Visit) {}
+
+  /** Those that a page links, and all that they import. */
+  async *usedBy(page: Findings): AsyncIterable<Findings> {
+    const urls = new Set(page.stylesheets);
+    for (const url of urls) {
+      const sheet = this.#known.has(url) ? this.#known.get(url) : await this.#load(url);
+      for (const imported of sheet?.stylesheets ?? []) urls.add(imported);
+      if (sheet) yield sheet;
+    }
+  }
+
+  async #load(url: string): Promise<Findings | undefined> {
+    const { services, signal, parser, inventory } = this.visit;
+    try {
+      if (this.#known.size >= maxStylesheets || this.#references >= maxReferences) {
+        throw new SiteError('The site has more stylesheets than one scan reads');
+      }
+      this.#known.set(url, undefined);
+      const source = await fetchFromSite(services, url, { signal, maxBytes: maxSourceBytes }, (response) => {
+        requireSuccess(response);
+        return sourceOf(response);
+      });
+      const sheet = await parser.read('stylesheet', source);
+      this.#known.set(url, sheet);
+      this.#references += sheet.media.size + sheet.stylesheets.size;
+      return sheet;
+    } catch (error) {
+      inventory.skip(url, reasonOf(error));
+      return undefined;
+    }
+  }
+}

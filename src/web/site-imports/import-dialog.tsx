@@ -1,0 +1,38 @@
+import { useState } from 'react';
+import type { SiteMedia } from '../../contract/site-imports.js';
+import { BucketPicker, mutate, useBuckets } from '../app/index.js';
+import { Field, FormDialog, formatBytes, Input, Notice, plural } from '../ui/index.js';
+
+export const totalSize = (media: SiteMedia[]): string =>
+  formatBytes(media.reduce((sum, { byteSize }) => sum + (byteSize ?? 0), 0));
+
+export function ImportDialog({ scanId, media, onClose }: { scanId: string; media: SiteMedia[]; onClose(): void }) {
+  const [bucketId, setBucketId] = useState('');
+  const bucket = useBuckets().data?.find(({ id }) => id === bucketId);
+  return (
+    <FormDialog
+      title={`Import ${plural(media.length, 'file')}`}
+      description={`About ${totalSize(media)}. Nothing in the bucket is overwritten.`}
+      submitLabel="Import"
+      onClose={onClose}
+      onSubmit={({ text }) =>
+        mutate('POST /api/migration-scans/{scan_id}/import', {
+          params: { scan_id: scanId },
+          body: { bucketId, path: text('path'), mediaIds: media.map(({ id }) => id) },
+        })
+      }
+    >
+      <Field label="Bucket">
+        <BucketPicker value={bucketId} onChange={setBucketId} />
+      </Field>
+      {bucket?.isPrivate && (
+        <Notice tone="warning" title="This bucket is private">
+          The new links open for visitors only once it, or the files, are public.
+        </Notice>
+      )}
+      <Field label="Folder" hint="Optional. The site's own folders are kept under it.">
+        <Input name="path" maxLength={512} />
+      </Field>
+    </FormDialog>
+  );
+}
