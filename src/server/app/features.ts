@@ -7,6 +7,7 @@ export { analytics } from '../features/analytics/index.js';
 export { apiKeys } from '../features/api-keys/index.js';
 export { buckets } from '../features/buckets/index.js';
 export { bulkMigrations } from '../features/bulk-migrations/index.js';
+export { collections } from '../features/collections/index.js';
 export { conversions } from '../features/conversions/index.js';
 export { delivery } from '../features/delivery/index.js';
 export { domains } from '../features/domains/index.js';

@@ -1,4 +1,5 @@
 import { BucketPicker, FilePicker } from '../app/index.js';
+import { CollectionPicker } from '../collections/collection-picker.js';
 import { LimitFields } from '../intake/limit-fields.js';
 import { useFileName } from '../intake/use-file-name.js';
 import { Checkbox, Field, Input, Notice, Select, Textarea } from '../ui/index.js';
@@ -46,6 +47,13 @@ export function WidgetFields({ draft, onChange }: { draft: Draft; onChange(chang
           </div>
         )}
       </div>
+      <Field label="Add approved uploads to">
+        <CollectionPicker
+          value={draft.collectionId ?? null}
+          none="No collection"
+          onChange={(collectionId) => onChange({ collectionId })}
+        />
+      </Field>
       <LimitFields value={draft} onChange={onChange} />
       <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
         <Field label="Button text">

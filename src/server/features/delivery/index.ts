@@ -5,7 +5,7 @@ import { serveTemporaryLinks } from './temporary-links.js';
 import { keepVariantBudget, writeUses } from './variant-budget.js';
 
 export { type Delivered, deliveryObservers } from './observe.js';
-export { revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
+export { representRevision, revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
 
 export const delivery = (services: Services): Feature => ({
   routes: deliveryRoutes(services),

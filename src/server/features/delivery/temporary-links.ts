@@ -78,7 +78,7 @@ async function representBlob(services: Services, link: TemporaryLink): Promise<R
   return { blob, etag: `"${blob.sha256}"`, headers: [...headers, 'Access-Control-Allow-Origin', '*'] };
 }
 
-async function representRevision(services: Services, claim: RevisionClaim): Promise<Representation> {
+export async function representRevision(services: Services, claim: RevisionClaim): Promise<Representation> {
   const found =
     (await findSource(services.db.read, claim.assetId, claim.version)) ?? fail(404, 'The file no longer exists');
   if (claim.audience === 'public' && found.published_at === null) fail(404, 'Revision not found');

@@ -42,8 +42,9 @@ function contentSecurityPolicy(deliveryUrl: string, imageUrls: string[]): string
     "font-src 'self'",
     `connect-src 'self' ${delivery}`,
     ["img-src 'self' blob:", delivery, ...originsOf(imageUrls)].join(' '),
-    `media-src ${delivery}`,
-    `frame-src ${delivery}`,
+    // A portal's previews begin here and are redirected.
+    `media-src 'self' ${delivery}`,
+    `frame-src 'self' ${delivery}`,
     "form-action 'self'",
     "base-uri 'none'",
     "frame-ancestors 'none'",

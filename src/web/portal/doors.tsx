@@ -1,0 +1,72 @@
+import { CalendarX, Link2Off, LockKeyhole, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PortalBranding } from '../../contract/portals.js';
+import { client } from '../lib/anonymous.js';
+import { Button, Field, Form, type FormValues, Input } from '../ui/index.js';
+import { filledWith } from './frame.js';
+
+interface DoorProps {
+  icon: LucideIcon;
+  title: string;
+  advice: string;
+  children?: ReactNode;
+}
+
+function Door({ icon: Icon, title, advice, children }: DoorProps) {
+  return (
+    <div className="mx-auto flex w-full max-w-md flex-col gap-4 rounded-xl border bg-surface p-6 shadow-xs sm:mt-[8vh] sm:p-8">
+      <Icon className="size-7 text-muted" />
+      <div>
+        <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
+        <p className="mt-1.5 text-muted wrap-anywhere">{advice}</p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export const Unknown = () => (
+  <Door
+    icon={Link2Off}
+    title="This link does not work"
+    advice="Check that it was copied whole. The files may also have been made private."
+  />
+);
+
+export const Expired = ({ branding }: { branding: PortalBranding }) => (
+  <Door
+    icon={CalendarX}
+    title="This link has expired"
+    advice={`If you still need these files, ask ${branding.name} to open it again.`}
+  />
+);
+
+interface LockedProps {
+  slug: string;
+  branding: PortalBranding;
+  onUnlock(token: string): void;
+}
+
+export function Locked({ slug, branding, onUnlock }: LockedProps) {
+  async function unlock({ text }: FormValues) {
+    onUnlock((await client.portals.unlock(slug, { password: text('password') })).accessToken);
+  }
+  const footer = (busy: boolean) => (
+    <Button type="submit" variant="primary" size="lg" busy={busy} style={filledWith(branding.accentColor)}>
+      Open
+    </Button>
+  );
+  return (
+    <Door
+      icon={LockKeyhole}
+      title="These files need a password"
+      advice={`Enter the one that ${branding.name} gave you.`}
+    >
+      <Form onSubmit={unlock} footer={footer}>
+        <Field label="Password">
+          <Input name="password" type="password" required autoFocus autoComplete="off" className="h-10" />
+        </Field>
+      </Form>
+    </Door>
+  );
+}

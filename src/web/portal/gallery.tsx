@@ -1,0 +1,96 @@
+import { Download, FolderOpen } from 'lucide-react';
+import { memo, useEffect, useState } from 'react';
+import type { PortalItem } from '../../contract/collections.js';
+import type { Portal } from '../../contract/portals.js';
+import { useAction } from '../lib/anonymous.js';
+import { Button, EmptyState, FileIcon, formatBytes, formatDateTime, IconButton, plural } from '../ui/index.js';
+import { filledWith } from './frame.js';
+import { Lightbox } from './lightbox.js';
+import { useVisit } from './visit.js';
+
+const Tile = memo(({ item, onShow }: { item: PortalItem; onShow(id: string): void }) => {
+  const { thumbnailOf, download } = useVisit();
+  const saving = useAction(download);
+  const [failed, setFailed] = useState(false);
+  return (
+    <li className="overflow-hidden rounded-lg border bg-surface shadow-xs">
+      <button
+        type="button"
+        aria-label={`View ${item.name}`}
+        onClick={() => onShow(item.id)}
+        className="relative grid aspect-4/3 w-full place-items-center bg-subtle -outline-offset-2 hover:brightness-95"
+      >
+        {item.mime.startsWith('image/') && item.mime !== 'image/svg+xml' && !failed ? (
+          <img
+            src={`${thumbnailOf(item)}&v=${item.version}`}
+            alt=""
+            loading="lazy"
+            decoding="async"
+            onError={() => setFailed(true)}
+            className="absolute inset-0 size-full object-cover"
+          />
+        ) : (
+          <FileIcon contentType={item.mime} className="size-10 stroke-[1.25]" />
+        )}
+      </button>
+      <div className="flex items-center py-1.5 pr-1 pl-3">
+        <div className="min-w-0 flex-1">
+          <p className="truncate font-medium" title={item.name}>
+            {item.name}
+          </p>
+          <p className="text-xs text-muted">{formatBytes(item.byteSize)}</p>
+        </div>
+        <IconButton icon={Download} size="lg" label={`Download ${item.name}`} onClick={() => saving.run(item)} />
+      </div>
+    </li>
+  );
+});
+
+export function Gallery({ portal: { name, description, expiresAt, branding, items } }: { portal: Portal }) {
+  const saving = useAction(useVisit().download);
+  const [shownId, setShownId] = useState<string>();
+  const shown = items.find(({ id }) => id === shownId);
+  const size = items.reduce((sum, { byteSize }) => sum + byteSize, 0);
+  useEffect(() => {
+    document.title = name;
+  }, [name]);
+  return (
+    <>
+      <div className="flex flex-wrap items-start justify-between gap-x-8 gap-y-4">
+        <div className="flex min-w-0 flex-1 basis-80 flex-col gap-2 wrap-anywhere">
+          <h1 className="text-2xl font-semibold tracking-tight md:text-3xl">{name}</h1>
+          {description && <p className="max-w-2xl text-base whitespace-pre-wrap">{description}</p>}
+          <p className="text-muted">
+            {plural(items.length, 'file')} · {formatBytes(size)}
+            {expiresAt && ` · Available until ${formatDateTime(expiresAt)}`}
+          </p>
+        </div>
+        {items.length > 0 && (
+          <Button
+            variant="primary"
+            size="lg"
+            icon={Download}
+            busy={saving.busy}
+            style={filledWith(branding.accentColor)}
+            className="max-sm:w-full"
+            onClick={() => saving.run()}
+          >
+            Download all
+          </Button>
+        )}
+      </div>
+      {items.length === 0 ? (
+        <EmptyState icon={FolderOpen} title="No files yet">
+          They appear here once {branding.name} adds them.
+        </EmptyState>
+      ) : (
+        <ul aria-label="Files" className="grid grid-cols-2 gap-3 sm:grid-cols-3 md:gap-4 lg:grid-cols-4">
+          {items.map((item) => (
+            <Tile key={item.id} item={item} onShow={setShownId} />
+          ))}
+        </ul>
+      )}
+      {shown && <Lightbox items={items} item={shown} onShow={setShownId} />}
+    </>
+  );
+}
