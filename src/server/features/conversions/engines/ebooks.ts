@@ -1,4 +1,4 @@
-import { rename } from 'node:fs/promises';
+import { mkdir, rename } from 'node:fs/promises';
 import { runProgram } from '../../../platform/sandbox/index.js';
 import { encrypted, unreadable } from '../conversion-error.js';
 import { type Engine, needProgram, runChild } from './engine.js';
@@ -13,7 +13,8 @@ export const ebooks: Engine = {
     const { inputFormat, run } = task;
     // A book that has no title of its own is called after its file.
     const title = [...task.title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()].slice(0, 50).join('') || 'Book';
-    const input = `./${title}.${inputFormat}`;
+    const input = `book/${title}.${inputFormat}`;
+    await mkdir(run.folder.file('book'));
     if (inputFormat === 'txt') await runChild('text', task, { output: input });
     else await rename(run.folder.file(task.input), run.folder.file(input));
     const onOutput = (text: string) => {
