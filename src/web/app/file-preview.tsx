@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { cx, FileIcon, Loaded, MediaPreview, NoPreview, previewFrame, previewKind } from '../ui/index.js';
 import { client } from './session.js';
 
@@ -56,30 +56,34 @@ export function FilePreview({ contentType, name, className, ...file }: PreviewPr
   );
 }
 
-/** A picture's thumbnail, or the icon of the type. `className` sets the size. */
-export function Thumbnail({ contentType, className = 'size-8 rounded', ...file }: PreviewProps) {
+function Picture({ fallback, ...file }: PreviewOf & { fallback: ReactNode }) {
   // What only flies past in a scroll is never asked for.
   const [lingered, setLingered] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setLingered(true), 80);
     return () => clearTimeout(timer);
   }, []);
-  const url = usePreviewUrl(file, { thumbnail: true, enabled: lingered && isRaster(contentType) }).data?.url;
+  const url = usePreviewUrl(file, { thumbnail: true, enabled: lingered }).data?.url;
   const [failedUrl, setFailedUrl] = useState<string>();
+  if (!url || url === failedUrl) return fallback;
+  return (
+    <img
+      src={url}
+      alt=""
+      draggable={false}
+      decoding="async"
+      onError={() => setFailedUrl(url)}
+      className="size-full min-h-0 object-cover"
+    />
+  );
+}
+
+/** A picture's thumbnail, or the icon of the type. `className` sets the size. */
+export function Thumbnail({ contentType, className = 'size-8 rounded', ...file }: PreviewProps) {
+  const icon = <FileIcon contentType={contentType} className="size-[clamp(1rem,30%,2.5rem)] stroke-[1.5]" />;
   return (
     <span className={cx('grid shrink-0 place-items-center overflow-hidden bg-subtle', className)}>
-      {url && url !== failedUrl ? (
-        <img
-          src={url}
-          alt=""
-          draggable={false}
-          decoding="async"
-          onError={() => setFailedUrl(url)}
-          className="size-full min-h-0 object-cover"
-        />
-      ) : (
-        <FileIcon contentType={contentType} className="size-[clamp(1rem,30%,2.5rem)] stroke-[1.5]" />
-      )}
+      {isRaster(contentType) ? <Picture {...file} fallback={icon} /> : icon}
     </span>
   );
 }

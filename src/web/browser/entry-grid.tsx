@@ -128,7 +128,7 @@ export function EntryGrid({ entries, selection, tiles, header, onParent }: Entry
             openParent: onParent,
           })
         }
-        className="group/grid @container min-h-0 flex-1 overflow-y-scroll px-2 outline-none md:px-6"
+        className="group/grid @container min-h-0 flex-1 overflow-y-scroll bg-surface px-2 outline-none will-change-scroll md:px-6"
       >
         {!tiles && header}
         <div role="rowgroup" className="relative" style={{ height: lines.getTotalSize() }}>

@@ -192,7 +192,7 @@ export const EntryView = memo(function EntryView({
       }}
       style={{ top, left, width, height }}
       className={cx(
-        'group absolute -outline-offset-2 outline-accent select-none aria-selected:bg-accent-soft',
+        'group absolute contain-strict -outline-offset-2 outline-accent select-none aria-selected:bg-accent-soft',
         tile
           ? 'overflow-hidden rounded-xl border bg-raised hover:border-line-strong aria-selected:border-accent'
           : 'flex items-center border-b hover:bg-ink/3',

@@ -72,7 +72,7 @@ export function Shell() {
       <aside aria-label="Workspace" className="w-60 shrink-0 max-lg:hidden">
         <Sidebar />
       </aside>
-      <div className="flex min-w-0 flex-1 flex-col overflow-hidden bg-surface lg:my-2 lg:mr-2 lg:rounded-xl lg:border lg:shadow-xs">
+      <div className="flex min-w-0 flex-1 flex-col bg-surface lg:pb-2 lg:my-2 lg:mr-2 lg:rounded-xl lg:border lg:shadow-xs">
         <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2 md:px-3">
           <IconButton
             icon={PanelLeft}
