@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { BlobReport, OnProgress } from '../server/app/backups/each-blob.js';
 import { formatSize } from './client/output.js';
 import { withProgress } from './client/progress.js';
-import { localSettings, withLocalInstall } from './local-install.js';
+import { localSettings, withExistingInstall } from './local-install.js';
 
 /** A bar on a terminal; elsewhere, as under cron, a line every ten seconds. */
 function showingProgress<Result>(work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
@@ -40,7 +40,7 @@ export function backup(program: Command): void {
     .description('add a snapshot of this install to a folder, copying only new files; the server can keep running')
     .option('--keep <count>', 'then drop all but this many snapshots, and the files that only they need', positive)
     .action((folder: string, { keep }: { keep?: number }) =>
-      withLocalInstall(async (services) => {
+      withExistingInstall(async (services) => {
         const { backUp } = await import('../server/app/backups/back-up.js');
         const { describeBlob } = await import('../server/app/backups/verify.js');
         const result = await showingProgress((onProgress) => backUp(services, folder, keep, onProgress));
@@ -78,7 +78,7 @@ export function verify(program: Command): void {
     .command('verify')
     .description('read every stored file and compare it with its hash')
     .action(() =>
-      withLocalInstall(async (services) => {
+      withExistingInstall(async (services) => {
         const checks = await import('../server/app/backups/verify.js');
         const result = await showingProgress((onProgress) => checks.verify(services, onProgress));
         for (const id of result.strays)

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Services } from '../server/features/feature.js';
 import type { Settings } from '../server/settings/index.js';
 
@@ -10,4 +11,18 @@ export async function localSettings(): Promise<Settings> {
 export async function withLocalInstall<Result>(work: (services: Services) => Promise<Result>): Promise<Result> {
   const { withInstall } = await import('../server/app/open-install.js');
   return withInstall(await localSettings(), work);
+}
+
+/** Run from the wrong folder, as cron does, a command would otherwise make an empty install and report success on it. */
+export async function withExistingInstall<Result>(work: (services: Services) => Promise<Result>): Promise<Result> {
+  const { databaseUrl, dataDir } = await localSettings();
+  const [place, setting] = databaseUrl ? ['this database', 'HOLDFAST_DATABASE_URL'] : [dataDir, 'HOLDFAST_DATA_DIR'];
+  const refusal = new Error(
+    `There is no install with an account in ${place}. Check ${setting} and the working folder.`,
+  );
+  if (!databaseUrl && !existsSync(dataDir)) throw refusal;
+  return withLocalInstall(async (services) => {
+    if (!(await services.db.read.selectFrom('users').select('id').limit(1).executeTakeFirst())) throw refusal;
+    return work(services);
+  });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { withLocalInstall } from './local-install.js';
+import { withExistingInstall } from './local-install.js';
 
 export function rotateKey(program: Command): void {
   program
@@ -7,7 +7,7 @@ export function rotateKey(program: Command): void {
     .description('move every encrypted file to the first key of HOLDFAST_ENCRYPTION_KEY, so that the others can go')
     .action(async () => {
       const { rotateKeys } = await import('../server/features/encryption/index.js');
-      const rotated = await withLocalInstall(rotateKeys);
+      const rotated = await withExistingInstall(rotateKeys);
       console.log(
         `Moved ${rotated} stored files. All now use the first key; only older backups still need the others.`,
       );
