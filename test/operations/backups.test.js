@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import {
@@ -176,6 +176,32 @@ test('a damaged or newer backup is refused, and no server starts on half a resto
   expect((await runCli(['serve'], { env })).stderr).toMatch(/restore into this install has not finished/);
   await writeFile(join(snapshot, 'rows.jsonl.gz'), rows);
   await succeeds(['restore', backup], env);
+});
+
+test('a repeated restore replaces the rows that it loaded itself, but never those of a working install', async () => {
+  const [backup, env] = [folderOf('incremental'), { HOLDFAST_DATA_DIR: folderOf('repeated') }];
+  // A folder in the secret's place stops the restore between its rows and its last step.
+  await mkdir(folderOf('repeated/secret.key'), { recursive: true });
+  expect((await server.cli(['restore', backup], env)).code).toBe(1);
+  await rm(folderOf('repeated/secret.key'), { recursive: true });
+  await copyFile(folderOf('repeated/blobs/owner'), folderOf('unfinished-owner'));
+  await succeeds(['restore', backup], env);
+
+  await copyFile(folderOf('unfinished-owner'), folderOf('repeated/blobs/owner'));
+  expect((await server.cli(['restore', backup], env)).stderr).toMatch(/this database has accounts/);
+});
+
+test('commands that are pointed at no install fail, instead of reporting success on an empty one', async () => {
+  await mkdir(folderOf('bare'));
+  for (const [args, folder] of [
+    [['backup', folderOf('of-nothing')], 'bare'],
+    [['verify'], 'absent'],
+    [['rotate-key'], 'absent'],
+  ]) {
+    const { code, stderr } = await server.cli(args, { HOLDFAST_DATA_DIR: folderOf(folder) });
+    expect([code, stderr]).toEqual([1, expect.stringContaining('There is no install with an account')]);
+  }
+  expect(await readdir(server.folder)).not.toContain('absent');
 });
 
 describeWith(['initdb', 'weed'], 'an install grows and shrinks by restoring', () => {

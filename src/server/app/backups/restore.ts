@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { type BlobStore, DiskStore, dropPauses, KeyRing, openStore } from '../../platform/blobs/index.js';
+import { DiskStore, dropPauses, KeyRing, openStore } from '../../platform/blobs/index.js';
 import { second } from '../../platform/clock.js';
 import { Secrets } from '../../platform/crypto/secrets.js';
 import { loadDatabase } from '../../platform/db/dump.js';
@@ -18,6 +18,9 @@ import { knownMigrations } from '../open-install.js';
 import { blobsOf, listSnapshots, type Manifest, readManifest, readPages, snapshotsIn } from './backup-folder.js';
 import { copyBlob, holds } from './copy-blob.js';
 import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
+
+/** Tells rows that an unfinished restore loaded, which another may replace, from those of a working install. */
+const loadedMark = 'restoring';
 
 export interface RestoreOptions {
   /** The newest unless given. */
@@ -49,7 +52,9 @@ export async function restore(
     const store = await openStore(settings);
     // Until the last step this mark stands in for the owner, so no server starts on half a restore.
     const mark = `restoring ${manifest.installId}`;
-    if ((await store.readOwner()) !== mark) await requireEmpty(engine, store, manifest);
+    if ((await store.readOwner()) !== mark)
+      for await (const _id of store.list()) throw refuse('this blob store holds files');
+    await requireEmptyDatabase(engine, manifest);
     await store.writeOwner(mark);
 
     const [source, keys] = [await DiskStore.open(join(folder, 'blobs')), new KeyRing(settings.encryptionKey)];
@@ -66,10 +71,16 @@ export async function restore(
     );
     await loadDatabase(engine, readPages(snapshot), async (tx) => {
       await dropPauses(tx);
+      await tx
+        .insertInto('install')
+        .values({ name: loadedMark, value: name })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
       if (!options.nothingWrittenSince) await skipRevisionNumbers(tx, manifest);
     });
     if (!settings.secretKey) await replaceFile(secretPath(settings.dataDir), secret);
     await store.writeOwner(manifest.installId);
+    await engine.kysely.deleteFrom('install').where('name', '=', loadedMark).execute();
     return { ...report, snapshot: name };
   } finally {
     await engine.close();
@@ -94,9 +105,10 @@ async function matchingSecret({ secretKey }: Settings, folder: string, manifest:
   );
 }
 
-async function requireEmpty(engine: Engine, store: BlobStore, manifest: Manifest): Promise<void> {
-  const refuse = (found: string) => new StartupError(`A backup is restored into an empty install only, and ${found}.`);
-  for await (const _id of store.list()) throw refuse('this blob store holds files');
+const refuse = (found: string) => new StartupError(`A backup is restored into an empty install only, and ${found}.`);
+
+/** Asked when a restore is repeated too, since the settings may by then name another database. */
+async function requireEmptyDatabase(engine: Engine, manifest: Manifest): Promise<void> {
   if (engine.dialect === 'postgres') {
     const others = sql`select 1 from pg_stat_activity where datname = current_database()
       and application_name like 'holdfast %' and application_name != current_setting('application_name')`;
@@ -113,8 +125,11 @@ async function requireEmpty(engine: Engine, store: BlobStore, manifest: Manifest
       throw refuse("this database holds another program's tables");
     return;
   }
-  if (await engine.kysely.selectFrom('users').select('id').limit(1).executeTakeFirst())
-    throw refuse('this database has accounts');
+  // The second migration makes the table of accounts.
+  const account =
+    applied.length > 1 && (await engine.kysely.selectFrom('users').select('id').limit(1).executeTakeFirst());
+  const loaded = engine.kysely.selectFrom('install').select('name').where('name', '=', loadedMark);
+  if (account && !(await loaded.executeTakeFirst())) throw refuse('this database has accounts');
   if (applied.some((name) => !manifest.migrations.includes(name)))
     throw refuse('a newer release has set this database up; use a new one');
 }
