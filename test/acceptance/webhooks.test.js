@@ -1,5 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
+import { webhookEvents } from '../../dist/contract/webhook-events.js';
+import { verifyWebhook } from '../../dist/sdk/index.js';
 import { day, noise, second, useServer } from '../support/index.js';
 import { usePlansFile } from '../support/plans-file.js';
 import { startReceiver } from '../support/receiver.js';
@@ -26,6 +28,13 @@ function verifies({ headers, body }, secret) {
   const timestamp = headers['x-service-timestamp'];
   const expected = `v1=${createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex')}`;
   return headers['x-service-signature'] === expected && Math.abs(server.now() / 1000 - timestamp) < 300;
+}
+
+/** The SDK accepts the delivery, and the documented schema describes all of it. */
+async function expectAsDocumented({ headers, body, json }, secret) {
+  const toleranceSeconds = 300 + server.clockOffset / second;
+  expect(await verifyWebhook({ secret, body, headers, toleranceSeconds })).toEqual(json);
+  expect(webhookEvents[json.type].parse(json)).toEqual(json);
 }
 
 test('each way of publishing sends its own payload, signed, as compact JSON with sorted keys', async () => {
@@ -74,6 +83,7 @@ test('each way of publishing sends its own payload, signed, as compact JSON with
       'user-agent': expect.stringMatching(/\/1\.0$/),
     });
     expect([verifies(request, webhook.secret), verifies(request, 'whsec_other')]).toEqual([true, false]);
+    await expectAsDocumented(request, webhook.secret);
   }
   expect((await workspace.api.ok('GET', path)).items).toEqual([{ ...webhook, secret: undefined }]);
 });
@@ -238,7 +248,10 @@ test('chat messages keep a hostile name as text, within each app’s limits', as
 });
 
 test('each delivery threshold fires once a period, and of a burst only the highest', async () => {
-  const { workspace, bucket } = await listening('/threshold', { plan: 'pro', events: ['asset.delivery.threshold'] });
+  const { workspace, webhook, bucket } = await listening('/threshold', {
+    plan: 'pro',
+    events: ['asset.delivery.threshold'],
+  });
   const { url } = await workspace.put(bucket, 'a.bin', noise(1000));
   async function deliver(bytes) {
     await (await fetch(url, { headers: { Range: `bytes=0-${bytes - 1}` } })).arrayBuffer();
@@ -249,6 +262,7 @@ test('each delivery threshold fires once a period, and of a burst only the highe
   expect(await deliver(400)).toEqual([80]);
   expect(await deliver(50)).toEqual([80]);
   expect(await deliver(51)).toEqual([80, 100]);
+  await expectAsDocumented(receiver.at('/threshold')[1], webhook.secret);
   expect(receiver.at('/threshold')[1].json.data).toMatchObject({
     limit: 1000,
     usage: 1000,
@@ -263,4 +277,29 @@ test('each delivery threshold fires once a period, and of a burst only the highe
   }
   await server.advance(31 * day);
   expect(await deliver(500)).toEqual([80, 100, 50]);
+});
+
+test('a deleted workspace loses its many deliveries and rollups in steps, before its own row goes', async () => {
+  const { workspace, webhook } = await listening('/doomed');
+  const many = 'with recursive n (i) as (select 1 union all select i + 1 from n where i < 2500)';
+  const [id, now] = [workspace.id, server.now()];
+  for (const rows of [
+    `webhook_deliveries select 'd' || i, '${webhook.id}', 'e' || i, 't', '{}', 'delivered', 1, 204, null, ${now}`,
+    `traffic select '${id}', 'day', 'a' || i, ${now}, 1, 1, 1, 0, 0, '[]', 1`,
+    `traffic_sources select '${id}', 'day', 'a' || i, ${now}, 'direct:direct', 1, 1`,
+  ])
+    await server.sql(`${many} insert into ${rows} from n`);
+  // This row makes the last step fail, which leaves to be seen what the earlier ones did.
+  await server.sql('create table holds_on (id bytetext references workspaces)');
+  await server.sql(`insert into holds_on values ('${id}')`);
+  await workspace.owner.ok('POST', '/api/workspaces', { body: { name: 'Next' } });
+  await workspace.owner.ok('DELETE', '/api/workspaces/current', { body: { name: 'Test workspace' } });
+  await server.settle();
+  for (const rows of [
+    `webhook_deliveries where webhook_id = '${webhook.id}'`,
+    `traffic where workspace_id = '${id}'`,
+    `traffic_sources where workspace_id = '${id}'`,
+  ])
+    expect((await server.sql(`select count(*) as count from ${rows}`))[0].count).toBeLessThan(1000);
+  await server.sql('drop table holds_on');
 });

@@ -2,10 +2,15 @@ import { deliveryObservers } from '../delivery/index.js';
 import type { Feature, Services } from '../feature.js';
 import { analyticsRoutes } from './routes.js';
 import { TrafficCounter } from './traffic-counter.js';
-import { pruneRollups } from './windows.js';
+import { clearRollups, pruneRollups } from './windows.js';
 
 export function analytics(services: Services): Feature {
   const counter = new TrafficCounter(services);
   deliveryObservers(services).push((delivered) => counter.count(delivered));
-  return { routes: analyticsRoutes(services), flush: () => counter.flush(), chores: [pruneRollups(services)] };
+  return {
+    routes: analyticsRoutes(services),
+    flush: () => counter.flush(),
+    chores: [pruneRollups(services)],
+    listeners: [clearRollups],
+  };
 }

@@ -2,9 +2,11 @@ import { sql } from 'kysely';
 import type { AnalyticsRange } from '../../../contract/analytics.js';
 import { fail } from '../../http/errors.js';
 import { day, hour } from '../../platform/clock.js';
-import { prune } from '../../platform/db/index.js';
+import { deleteSome, prune } from '../../platform/db/index.js';
+import { on } from '../../platform/hooks.js';
 import type { Chore } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
+import { workspaceClearing } from '../workspaces/index.js';
 import type { Span } from './tables.js';
 
 const shapes: Record<AnalyticsRange, { span: Span; step: number; points: number }> = {
@@ -40,4 +42,9 @@ export const pruneRollups = ({ db, clock }: Services): Chore => ({
     }
     await prune(db, 'admitted_sources', sql`starts_at < ${hours}`, signal);
   },
+});
+
+export const clearRollups = on(workspaceClearing, async (tx, { workspaceId }) => {
+  const own = sql<boolean>`workspace_id = ${workspaceId}`;
+  return (await deleteSome(tx, 'traffic', own)) || deleteSome(tx, 'traffic_sources', own);
 });

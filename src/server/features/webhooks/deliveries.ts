@@ -3,13 +3,14 @@ import { formatTimestamp } from '../../../contract/time.js';
 import type { WebhookDelivery } from '../../../contract/webhooks.js';
 import { fail } from '../../http/errors.js';
 import { hour } from '../../platform/clock.js';
-import { prune, type Reader } from '../../platform/db/index.js';
+import { deleteSome, prune, type Reader } from '../../platform/db/index.js';
+import { on } from '../../platform/hooks.js';
 import { newId } from '../../platform/ids.js';
 import type { Chore } from '../../platform/jobs/index.js';
 import { eventLife } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { limitError, periodOf, planOf } from '../plans/index.js';
-import { lockWorkspace } from '../workspaces/index.js';
+import { lockWorkspace, workspaceClearing } from '../workspaces/index.js';
 import { getWebhook } from './manage-webhooks.js';
 import { addDelivery, deliveriesResource, spendDelivery } from './queue-deliveries.js';
 import { post, queueAttempt, recordAttempt } from './send-delivery.js';
@@ -117,3 +118,11 @@ export const pruneDeliveries = ({ db, clock }: Services): Chore => ({
       signal,
     ),
 });
+
+export const clearDeliveries = on(workspaceClearing, (tx, { workspaceId }) =>
+  deleteSome(
+    tx,
+    'webhook_deliveries',
+    sql`webhook_id in (select id from webhooks where workspace_id = ${workspaceId})`,
+  ),
+);

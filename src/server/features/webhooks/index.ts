@@ -1,6 +1,6 @@
 import { handle } from '../../platform/jobs/index.js';
 import type { Feature, Services } from '../feature.js';
-import { pruneDeliveries } from './deliveries.js';
+import { clearDeliveries, pruneDeliveries } from './deliveries.js';
 import { queueDeliveries } from './queue-deliveries.js';
 import { webhookRoutes } from './routes.js';
 import { sendDelivery, sendJob } from './send-delivery.js';
@@ -12,7 +12,7 @@ export { postJson, sortedJson } from './post.js';
 
 export const webhooks = (services: Services): Feature => ({
   routes: webhookRoutes(services),
-  listeners: [queueDeliveries(services)],
+  listeners: [queueDeliveries(services), clearDeliveries],
   jobs: [handle(sendJob, (payload, { signal }) => sendDelivery(services, payload, signal))],
   chores: [pruneDeliveries(services)],
 });

@@ -1,6 +1,7 @@
+import { sql } from 'kysely';
 import type { MemberCaller } from '../../http/caller.js';
 import { fail } from '../../http/errors.js';
-import type { Tx } from '../../platform/db/index.js';
+import { deleteSome } from '../../platform/db/index.js';
 import { Hook } from '../../platform/hooks.js';
 import { Job } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
@@ -8,14 +9,12 @@ import { lockMembershipsOf } from './create-workspace.js';
 import { lockAs } from './members.js';
 import { requirePasswordSession } from './people.js';
 
-const step = 2000;
-
 /** A workspace was deleted. Listeners make what is public vanish at once; the rows can wait for `workspaceClearing`. */
 export const workspaceDeleted = new Hook<{ workspaceId: string }>('workspace deleted');
 
 /**
  * Fired again and again for a deleted workspace. A listener with many rows removes a bounded number and says
- * whether it found any. Whatever is left in the end goes with the workspace's own row.
+ * whether there may be more. Whatever is left in the end goes with the workspace's own row.
  */
 export const workspaceClearing = new Hook<{ workspaceId: string }, boolean>('workspace clearing');
 
@@ -50,15 +49,9 @@ export function clearWorkspace({ db, hooks }: Services, workspaceId: string, sig
   return db.writeInSteps(async (tx) => {
     if ((await hooks.fire(tx, workspaceClearing, { workspaceId })).includes(true)) return true;
     for (const table of ['audit_entries', 'events', 'jobs'] as const) {
-      if (await deleteSome(tx, table, workspaceId)) return true;
+      if (await deleteSome(tx, table, sql`workspace_id = ${workspaceId}`)) return true;
     }
     await tx.deleteFrom('workspaces').where('id', '=', workspaceId).execute();
     return false;
   }, signal);
-}
-
-async function deleteSome(tx: Tx, table: 'audit_entries' | 'events' | 'jobs', workspaceId: string): Promise<boolean> {
-  const some = tx.selectFrom(table).select('id').where('workspace_id', '=', workspaceId).limit(step);
-  const doomed = tx.deleteFrom(table).where('workspace_id', '=', workspaceId).where('id', 'in', some);
-  return (await doomed.executeTakeFirst()).numDeletedRows > 0n;
 }
