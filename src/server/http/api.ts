@@ -41,6 +41,10 @@ export async function createApi(routes: Route[], authorize: Authorize, log: Logg
         const response = reply.hijack().raw;
         const began = performance.now();
         response.setHeader('X-Request-Id', requestIdOf(request.raw));
+        // Silence while the server works, as on deleting a large bucket, is not the caller's idleness.
+        response.on('timeout', () => {
+          if (!request.raw.complete || response.headersSent) response.destroy();
+        });
         void answer(route, authorize, request, response)
           .catch((error) => sendError(log, response, error))
           .then(() => {
