@@ -99,14 +99,46 @@ describeWith(['clamd'], 'malware scanning', () => {
     expect(await answerAt(url)).toEqual([200, 'new']);
   });
 
+  test('cancelling a session that waits for its scan takes its revision back, and deleting the file ends the session', async () => {
+    const { workspace } = server;
+    const bucket = await workspace.addBucket();
+    const { assetId, url } = await workspace.put(bucket, 'a.txt', 'good');
+    await workspace.put(bucket, 'a.txt', 'rolled back');
+    await server.settle();
+    await api('POST', `/api/assets/${assetId}/versions/1/promote`);
+    await clamd.halt();
+    const [replacing, fresh, deleted] = [
+      await upload(bucket, 'a.txt', 'regretted'),
+      await upload(bucket, 'b.txt', 'regretted'),
+      await upload(bucket, 'c.txt', 'deleted'),
+    ];
+    for (const { id } of [replacing, fresh])
+      expect((await api('DELETE', `/api/upload-sessions/${id}`)).body.status).toBe('cancelled');
+    await api('DELETE', `/api/assets/${bucket}/objects`, { query: { key: 'c.txt' } });
+    await clamd.resume();
+    await server.advance(minute);
+    expect(await answerAt(url)).toEqual([200, 'good']);
+    for (const gone of [`${url}?v=3`, workspace.linkTo(fresh.objectAssetId)])
+      expect((await answerAt(gone))[0]).toBe(404);
+    expect((await reread(deleted)).status).toBe('cancelled');
+  });
+
+  /** clamd's hang-up can overtake its answer, and the scan is then tried again. */
+  async function outlastHangUps() {
+    const retrying = () =>
+      server.sql("select id from jobs where type = 'scanning.scan' and status = 'queued' and attempts > 0");
+    for (let round = 0; round < 20 && (await retrying()).length > 0; round++) await server.advance(minute);
+  }
+
   test('a file past a size limit is never called clean, and passes only once the operator allows that', async () => {
     const bucket = await server.workspace.addBucket();
     const sessions = [
       await upload(bucket, 'past-clamd', noise(9 * MiB)),
       await upload(bucket, 'past-ours', noise(11 * MiB)),
     ];
+    await outlastHangUps();
     for (const [index, limit] of ['StreamMaxLength', 'HOLDFAST_SCAN_MAX_BYTES'].entries()) {
-      expect(sessions[index]).toMatchObject({
+      expect(await reread(sessions[index])).toMatchObject({
         status: 'failed',
         error: { code: 'scan_error', message: expect.stringContaining(limit) },
       });
@@ -114,6 +146,7 @@ describeWith(['clamd'], 'malware scanning', () => {
     }
     await server.restart({ env: { HOLDFAST_SCAN_OVERSIZE: 'allow', HOLDFAST_SCAN_MODE: 'sync' } });
     await server.advance(day);
+    await outlastHangUps();
     for (const { objectAssetId } of sessions) {
       expect(await statOf(objectAssetId)).toMatchObject({
         scanStatus: null,

@@ -6,7 +6,7 @@ import { lockWorkspace } from '../workspaces/index.js';
 import { announcePublished } from './announce.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
-import { getFile, getRevision, isClean } from './queries.js';
+import { findFile, findRevision, getFile, getRevision, isClean } from './queries.js';
 import { removeFile } from './remove-file.js';
 import type { RevisionRow } from './tables.js';
 
@@ -90,4 +90,13 @@ export async function deleteRevision(
   }
   await tx.deleteFrom('revisions').where('id', '=', revision.id).execute();
   await recordAudit(services, tx, by, { action: 'asset.version_delete', asset: file, metadata: { version: number } });
+}
+
+/** Takes back a revision that was never served: the link returns to what it served before. Call it under `lockWorkspace`. */
+export async function withdrawRevision(services: Services, tx: Tx, by: Acting, name: RevisionName): Promise<void> {
+  const file = await findFile(tx, name.assetId);
+  if (!file || !(await findRevision(tx, file.id, name.number))) return;
+  const before = file.fallback_number === null ? undefined : await findRevision(tx, file.id, file.fallback_number);
+  if (before && file.current_number === name.number) await makeCurrent(tx, file, before.number, services.clock.now());
+  await deleteRevision(services, tx, by, name, true);
 }

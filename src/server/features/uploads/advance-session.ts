@@ -4,6 +4,7 @@ import { minute } from '../../platform/clock.js';
 import type { Tx } from '../../platform/db/index.js';
 import type { Chore } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
+import { withdrawRevision } from '../files/index.js';
 import { finalizeUploadJob } from './finalize-upload.js';
 import { expiredEnding, getSession, isFinal, lockSession, noError, takesBytes, updateSession } from './sessions.js';
 import { fillSlot, sealSlot } from './slots.js';
@@ -72,6 +73,10 @@ export function cancelSession(services: Services, { workspaceId, sessionId }: Se
     const session = await lockSession(tx, workspaceId, sessionId);
     if (session.status === 'cancelled') return session;
     if (isFinal(session.status)) fail(409, 'Completed uploads cannot be cancelled');
+    if (session.file_id !== null && session.revision_number !== null) {
+      const by = { workspaceId, userId: session.user_id, keyId: session.key_id };
+      await withdrawRevision(services, tx, by, { assetId: session.file_id, number: session.revision_number });
+    }
     return updateSession(services, tx, session, { status: 'cancelled', ...noError });
   });
 }
@@ -96,4 +101,28 @@ export const expireSessions = (services: Services): Chore => ({
       }
       return expired.length > 0;
     }, signal),
+});
+
+/** A revision that is deleted before its scan has a result never gets one, so its session would wait for ever. */
+export const endOrphanedSessions = (services: Services): Chore => ({
+  name: 'end-orphaned-upload-sessions',
+  every: minute,
+  async run() {
+    const orphans = await services.db.read
+      .selectFrom('upload_sessions')
+      .innerJoin('workspaces', 'workspaces.id', 'upload_sessions.workspace_id')
+      .leftJoin('revisions', 'revisions.id', 'upload_sessions.revision_id')
+      .select(['upload_sessions.id', 'upload_sessions.workspace_id'])
+      .where('status', '=', 'scanning')
+      .where('revisions.id', 'is', null)
+      .where('workspaces.deleted_at', 'is', null)
+      .limit(500)
+      .execute();
+    for (const { id, workspace_id } of orphans) {
+      await services.db.write(async (tx) => {
+        const session = await lockSession(tx, workspace_id, id);
+        if (!isFinal(session.status)) await updateSession(services, tx, session, { status: 'cancelled', ...noError });
+      });
+    }
+  },
 });

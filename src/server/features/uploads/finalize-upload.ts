@@ -22,8 +22,8 @@ export async function finalizeUpload(services: Services, sessionId: string, run:
     const retrying = { error_code: 'commit_retrying', error_message: 'A temporary problem; trying again' };
     const givingUp = ending('failed', 'upload_expired', 'The upload could not be stored in time');
     await services.db.write(async (tx) => {
-      const latest = await findSession(tx, sessionId);
-      if (latest?.status !== 'committing') return;
+      const latest = await lockSession(tx, session.workspace_id, sessionId);
+      if (latest.status !== 'committing') return;
       await updateSession(services, tx, latest, final ? endingFor(error) : run.isLastAttempt ? givingUp : retrying);
     });
     if (!final) throw error;

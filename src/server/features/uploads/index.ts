@@ -1,6 +1,6 @@
 import { handle } from '../../platform/jobs/index.js';
 import type { Feature, Services } from '../feature.js';
-import { expireSessions } from './advance-session.js';
+import { endOrphanedSessions, expireSessions } from './advance-session.js';
 import { endEventStreams } from './event-stream.js';
 import { finalizeUpload, finalizeUploadJob, followScan } from './finalize-upload.js';
 import { pruneBatches } from './finish-batches.js';
@@ -28,7 +28,7 @@ export const uploads = (services: Services): Feature => ({
   routes: uploadRoutes(services),
   mounts: [presignedPut(services)],
   jobs: [handle(finalizeUploadJob, ({ sessionId }, run) => finalizeUpload(services, sessionId, run))],
-  chores: [expireSessions(services), expireSlots(services), pruneBatches(services)],
+  chores: [expireSessions(services), endOrphanedSessions(services), expireSlots(services), pruneBatches(services)],
   listeners: [followScan(services)],
   interrupt: () => endEventStreams(services),
 });

@@ -1,7 +1,8 @@
+import { sql } from 'kysely';
 import { fail } from '../../http/errors.js';
 import type { ByteSource, StagedBlob } from '../../platform/blobs/index.js';
 import { minute } from '../../platform/clock.js';
-import { insertRow, prepared, type Reader, type Tx } from '../../platform/db/index.js';
+import { insertRow, prepared, prune, type Reader, type Tx } from '../../platform/db/index.js';
 import { newUnguessableId } from '../../platform/ids.js';
 import type { Chore } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
@@ -89,9 +90,5 @@ export async function releaseSlot(tx: Tx, id: string | null): Promise<SlotRow | 
 export const expireSlots = ({ db, clock }: Services): Chore => ({
   name: 'expire-upload-slots',
   every: minute,
-  run: (signal) =>
-    db.writeInSteps(async (tx) => {
-      const expired = tx.selectFrom('upload_slots').select('id').where('expires_at', '<=', clock.now()).limit(500);
-      return (await tx.deleteFrom('upload_slots').where('id', 'in', expired).executeTakeFirst()).numDeletedRows > 0n;
-    }, signal),
+  run: (signal) => prune(db, 'upload_slots', sql`expires_at <= ${clock.now()}`, signal),
 });
