@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useServer } from '../support/index.js';
-import { connect, newBucket, outcomeOf, signedRequest } from '../support/s3.js';
+import { connect, md5, newBucket, outcomeOf, signedRequest } from '../support/s3.js';
 
 const server = useServer();
 let s3;
@@ -70,6 +70,15 @@ describe('objects', () => {
       expect(await pagesOf(Bucket, options)).toEqual(expected);
     };
     await fc.assert(fc.asyncProperty(listing, agrees), { seed: 6, numRuns: 150 });
+  });
+
+  test('that arrive in a rush are all kept, and leave no spare blob rows', async () => {
+    const keys = Array.from({ length: 400 }, (_, n) => String(n).padStart(3, '0'));
+    const Bucket = await newBucket(s3);
+    await Promise.all(keys.map((name) => signedRequest(key, 'PUT', `/${Bucket}/${name}`, { body: name })));
+    const { Contents } = await s3.listObjectsV2({ Bucket });
+    expect(Contents.map(({ ETag }) => ETag)).toEqual(keys.map((name) => `"${md5(name)}"`));
+    await expect.poll(() => server.sql(`select id from blobs where state = 'writing'`)).toEqual([]);
   });
 
   test('with like-looking keys stay distinct, in the order of their bytes', async () => {

@@ -37,9 +37,10 @@ export const baseName = (filename: string): string => filename.replace(/^.*[/\\]
 
 /** Why a key cannot name a file, or null if it can. */
 export function keyProblem(key: string): string | null {
-  const { parent, name } = splitKey(key);
   if (/\p{Cc}/u.test(key)) return 'it holds a control character';
-  if (key.split('/').some((segment) => ['', '.', '..'].includes(segment))) return 'it has an empty, "." or ".." part';
+  if (/(^|\/)\.{0,2}(\/|$)/.test(key)) return 'it has an empty, "." or ".." part';
+  if (key.length <= maxNameLength) return null;
+  const { parent, name } = splitKey(key);
   if ([...name].length > maxNameLength) return `its name is longer than ${maxNameLength} characters`;
   if ([...parent].length > maxPathLength + 1) return `its folder path is longer than ${maxPathLength} characters`;
   return Buffer.byteLength(key) > maxKeyBytes ? `it is longer than ${maxKeyBytes} bytes` : null;

@@ -1,21 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import { type Clock, hour, minute } from '../clock.js';
-import { type Database, insertRow, prepared, type Reader, type Tx } from '../db/index.js';
+import { type Clock, minute } from '../clock.js';
+import { type Database, prepared, type Reader, type Tx } from '../db/index.js';
 import { DiskFullError } from '../errors.js';
-import { newId } from '../ids.js';
 import { KiB, MiB } from '../sizes.js';
 import { BlobCache } from './cache.js';
 import { encryptChunks } from './cipher.js';
 import { createDigest } from './digest.js';
+import { BlobIds, stagingLife } from './ids.js';
 import type { KeyRing } from './key-ring.js';
 import { isCollectionPaused } from './pause.js';
 import { readPlain, streamOf } from './read.js';
 import type { BlobStore, ByteRange, ByteSource, Sink } from './store.js';
 import type { BlobRef, StoredBlob } from './tables.js';
 
-/** How long a blob that is being written, or that nothing has named yet, is safe from the collector. */
-const stagingLife = hour;
 /** Left free, so that the database can still commit, and so delete, on a nearly full disk. */
 const diskMargin = 64 * MiB;
 export const headLength = 8 * KiB;
@@ -58,6 +56,7 @@ const selectBlob = prepared((db, { id }: { id: string }) =>
 /** The one way that bytes enter and leave the store. */
 export class Blobs {
   readonly cache = new BlobCache((blob) => this.readAll(blob));
+  readonly #ids: BlobIds;
   #free = { bytes: 0, until: 0 };
 
   constructor(
@@ -65,7 +64,9 @@ export class Blobs {
     readonly keys: KeyRing,
     private readonly db: Database,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.#ids = new BlobIds(db, clock);
+  }
 
   /**
    * Writes bytes durably, counting and hashing them as they pass. To keep the blob, call `adopt`
@@ -73,13 +74,10 @@ export class Blobs {
    */
   async stage(source: ByteSource, options: StageOptions = {}): Promise<StagedBlob> {
     const limit = options.size ?? options.maxSize ?? Number.POSITIVE_INFINITY;
-    const [id, now] = [newId(), this.clock.now()];
     await this.requireRoom(options.size ?? 0);
     const key = options.encrypt ? randomBytes(32) : null;
     const wrapped_key = key && this.keys.wrap(key);
-    // The row comes first: only what the database recorded is ever deleted.
-    const row = { id, size: 0, sha256: '', md5: '', wrapped_key, keep_until: now + stagingLife, created_at: now };
-    await this.db.write((tx) => insertRow(tx, 'blobs', { ...row, state: 'writing' }));
+    const id = await this.#ids.take(wrapped_key);
 
     const digest = createDigest(limit);
     const head: Buffer[] = [];

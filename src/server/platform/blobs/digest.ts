@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { MiB } from '../sizes.js';
 
@@ -19,7 +20,8 @@ export interface Digest {
 const inlineLimit = 4 * MiB;
 
 export function createDigest(expectedSize: number): Digest {
-  return expectedSize > inlineLimit ? new ThreadDigest() : inlineDigest();
+  // On a single core, a thread would only add copying and switching.
+  return expectedSize > inlineLimit && availableParallelism() > 1 ? new ThreadDigest() : inlineDigest();
 }
 
 export function inlineDigest(): Digest {

@@ -1,11 +1,11 @@
-import { type FileHandle, mkdir, open, readdir, rm, statfs } from 'node:fs/promises';
+import { mkdir, open, readdir, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { flushFolder, readTextIfPresent, replaceFile } from '../durable-files.js';
-import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
-import { KiB, MiB } from '../sizes.js';
+import { errorCode, UnavailableError } from '../errors.js';
+import { KiB } from '../sizes.js';
 import { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
+import { failure, writeNewFile } from './write-file.js';
 
-const writeSize = MiB;
 const readSize = 512 * KiB;
 const spareBuffersKept = 32;
 
@@ -28,26 +28,7 @@ export class DiskStore implements BlobStore {
 
   async write(id: string, source: ByteSource): Promise<void> {
     const folder = await this.#folderFor(id).catch(failure);
-    const file = await open(join(folder, id), 'w', 0o600).catch(failure);
-    let writing: Promise<void> = Promise.resolve();
-    try {
-      let [chunks, length]: [Buffer[], number] = [[], 0];
-      for await (const chunk of source) {
-        chunks.push(chunk);
-        length += chunk.length;
-        if (length < writeSize) continue;
-        // One write stays in flight while the next is gathered.
-        await writing;
-        writing = writeAll(file, chunks, length);
-        writing.catch(() => {});
-        [chunks, length] = [[], 0];
-      }
-      await writing;
-      await writeAll(file, chunks, length);
-      if (this.durable) await Promise.all([file.datasync(), flushFolder(folder)]).catch(failure);
-    } finally {
-      await file.close();
-    }
+    await writeNewFile(join(folder, id), source, this.durable);
   }
 
   async read(id: string, { start, end }: ByteRange, sink: Sink): Promise<void> {
@@ -109,16 +90,4 @@ export class DiskStore implements BlobStore {
     this.#knownFolders.add(folder);
     return folder;
   }
-}
-
-async function writeAll(file: FileHandle, chunks: Buffer[], length: number): Promise<void> {
-  if (length === 0) return;
-  const { bytesWritten } = await file.writev(chunks).catch(failure);
-  // A short write carries no error; writing the rest either works or gives the cause.
-  if (bytesWritten < length) await file.writeFile(Buffer.concat(chunks).subarray(bytesWritten)).catch(failure);
-}
-
-function failure(error: unknown): never {
-  const full = errorCode(error) === 'ENOSPC' || errorCode(error) === 'EDQUOT';
-  throw full ? new DiskFullError(error) : new UnavailableError('storage', error);
 }

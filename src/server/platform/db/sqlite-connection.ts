@@ -5,12 +5,27 @@ import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
 
 const longestWait = 30_000;
 
+interface Prepared {
+  statement: Sqlite.Statement;
+  /** Absent for a statement that returns no rows. */
+  columns?: string[];
+}
+
+const columnsOf = (statement: Sqlite.Statement): string[] => statement.columns().map((column) => column.name);
+
+/** The driver takes longer to build the objects itself. */
+function toRow(columns: string[], values: unknown[]): Record<string, unknown> {
+  const row: Record<string, unknown> = {};
+  for (let index = 0; index < columns.length; index++) row[columns[index] as string] = values[index];
+  return row;
+}
+
 /**
  * Kysely's own SQLite driver prepares every statement anew and begins transactions without the write lock,
  * which fails when the CLI writes at the same moment. This one mends both.
  */
 export class SqliteConnection implements Driver, DatabaseConnection {
-  readonly #statements = new LRUCache<string, Sqlite.Statement>({ max: 1000 });
+  readonly #statements = new LRUCache<string, Prepared>({ max: 1000 });
   readonly #waiting: (() => void)[] = [];
   #busy = false;
 
@@ -73,14 +88,20 @@ export class SqliteConnection implements Driver, DatabaseConnection {
     throw new Error('SQLite queries are paged, not streamed: a stream would hold the only connection.');
   }
 
+  #prepare(sql: string): Prepared {
+    const statement = this.sqlite.prepare(sql);
+    // After a migration, `select *` may mean other columns than those remembered.
+    if (/^\s*(alter|drop)\b/i.test(sql)) this.#statements.clear();
+    const prepared = statement.reader ? { statement: statement.raw(), columns: columnsOf(statement) } : { statement };
+    this.#statements.set(sql, prepared);
+    return prepared;
+  }
+
   #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
     try {
-      let statement = this.#statements.get(sql);
-      if (!statement) {
-        statement = this.sqlite.prepare(sql);
-        this.#statements.set(sql, statement);
-      }
-      if (statement.reader) return { rows: statement.all(parameters) as Row[] };
+      const { statement, columns } = this.#statements.get(sql) ?? this.#prepare(sql);
+      if (columns)
+        return { rows: statement.all(parameters).map((values) => toRow(columns, values as unknown[]) as Row) };
       return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
     } catch (error) {
       const code = errorCode(error) ?? '';

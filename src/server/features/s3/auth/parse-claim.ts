@@ -56,10 +56,10 @@ function fromHeader(request: S3Request, header: string, now: number): Claim {
     const fields = { RequestTime: time, ServerTime: isoTime(now), MaxAllowedSkewMilliseconds: String(allowedSkew) };
     refuse('RequestTimeTooSkewed', undefined, fields);
   }
-  const scope = parseCredential(credential, time, 'AuthorizationHeaderMalformed');
+  const { accessKeyId, scope, region } = parseCredential(credential, time, 'AuthorizationHeaderMalformed');
   const payloadHash =
     request.header('x-amz-content-sha256') ?? refuse('InvalidRequest', 'The header x-amz-content-sha256 is missing');
-  return { ...scope, time, signedHeaders, signature, payloadHash };
+  return { accessKeyId, scope, region, time, signedHeaders, signature, payloadHash };
 }
 
 function fromQuery({ query }: S3Request, now: number): Claim {
@@ -72,18 +72,23 @@ function fromQuery({ query }: S3Request, now: number): Claim {
   if (Number.isNaN(signedAt)) malformed('X-Amz-Date must have the form 20260131T235959Z');
   const life = /^\d+$/.test(expires) ? Number(expires) * second : Number.NaN;
   if (!(life <= longestLife)) malformed(`X-Amz-Expires must be from 0 to ${longestLife / second} seconds`);
-  const scope = parseCredential(field('X-Amz-Credential'), time, 'AuthorizationQueryParametersError');
+  const { accessKeyId, scope, region } = parseCredential(
+    field('X-Amz-Credential'),
+    time,
+    'AuthorizationQueryParametersError',
+  );
 
   if (signedAt > now + allowedSkew) refuse('AccessDenied', 'Request is not valid yet');
   if (signedAt + life <= now) {
     refuse('AccessDenied', 'Request has expired', { Expires: isoTime(signedAt + life), ServerTime: isoTime(now) });
   }
   const payloadHash = query.get('X-Amz-Content-Sha256') ?? 'UNSIGNED-PAYLOAD';
-  return { ...scope, time, signedHeaders, signature, payloadHash };
+  return { accessKeyId, scope, region, time, signedHeaders, signature, payloadHash };
 }
 
 function parseBasicTime(text: string): number {
-  return basicTime.test(text) ? Date.parse(text.replace(basicTime, '$1-$2-$3T$4:$5:$6Z')) : Number.NaN;
+  const at = basicTime.exec(text);
+  return at ? Date.parse(`${at[1]}-${at[2]}-${at[3]}T${at[4]}:${at[5]}:${at[6]}Z`) : Number.NaN;
 }
 
 function parseCredential(credential: string, time: string, code: S3Code) {

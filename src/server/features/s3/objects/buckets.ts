@@ -1,5 +1,6 @@
-import { prepared, type Reader } from '../../../platform/db/index.js';
+import { FreshCache, prepared, type Reader } from '../../../platform/db/index.js';
 import { type BucketRow, findBucket } from '../../buckets/index.js';
+import { perServer } from '../../feature.js';
 import type { Call } from '../call.js';
 import { refuse } from '../protocol/errors.js';
 import { elements } from '../protocol/xml.js';
@@ -26,8 +27,14 @@ export async function findBucketByName(db: Reader, name: string): Promise<Bucket
 export const mayUse = ({ workspace, appKey }: Call, bucket: BucketRow): boolean =>
   bucket.workspace_id === workspace.id && (appKey.bucketId ?? bucket.id) === bucket.id;
 
+/** SQLite has one node, whose every commit empties the cache. Among several nodes, a stale answer would show. */
+const bucketLookup = perServer(({ db }) => {
+  const get = (name: string) => findBucketByName(db.read, name);
+  return db.dialect === 'sqlite' ? new FreshCache(db, get, 500) : { get };
+});
+
 export async function openBucket(call: Call, name: string): Promise<BucketRow> {
-  const bucket = await findBucketByName(call.services.db.read, name);
+  const bucket = await bucketLookup(call.services).get(name);
   if (!bucket) refuse('NoSuchBucket', undefined, { BucketName: name });
   return mayUse(call, bucket) ? bucket : refuse('AccessDenied');
 }
