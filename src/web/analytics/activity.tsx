@@ -19,14 +19,14 @@ const columns: Column<ActivityEntry>[] = [
   { header: 'What', cell: (entry) => <Named name={entry.title} detail={subjectOf(entry)} /> },
   {
     header: 'Remarks',
-    actions: true,
+    align: 'right',
     cell: ({ success, actor }) => (
       <>
-        {!success && <Badge tone="danger">Failed</Badge>} {actor && <Badge>{actor}</Badge>}
+        {actor && <Badge>By you</Badge>} {!success && <Badge tone="danger">Failed</Badge>}
       </>
     ),
   },
-  { header: 'When', actions: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+  { header: 'When', align: 'right', cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];
 
 export function Activity() {

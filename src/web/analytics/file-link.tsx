@@ -1,5 +1,5 @@
 import { Link } from 'react-router';
-import { filePath } from '../app/index.js';
+import { filePath, parentOf } from '../app/index.js';
 import { Named } from '../settings/parts.js';
 
 export function FileLink({
@@ -15,7 +15,7 @@ export function FileLink({
 }) {
   return (
     <Link to={filePath(assetId, tab)} className="block hover:text-accent">
-      <Named name={name} detail={path !== name && path} />
+      <Named name={name} detail={path && parentOf(path)} />
     </Link>
   );
 }

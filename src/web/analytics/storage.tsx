@@ -1,8 +1,8 @@
 import { HardDrive } from 'lucide-react';
 import { Link } from 'react-router';
 import type { StorageReport } from '../../contract/analytics.js';
-import { unlimited } from '../../contract/plans.js';
 import { folderPath, useApi } from '../app/index.js';
+import { unlimited } from '../settings/contract-values.js';
 import { Named } from '../settings/parts.js';
 import { Card, type Column, cx, EmptyState, formatBytes, formatNumber, Loaded, Section, Table } from '../ui/index.js';
 import { FileLink } from './file-link.js';

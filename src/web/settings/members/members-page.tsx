@@ -54,7 +54,9 @@ export default function MembersPage() {
       header: 'Person',
       cell: ({ userId, name, email }) => (
         <span className="flex items-center gap-3">
-          <Avatar name={name} />
+          <span className="max-sm:hidden">
+            <Avatar name={name} />
+          </span>
           <Named name={userId === me.id ? `${name} (you)` : name} detail={email} />
         </span>
       ),

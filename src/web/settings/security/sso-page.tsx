@@ -1,5 +1,5 @@
-import { type ConfiguredSso, ssoCallbackPath, ssoStartPath } from '../../../contract/sso.js';
-import { client, mutate, pageContext, useAction, useApi, useMe, useWorkspace } from '../../app/index.js';
+import type { ConfiguredSso } from '../../../contract/sso.js';
+import { client, mutate, pageContext, useAction, useApi, useMe } from '../../app/index.js';
 import { afterSso } from '../../auth/after-sso.js';
 import {
   Button,
@@ -13,6 +13,7 @@ import {
   Section,
   Switch,
 } from '../../ui/index.js';
+import { ssoCallbackPath } from '../contract-values.js';
 import { ActionRow } from '../parts.js';
 import { ProviderForm } from './sso-provider.js';
 
@@ -80,7 +81,7 @@ function InUse({ active }: { active: ConfiguredSso }) {
   return (
     <Section title="Single sign-on is on" actions={<Button onClick={turnOff}>Turn off…</Button>}>
       <Field label="Sign-in link" hint="Give it to your people, or add it to the provider’s app launcher.">
-        <CopyField label="sign-in link" value={pageContext.baseUrl + ssoStartPath(useWorkspace().id)} />
+        <CopyField label="sign-in link" value={pageContext.baseUrl + active.startPath.split('?')[0]} />
       </Field>
     </Section>
   );

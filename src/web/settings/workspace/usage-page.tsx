@@ -1,5 +1,5 @@
 import { Link } from 'react-router';
-import { type Usage, unlimited } from '../../../contract/plans.js';
+import type { Usage } from '../../../contract/plans.js';
 import { planNames, useApi, useCan } from '../../app/index.js';
 import {
   buttonClass,
@@ -13,6 +13,7 @@ import {
   Progress,
   Section,
 } from '../../ui/index.js';
+import { unlimited } from '../contract-values.js';
 import { ActionRow } from '../parts.js';
 
 const meters = [

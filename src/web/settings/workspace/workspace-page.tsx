@@ -1,4 +1,4 @@
-import { accentThemes } from '../../../contract/workspaces.js';
+import type { accentThemes } from '../../../contract/workspaces.js';
 import { mutate, useCan, useWorkspace } from '../../app/index.js';
 import { CopyField, Field, type FormValues, Input, Notice, Select } from '../../ui/index.js';
 import { Group, Options, SaveForm } from '../parts.js';
@@ -43,7 +43,7 @@ export default function WorkspacePage() {
         </div>
         <Group legend="Accent colour">
           <div className="flex flex-wrap gap-2">
-            {accentThemes.map((accent) => (
+            {Object.entries(accentNames).map(([accent, label]) => (
               <label
                 key={accent}
                 data-accent={accent}
@@ -57,7 +57,7 @@ export default function WorkspacePage() {
                   className="sr-only"
                 />
                 <span className="size-4 rounded-full bg-accent" />
-                {accentNames[accent]}
+                {label}
               </label>
             ))}
           </div>
