@@ -2,7 +2,7 @@ import { ExternalLink, Plus, Share2, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import type { Collection, CollectionItem } from '../../contract/collections.js';
-import { client, FilePickerDialog, refresh, useAction, useApi, useCan } from '../app/index.js';
+import { client, FilePickerDialog, useAction, useApi, useCan } from '../app/index.js';
 import { Button, buttonClass, CopyField, confirm, IconButton, Loaded, Page, PageHeader, Tabs } from '../ui/index.js';
 import { AccessBadge } from './access-badge.js';
 import { Activity } from './activity.js';
@@ -33,7 +33,6 @@ function Details({ collection, items }: { collection: Collection; items: Collect
       async onConfirm() {
         await client.collections.delete(id);
         await navigate('/collections');
-        void refresh();
       },
     });
 
