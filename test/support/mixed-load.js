@@ -47,6 +47,15 @@ export class MixedLoad {
     await choices[this.random(choices.length)].call(this);
   }
 
+  /** Works until a request fails, and resolves with that failure. */
+  async untilFailure() {
+    try {
+      for (;;) await this.step();
+    } catch (error) {
+      return error;
+    }
+  }
+
   /** Whatever was acknowledged and is not there, and any revision that is not a whole file, in words. */
   async losses() {
     const losses = [];

@@ -69,7 +69,11 @@ export class TestServer {
       HOLDFAST_S3_URL: this.s3Url,
     };
     this.env = { ...urls, ...this.env };
-    for (const own of nodes) this.nodes.push(new TestNode(this, { ...(await portSettings()), ...own }));
+    for (const [index, own] of nodes.entries()) {
+      // Nodes share a folder of blobs, but not the cache of an S3 store.
+      const folder = this.env.HOLDFAST_STORAGE_URL && { HOLDFAST_DATA_DIR: `${this.dataDir}-${index}` };
+      this.nodes.push(new TestNode(this, { ...(await portSettings()), ...folder, ...own }));
+    }
     this.#proxy = new RoundRobin(this);
   }
 

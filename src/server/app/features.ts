@@ -19,6 +19,7 @@ export { intake } from '../features/intake/index.js';
 export { notifications } from '../features/notifications/index.js';
 export { jobsAndMetrics } from '../features/operations/index.js';
 export { plans } from '../features/plans/index.js';
+export { proxyProbe } from '../features/proxy-probe/index.js';
 export { reference } from '../features/reference/index.js';
 export { replacementRequests } from '../features/replacement-requests/index.js';
 export { requestForms } from '../features/request-forms/index.js';

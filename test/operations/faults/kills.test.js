@@ -15,13 +15,10 @@ test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: k
   const server = await startServer();
   const load = await MixedLoad.open(server, seed);
   const random = seededRandom(`kills ${seed}`);
-  const workUntilCutOff = async () => {
-    for (;;) await load.step();
-  };
 
   for (let kill = 1; kill <= kills; kill++) {
     const goal = load.acknowledged + 1 + random(12);
-    const ends = Array.from({ length: clients }, () => workUntilCutOff().catch((error) => error));
+    const ends = Array.from({ length: clients }, () => load.untilFailure());
     let early;
     Promise.race(ends).then((error) => {
       early = error;

@@ -33,10 +33,14 @@ export class Clients {
     return this.#client(request).subject;
   }
 
+  isFromProxy(request: IncomingMessage): boolean {
+    return this.#hop(request.socket.remoteAddress).isProxy;
+  }
+
   /** The two-letter code that a trusted proxy attached, if it did. */
   countryOf(request: IncomingMessage): string | undefined {
     const code = request.headers[this.#countryHeader];
-    if (typeof code !== 'string' || !this.#hop(request.socket.remoteAddress).isProxy) return undefined;
+    if (typeof code !== 'string' || !this.isFromProxy(request)) return undefined;
     // Proxies send XX or ZZ for a country that they do not know, and T1 for Tor.
     return /^(?!xx|zz)[a-z]{2}$/i.test(code) ? code.toUpperCase() : undefined;
   }
