@@ -13,21 +13,27 @@ export interface Source {
 
 export type Resolver = (reference: string) => string | undefined;
 
+/** Encodings of the web that the sniffer and iconv-lite lack, and Node has. */
+const rareEncodings = /^(iso-2022-jp|csiso2022jp|iso-8859-8-i|x-mac-cyrillic)$/i;
+
+const headOf = (bytes: Uint8Array, length: number): string => Buffer.from(bytes.subarray(0, length)).toString('latin1');
+
 /** A byte order mark wins, then `label`, then a `meta` within `lookAhead` bytes, then a guess. */
 function decode(bytes: Uint8Array, label: string | undefined, lookAhead: number): { text: string; encoding: string } {
+  const named = label ?? /<meta[^>]{1,100}charset=["']?([\w-]+)/i.exec(headOf(bytes, lookAhead))?.[1] ?? '';
+  if (rareEncodings.test(named)) return { text: new TextDecoder(named).decode(bytes), encoding: named };
   const encoding = getEncoding(bytes, {
     transportLayerEncodingLabel: label,
     maxBytes: lookAhead,
     defaultEncoding: isUtf8(bytes) ? 'UTF-8' : 'windows-1252',
   });
-  const text = iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : new TextDecoder(encoding).decode(bytes);
-  return { text, encoding };
+  return { text: iconv.decode(bytes, iconv.encodingExists(encoding) ? encoding : 'windows-1252'), encoding };
 }
 
 export const decodeMarkup = ({ bytes, charset }: Source) => decode(bytes, charset, 64 * KiB);
 
 export function decodeStylesheet({ bytes, charset }: Source): string {
-  const declared = /^@charset "([^"]*)";/.exec(Buffer.from(bytes.subarray(0, 100)).toString('latin1'))?.[1];
+  const declared = /^@charset "([^"]*)";/.exec(headOf(bytes, 100))?.[1];
   return decode(bytes, charset ?? declared, 4).text;
 }
 

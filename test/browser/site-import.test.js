@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { expect, test } from 'vitest';
+import { useBrowser } from '../support/browser.js';
+import { choose, expectAccessible, openPage, phone, press } from '../support/dashboard.js';
+import { bytesOf, describeWith, useServer } from '../support/index.js';
+import { answer, fileNamed, startSite } from '../support/site.js';
+
+const site = await startSite();
+
+describeWith(['chromium'], 'importing a site in a browser', () => {
+  const server = useServer({ env: { HOLDFAST_ALLOW_HOSTS: site.host } });
+  const chromium = useBrowser();
+
+  test('a person scans, picks, imports and downloads the map', async () => {
+    const space = await server.addWorkspace({ plan: 'pro' });
+    await space.addBucket({ name: 'Website' });
+    await space.addBucket({ name: 'Drafts', isPrivate: true });
+    let release;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    const menu = '<img src=/files/logo.png><img src="/files/2024/<b>crème.png"><a href=/files/prices.csv>Prices</a>';
+    site.serve({
+      '/': '<img src=/files/logo.png><img src=/files/advert.png><img src=/gone.png><a href=/menu></a><a href=/old></a>',
+      '/menu': (response) => released.then(() => answer(menu, 'text/html')(response)),
+    });
+
+    const page = await openPage(chromium.browser, server, '/site-imports', { as: space.owner, refusals: [422] });
+    await page.getByText('10,000 pages left this month').waitFor();
+    await page.getByLabel('Website address').fill('not a site');
+    await press(page, 'Scan the site');
+    await page.getByRole('alert').getByText('Give the address of a website').waitFor();
+    await page.getByLabel('Website address').fill(site.url);
+    await press(page, 'Scan the site');
+    await page.getByText('1 page read, 3 files found.').waitFor();
+    release();
+
+    await page.getByRole('row', { name: 'gone.png' }).getByText('The site answered 404').waitFor();
+    await press(page, '2× on 2 pages');
+    await page.getByRole('link', { name: `${site.host}/menu` }).waitFor();
+    await page.keyboard.press('Escape');
+    await page.getByRole('checkbox', { name: 'advert.png' }).uncheck();
+    await expectAccessible(page);
+    await press(page, 'Import 3 files');
+    await page.getByRole('dialog').getByLabel('Bucket').selectOption({ label: 'Drafts' });
+    await page.getByText('This bucket is private').waitFor();
+    await page.getByRole('dialog').getByLabel('Bucket').selectOption({ label: 'Website' });
+    await press(page, 'Import');
+    await expect.poll(() => page.getByRole('link', { name: 'Imported' }).count()).toBe(3);
+
+    const save = async (item) =>
+      (await Promise.all([page.waitForEvent('download'), choose(page, 'Download the map', item)]))[0];
+    const { items } = JSON.parse(await readFile(await (await save('JSON')).path(), 'utf8'));
+    expect(items.map(({ key }) => key)).toEqual(['files/2024/<b>crème.png', 'files/logo.png', 'files/prices.csv']);
+    expect(await bytesOf(fetch(items[1].newUrl))).toEqual(fileNamed('/files/logo.png'));
+    expect((await save('Netlify redirects')).suggestedFilename()).toBe('_redirects');
+
+    await page.setViewportSize(phone);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(phone.width);
+    await expectAccessible(page);
+  });
+});
