@@ -1,4 +1,4 @@
-// The S3 API beside MinIO and SeaweedFS. `node bench/s3.js small` or `large` runs only that half.
+// The S3 API beside MinIO and SeaweedFS. `node bench/s3.js reads` or `writes` runs only that half.
 import { execFile } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -63,7 +63,7 @@ async function transfer(url, ...args) {
 const each = (count, urlOf) => Array.from({ length: count }, (_, n) => urlOf(n));
 
 const workloads = {
-  small: [
+  reads: [
     [
       'GET 20 KiB, 64 at once',
       '/s',
@@ -76,6 +76,8 @@ const workloads = {
         ),
     ],
     ['List 1,000 keys, 4 at once', '/s', 1, (presign) => wrk(listing(presign), { connections: 4, seconds: 1 })],
+  ],
+  writes: [
     [
       'PUT 20 KiB, 16 at once',
       '/s',
@@ -88,8 +90,6 @@ const workloads = {
           smallFile,
         ),
     ],
-  ],
-  large: [
     ['PUT 256 MiB', 'MiB/s', 1, (presign, round) => transfer(presign('PUT', `/large/${round}`), '-T', largeFile)],
     ['GET 256 MiB', 'MiB/s', 1, (presign, round) => transfer(presign('GET', `/large/${round}`))],
   ],
@@ -100,7 +100,7 @@ async function compare(keys, halves) {
   for (const [name, presign] of presigners) {
     await keys[name].warm;
     await must(presign('PUT', ''), { method: 'PUT' });
-    if (halves.includes('small')) await fill(presign);
+    if (halves.includes('reads')) await fill(presign);
   }
   for (const [title, unit, atLeast, measure] of halves.flatMap((half) => workloads[half])) {
     const figures = { Holdfast: [], MinIO: [], SeaweedFS: [] };
@@ -121,7 +121,7 @@ try {
   const halves = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads);
   await withPeer('SeaweedFS', async (SeaweedFS) => {
     await writeFile(smallFile, small);
-    if (halves.includes('large')) await writeFile(largeFile, noise(largeSize), { flush: true });
+    if (halves.includes('writes')) await writeFile(largeFile, noise(largeSize), { flush: true });
     await withServer(async (server) => {
       const key = await server.workspace.owner.ok('POST', '/api/s3-keys', { body: { name: 'Benchmark' } });
       const Holdfast = { ...key, endpoint: key.endpoint.replace('localhost', '127.0.0.1') };
