@@ -56,6 +56,8 @@ test('it needs the plan and sound details, and never gives the secret back', asy
     { issuer: 'nonsense' },
     { issuer: server.baseUrl },
     { issuer: `${idp.issuer}/.well-known/openid-configuration` },
+    { issuer: `${idp.issuer}\\.well-known\\openid-configuration` },
+    { issuer: `${idp.issuer}/.well-\tknown/openid-configuration` },
     { clientSecret: undefined },
     { emailDomains: ['a@example.com'] },
   ];

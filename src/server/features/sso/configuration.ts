@@ -53,7 +53,8 @@ const invalid = (message: string): never => fail(422, { code: 'invalid_sso_confi
 function parseProvider({ outbound }: Services, { issuer, clientId, emailDomains }: SsoChange) {
   const problem = outbound.problemWith(issuer);
   if (problem) invalid(`The issuer cannot be used. ${problem}`);
-  if (/[?#]|\/\.well-known\//.test(issuer))
+  // The library trusts a document under /.well-known/ to name any issuer. Parsing undoes backslashes and tabs, as it will.
+  if (/[?#]|\/\.well-known\//.test(new URL(issuer).href))
     invalid('Give the issuer itself, without /.well-known/, a query or a fragment');
   const domains = emailDomains.map((text) => {
     const typed = text.trim().replace(/^@/, '');
