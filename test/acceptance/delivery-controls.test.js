@@ -223,4 +223,19 @@ describe('delivery domains', () => {
       edgeError: expect.stringContaining('standard port'),
     });
   });
+
+  test('a name that is still unverified after a week goes to the next workspace that adds it', async () => {
+    const [idle, proven] = [(await add(rival, 'idle.acme.test')).body, (await add(rival, 'proven.acme.test')).body];
+    publish(proven);
+    expect((await verify(rival, proven)).body.status).toBe('verified');
+    const claimed = refusal(409, 'delivery_domain_claimed');
+    await server.advance(6 * day);
+    expect(await add(acme, idle.hostname)).toMatchObject(claimed);
+    await server.advance(day);
+    expect(await add(rival, idle.hostname)).toMatchObject(claimed);
+    expect(await add(acme, proven.hostname)).toMatchObject(claimed);
+    expect((await add(acme, idle.hostname)).status).toBe(201);
+    publish(idle);
+    expect((await verify(rival, idle)).status).toBe(404);
+  });
 });

@@ -1,6 +1,7 @@
 import type { Domain } from '../../../contract/domains.js';
 import { formatTimestamp } from '../../../contract/time.js';
 import { fail } from '../../http/errors.js';
+import { day } from '../../platform/clock.js';
 import { newToken } from '../../platform/crypto/tokens.js';
 import type { Reader } from '../../platform/db/index.js';
 import { newId } from '../../platform/ids.js';
@@ -12,6 +13,8 @@ import { parseHostname } from './hostnames.js';
 import type { DomainRow } from './tables.js';
 
 const mostDomains = 100;
+/** Anyone can add any name, so a claim without proof keeps others out only this long. */
+const unprovenClaimLife = 7 * day;
 
 export const recordOf = (row: DomainRow): Domain['verification'] => ({
   type: 'TXT',
@@ -61,6 +64,13 @@ export function addDomain(services: Services, by: Acting, text: string): Promise
         limit: mostDomains,
       });
     }
+    await tx
+      .deleteFrom('delivery_domains')
+      .where('hostname', '=', hostname)
+      .where('workspace_id', '!=', workspace.id)
+      .where('verified_at', 'is', null)
+      .where('created_at', '<=', services.clock.now() - unprovenClaimLife)
+      .execute();
     const row = await tx
       .insertInto('delivery_domains')
       .values({
