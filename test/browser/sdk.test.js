@@ -36,18 +36,26 @@ describeWith(['chromium'], 'in a browser', () => {
     const { outcomes, steps, modified } = await page.evaluate(async ({ apiKey, bucketId, size }) => {
       const client = holdfast.createClient({ baseUrl: '', apiKey });
       const files = [new File([new Uint8Array(size).fill(7)], 'large.bin'), new File(['small'], 'é.txt')];
+      async function* lines() {
+        yield 'one, ';
+        yield new TextEncoder().encode('two');
+      }
+      const streams = [
+        { source: lines(), name: 'iterable.txt' },
+        { source: new Blob(['three']).stream(), name: 'stream.txt' },
+      ];
       const steps = [];
       const onFileProgress = (index, { sentBytes }) => index === 0 && steps.push(sentBytes);
-      const outcomes = await client.uploadMany(
-        bucketId,
-        files.map((source) => ({ source })),
-        { onFileProgress },
-      );
+      const outcomes = await client.uploadMany(bucketId, [...files.map((source) => ({ source })), ...streams], {
+        onFileProgress,
+      });
       const { lastModified } = await client.files.stat(outcomes[0].assetId);
       return { outcomes, steps, modified: new Date(lastModified).getTime() };
     }, given);
 
-    expect(outcomes).toMatchObject([{ key: 'large.bin' }, { key: 'é.txt', status: 'ready' }]);
+    expect(outcomes.slice(0, 2)).toMatchObject([{ key: 'large.bin' }, { key: 'é.txt', status: 'ready' }]);
+    const streamed = outcomes.slice(2).map(async ({ url }) => (await fetch(url)).text());
+    expect(await Promise.all(streamed)).toEqual(['one, two', 'three']);
     expect(sha256(await bytesOf(fetch(outcomes[0].url)))).toBe(sha256(Buffer.alloc(given.size, 7)));
     // Two chunks give two steps; any more came from the browser while it sent them.
     expect(steps.length).toBeGreaterThan(2);

@@ -24,7 +24,22 @@ export async function openSource(source: UploadSource, signal?: AbortSignal): Pr
   }
   return inNode
     ? spool(source as AsyncIterable<unknown>, signal)
-    : openBlob(await new Response(source as never).blob());
+    : openBlob(await gather(source, signal).catch(unreadable));
+}
+
+/** A browser's `Response` reads only a `ReadableStream`, and would take any other iterable for its name as text. */
+async function gather(
+  stream: ReadableStream<Uint8Array> | AsyncIterable<Uint8Array | string>,
+  signal?: AbortSignal,
+): Promise<Blob> {
+  if (stream instanceof ReadableStream)
+    return new Response(stream.pipeThrough(new TransformStream(), { signal })).blob();
+  const parts: Blob[] = [];
+  for await (const chunk of stream) {
+    signal?.throwIfAborted();
+    parts.push(new Blob([chunk as string]));
+  }
+  return new Blob(parts);
 }
 
 const openBytes = (bytes: Uint8Array): OpenSource => ({
