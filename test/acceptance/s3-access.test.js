@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -10,6 +11,7 @@ import {
   outcomeOf,
   s3ClientFor,
   signedRequest,
+  signerFor,
   textOf,
   uploadParts,
 } from '../support/s3.js';
@@ -183,6 +185,40 @@ describe('signatures', () => {
     expect(await fetchOutcome(pinned, { method: 'PUT', body: 'sent' })).toBe('400 BadDigest');
   });
 
+  /** The JS SDK signs no hash of the body, and writes the other parameters in lower case. */
+  function presignPut(Key, parameters) {
+    const url = new URL(`${key.endpoint}/${Bucket}/${Key}`);
+    const time = new Date(server.now()).toISOString().replace(/[-:]|\.\d+/g, '');
+    const { scope, sign } = signerFor(key, time);
+    const query = new URLSearchParams({
+      'X-Amz-Algorithm': 'AWS4-HMAC-SHA256',
+      'X-Amz-Credential': `${key.accessKeyId}/${scope}`,
+      'X-Amz-Date': time,
+      'X-Amz-Expires': '600',
+      'X-Amz-SignedHeaders': 'host',
+      ...parameters,
+    });
+    query.sort();
+    const payloadHash = parameters['X-Amz-Content-Sha256'] ?? 'UNSIGNED-PAYLOAD';
+    const canonical = ['PUT', url.pathname, query, `host:${url.host}\n`, 'host', payloadHash].join('\n');
+    return `${url}?${query}&X-Amz-Signature=${sign('AWS4-HMAC-SHA256', hash('sha256', canonical))}`;
+  }
+
+  test('a presigned PUT that names the hash of its body takes no other', async () => {
+    const url = presignPut('agreed', { 'X-Amz-Content-Sha256': hash('sha256', 'agreed') });
+    const headers = { 'x-amz-content-sha256': 'UNSIGNED-PAYLOAD' };
+    expect(await fetchOutcome(url, { method: 'PUT', body: 'other', headers })).toBe('400 XAmzContentSHA256Mismatch');
+    expect(await fetchOutcome(url, { method: 'PUT', body: 'agreed' })).toBe('200');
+  });
+
+  test('a presigned PUT may capitalise its checksum and metadata', async () => {
+    const checksum = hash('sha256', 'agreed', 'base64');
+    const url = presignPut('capitals', { 'X-Amz-Checksum-Sha256': checksum, 'X-Amz-Meta-By': 'Ann' });
+    expect(await fetchOutcome(url, { method: 'PUT', body: 'other' })).toBe('400 BadDigest');
+    expect(await fetchOutcome(url, { method: 'PUT', body: 'agreed' })).toBe('200');
+    expect((await s3.headObject({ Bucket, Key: 'capitals' })).Metadata).toEqual({ by: 'Ann' });
+  });
+
   test('overrides change the described headers but never lift the sandbox', async () => {
     const overrides = { ResponseContentType: 'text/html', ResponseContentDisposition: 'inline; filename="é.html"' };
     const { headers } = await fetch(await presignGet({}, overrides));
@@ -232,6 +268,15 @@ describe('limits', () => {
       expect(error).toMatchObject({ Code: 'AccessDenied', message: expect.stringMatching(/^Upload blocked/) });
     }
     expect((await s3.listObjectsV2({ Bucket: 'pictures' })).KeyCount).toBe(0);
+  });
+
+  test('an empty file contradicts no declared type, and can be copied', async () => {
+    await s3.putObject({ Bucket, Key: 'empty.png', Body: '', ContentType: 'image/png' });
+    await s3.copyObject({ Bucket, Key: 'copy.png', CopySource: `${Bucket}/empty.png` });
+    expect(await s3.headObject({ Bucket, Key: 'copy.png' })).toMatchObject({
+      ContentLength: 0,
+      ContentType: 'image/png',
+    });
   });
 
   test('a key is slowed beyond its rate, and an address beyond its failures', async () => {

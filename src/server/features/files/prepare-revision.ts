@@ -1,5 +1,5 @@
 import type { StagedBlob, StoredBlob } from '../../platform/blobs/index.js';
-import { detectType } from '../../platform/file-types/index.js';
+import { detectType, unknownType } from '../../platform/file-types/index.js';
 import { isRaster, maxSourceBytes, probeImage } from '../../platform/images/index.js';
 import type { BucketRow } from '../buckets/index.js';
 import type { Acting } from '../events/index.js';
@@ -50,7 +50,8 @@ export async function prepareRevision(services: Services, by: Acting, incoming: 
   requireAllowedSize(bucket, blob.size);
   requireAllowedName(bucket, filename);
   const mime = await detectType(services.blobs, blob, filename);
-  requireAllowedType(bucket, mime, incoming.declaredType);
+  // An empty file has no bytes to contradict the type that a sync tool takes from its name.
+  requireAllowedType(bucket, mime, blob.size === 0 ? unknownType : incoming.declaredType);
   const facts = {
     mime,
     ...(await scanBeforeCommit(services, by, incoming)),

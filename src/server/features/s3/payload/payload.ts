@@ -43,8 +43,10 @@ export class Payload {
     private readonly call: Call,
     hasChecksum = true,
   ) {
-    const { request } = call;
-    this.#form = parseForm(request.header('x-amz-content-sha256') ?? call.signer.payloadHash);
+    const { request, signer } = call;
+    // The header may be unsigned, so it counts only where the signature leaves the body open.
+    const sent = signer.payloadHash === 'UNSIGNED-PAYLOAD' ? request.header('x-amz-content-sha256') : undefined;
+    this.#form = parseForm(sent ?? signer.payloadHash);
     this.#md5 = parseMd5(request.header('content-md5'));
     this.#declared = hasChecksum ? declaredChecksum(request) : undefined;
     this.algorithm = this.#declared?.algorithm;

@@ -36,7 +36,7 @@ export class S3Request {
         : cutAt(this.path.slice(addressing.pathPrefix.length + 1), '/');
 
     for (const [name, value] of this.queryPairs) {
-      if (name.startsWith('x-amz-')) this.amz.set(name.toLowerCase(), asHeaderBytes(value));
+      if (/^x-amz-/i.test(name)) this.amz.set(name.toLowerCase(), asHeaderBytes(value));
     }
     for (const name in incoming.headers) {
       if (name.startsWith('x-amz-')) this.amz.set(name, incoming.headers[name] as string);
