@@ -67,6 +67,22 @@ test('auto mode publishes at the root without overwriting, once for each session
   expect([await space.notices(), await space.reserved()]).toEqual([[], 0]);
 });
 
+test('auto mode leaves an upload to a reviewer, who is told, if storage has filled up meanwhile', async () => {
+  const small = await intakeWorkspace(server, { plan: 'hobby' });
+  const widget = await small.addWidget(auto);
+  const { sessionToken, uploadUrl } = (await widget.initialize()).body;
+  await putBytes(uploadUrl, 'new');
+  const use = (bytes) => server.sql(`update workspaces set used_bytes = ${bytes} where id = '${small.id}'`);
+  await use(2048 * MiB);
+  expect((await widget.complete(sessionToken)).body).toMatchObject({ status: 'awaiting_approval', assetId: null });
+  expect(await small.notices()).toContainEqual(expect.objectContaining({ kind: 'widget.submitted' }));
+
+  await use(0);
+  const [{ id }] = (await small.inbox()).items;
+  const { assetId } = await small.owner.ok('POST', `/api/widget-submissions/${id}/approve`);
+  expect(await small.revisionsOf(assetId)).toHaveLength(1);
+});
+
 test('replace mode makes revisions of the file that an upload was sent for, now or later', async () => {
   const [file, other] = [await space.put(space.bucket, 'a.txt', 'old'), await space.put(space.bucket, 'b.txt', 'b')];
   const replacing = ({ assetId }) => ({ mode: 'replace', assetId });

@@ -19,7 +19,7 @@ import { notify } from '../notifications/index.js';
 import { uploadUrlFor } from '../uploads/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { publish } from './decide.js';
-import { toWidget } from './queries.js';
+import { getSubmission, toWidget } from './queries.js';
 import type { UploadRow, WidgetRow } from './tables.js';
 
 const sessionLife = 10 * minute;
@@ -103,14 +103,18 @@ export async function completeSession(services: Services, visit: Visit, token: s
   return { status: assetId ? 'published' : 'awaiting_approval', assetId, replacementRequestId: null };
 }
 
-/** What the scanner cannot check now is left to a reviewer, rather than published unchecked or lost. */
+/** What cannot be published now, as when the scanner is down or storage is full, is left to a reviewer. */
 async function publishAtOnce(services: Services, upload: UploadRow): Promise<string | null> {
   try {
     const by = { ...nobody, workspaceId: upload.workspace_id };
     return await publish(services, by, upload, '', { publishAt: null, rollbackAt: null });
   } catch (error) {
-    if (!(error instanceof ApiError && error.code === 'scan_incomplete')) throw error;
-    await services.db.write((tx) => announce(services, tx, upload));
+    await services.db.write(async (tx) => {
+      const { status } = await getSubmission(tx, upload.workspace_id, upload.id, services.clock.now());
+      if (status !== 'awaiting_approval') throw error;
+      await announce(services, tx, upload);
+    });
+    if (!(error instanceof ApiError)) services.log.error({ upload: upload.id, err: error }, 'cannot publish an upload');
     return null;
   }
 }
