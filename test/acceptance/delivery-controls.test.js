@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { atOnce, newClient, refusal, tally } from '../support/clients.js';
-import { day, minute, rawRequest, useServer } from '../support/index.js';
+import { day, minute, oneNodeTest, rawRequest, useServer } from '../support/index.js';
 import { startNameServer } from '../support/name-server.js';
 import { usePlansFile } from '../support/plans-file.js';
 import { portSettings } from '../support/ports.js';
@@ -94,7 +94,7 @@ describe('the country policy', () => {
 });
 
 describe('delivery limits', () => {
-  test('each client has its own minute, and only a trusted proxy can name the client', async () => {
+  oneNodeTest('each client has its own minute, and only a trusted proxy can name the client', async () => {
     const { url } = await withFile('personal');
     expect(tally(await atOnce(5, () => visit(url, newClient())))).toEqual({ 200: 3, rate_limit_exceeded: 2 });
     expect(tally(await atOnce(5, () => throughProxy(url, newClient())))).toEqual({ 200: 5 });
@@ -107,7 +107,7 @@ describe('delivery limits', () => {
     expect((await visit(url)).status).toBe(200);
   });
 
-  test('a throttled workspace gets sixty requests a minute beyond its allowance', async () => {
+  oneNodeTest('a throttled workspace gets sixty requests a minute beyond its allowance', async () => {
     const { url } = await withFile('business');
     await visit(url);
     expect(tally(await atOnce(60, () => visit(url)))).toEqual({ 200: 60 });
@@ -116,7 +116,7 @@ describe('delivery limits', () => {
     expect((await visit(url)).status).toBe(200);
   });
 
-  test('delivery stops at the allowance until the next period', async () => {
+  oneNodeTest('delivery stops at the allowance until the next period', async () => {
     const { url, owner } = await withFile('pro');
     expect([(await visit(url)).status, (await visit(url)).status]).toEqual([200, 200]);
     const stopped = {

@@ -251,11 +251,10 @@ test.runIf(process.platform === 'linux')(
     const { assetId, url } = await own.put(await own.addBucket(), 'large.bin', noise(size));
     const [{ blob_id: blob }] = await server.sql(`select blob_id from revisions where file_id = '${assetId}'`);
     const descriptors = async () => {
-      const folder = `/proc/${server.pid}/fd`;
-      const targets = await Promise.all(
-        (await readdir(folder)).map((name) => readlink(`${folder}/${name}`).catch(() => '')),
-      );
-      return targets.filter((target) => target.includes(blob)).length;
+      const targetsIn = async (folder) =>
+        Promise.all((await readdir(folder)).map((name) => readlink(`${folder}/${name}`).catch(() => '')));
+      const targets = await Promise.all(server.nodes.map(({ pid }) => targetsIn(`/proc/${pid}/fd`)));
+      return targets.flat().filter((target) => target.includes(blob)).length;
     };
     const delivered = async () => {
       await server.settle();

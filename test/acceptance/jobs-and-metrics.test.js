@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { day, minute, putBytes, useServer } from '../support/index.js';
+import { day, minute, oneNodeTest, putBytes, useServer } from '../support/index.js';
 import { startReceiver } from '../support/receiver.js';
 
 const receiver = await startReceiver();
@@ -8,7 +8,7 @@ const server = useServer({
   env: { HOLDFAST_ALLOW_HOSTS: receiver.host, HOLDFAST_METRICS_TOKEN: 'a-token-for-the-scraper' },
 });
 
-test('metrics are for the operator and their scraper alone', async () => {
+oneNodeTest('metrics are for the operator and their scraper alone', async () => {
   const { workspace, anonymous } = server;
   const { url } = await workspace.put(await workspace.addBucket(), 'a.txt', '12345');
   for (const query of ['', '', '?v=9']) await (await fetch(url + query)).text();

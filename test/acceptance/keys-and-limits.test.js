@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { atOnce, behindProxy, newClient, refusal, tally } from '../support/clients.js';
-import { day, hour, MiB, minute, second, useServer } from '../support/index.js';
+import { day, hour, MiB, minute, oneNodeTest, second, useServer } from '../support/index.js';
 import { usePlansFile } from '../support/plans-file.js';
 
 // Each plan has a few low figures, so that a few requests reach it however slow the machine is.
@@ -193,7 +193,7 @@ describe('rate limits', () => {
     expect(tally(await atOnce(2, () => read(api)))).toEqual({ 200: 1, api_read_limit_exceeded: 1 });
   });
 
-  test('an Idempotency-Key counts one call once, and opens nothing else', async () => {
+  oneNodeTest('an Idempotency-Key counts one call once, and opens nothing else', async () => {
     const workspace = await server.addWorkspace({ plan: 'business' });
     const { api } = workspace;
     const once = { 'Idempotency-Key': 'one' };
@@ -260,7 +260,7 @@ describe('rate limits', () => {
     expect(tally(await atOnce(61, () => write(free)))).toEqual({ 404: 61 });
   });
 
-  test("a session's downloads are limited for each client", async () => {
+  oneNodeTest("a session's downloads are limited for each client", async () => {
     const { owner } = await server.addWorkspace({ plan: 'personal' });
     const headers = newClient();
     expect(tally(await atOnce(3, () => owner.get(`/api/conversions/${randomUUID()}/download`, { headers })))).toEqual({

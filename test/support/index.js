@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, inject, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, inject, onTestFinished, test } from 'vitest';
 import { TestServer } from './server.js';
 
 export * from './files.js';
@@ -11,6 +11,9 @@ export const second = 1000;
 export const minute = 60 * second;
 export const hour = 60 * minute;
 export const day = 24 * hour;
+
+/** For exact counts that each node keeps for itself, which `npm run test:cluster` must skip. */
+export const oneNodeTest = test.skipIf(process.env.TEST_CLUSTER);
 
 /** A server for the file or `describe` block, on the database of this run. `options` may be a function. */
 export function useServer(options = {}) {

@@ -70,7 +70,8 @@ export class MixedLoad {
       const [{ status, objectAssetId }] = (await this.workspace.api.ok('GET', `/api/upload-batches/${id}`)).files;
       compare(`batch ${id}`, status === 'ready' ? await hashAt(this.workspace.linkTo(objectAssetId)) : status, [hash]);
     }
-    for (const revision of await this.server.sql('select id, sha256 from revisions')) {
+    const files = `select id from files where bucket_id = '${this.bucketId}'`;
+    for (const revision of await this.server.sql(`select id, sha256 from revisions where file_id in (${files})`)) {
       if (!this.#offered.has(revision.sha256)) losses.push(`revision ${revision.id} was never sent`);
     }
     return losses;

@@ -7,7 +7,8 @@ import { portNames } from './ports.js';
 const staleness = 1020;
 
 const isLinkRead = ({ method, url }, portName) =>
-  /^(GET|HEAD)$/.test(method) && (portName === 'HOLDFAST_DELIVERY_PORT' || /^\/[ab]\//.test(url));
+  /^(GET|HEAD)$/.test(method) &&
+  (portName === 'HOLDFAST_DELIVERY_PORT' || /^\/([ab]\/|api\/public\/domains\/ask)/.test(url));
 
 const withoutConnectionHeaders = (raw) => raw.filter((_, at) => !/^(connection|keep-alive)$/i.test(raw[at - (at % 2)]));
 
