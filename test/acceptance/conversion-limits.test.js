@@ -21,6 +21,16 @@ describe('limits', () => {
     expect(plans.personal.monthlyUnits).toBe(3);
   });
 
+  test('bound the jobs that gave their places up without starting', async () => {
+    const { owner } = await server.addWorkspace({ plan: 'hobby' });
+    for (let count = 0; count < 25; count++)
+      await owner.post(jobPath((await create(owner, 'a.png', 9)).body, '/start'));
+    expect((await create(owner, 'a.png', 9)).body.message).toMatchObject({
+      resource: 'unstarted_conversions',
+      limit: 25,
+    });
+  });
+
   test('on size and on jobs at once hold when requests race', async () => {
     const { owner } = await server.addWorkspace({ plan: 'hobby' });
     for (const [client, limit] of [

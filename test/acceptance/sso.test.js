@@ -121,6 +121,8 @@ test('enforcement follows a test, binds people but not keys, and ends when it is
     enforce: false,
     testedAt: expect.any(String),
   });
+  expect((await sessionOf(again).get(current)).status).toBe(401);
+  expect((await insider.get(current)).status).toBe(200);
   expect((await configure(owner, { clientId: 'new' })).body.testedAt).toBeNull();
 });
 

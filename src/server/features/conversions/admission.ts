@@ -60,6 +60,29 @@ export async function requireDailyJob(services: Services, tx: Tx, { client }: Co
   });
 }
 
+const mostUnstarted = 25;
+
+/** An unstarted job soon gives its place up but keeps its upload, which no storage quota counts. */
+export async function requireFewUnstarted(services: Services, tx: Tx, workspace: Subscription): Promise<void> {
+  const limit = Math.max(mostUnstarted, limitsOf(services, workspace).concurrency);
+  const { usage } = await tx
+    .selectFrom('conversions')
+    .select((eb) => eb.fn.countAll<number>().as('usage'))
+    .where('workspace_id', '=', workspace.id)
+    .where('status', 'in', ['created', 'uploaded'])
+    .where('expires_at', '>', services.clock.now())
+    .executeTakeFirstOrThrow();
+  if (usage < limit) return;
+  const message = `${usage} conversions were never started. Start or cancel some.`;
+  throw limitError(services, workspace, 429, {
+    code: 'conversion_concurrency_limit',
+    message,
+    resource: 'unstarted_conversions',
+    usage,
+    limit,
+  });
+}
+
 /** A video counts against two allowances: that of all conversions, and its own. */
 const kindsOf = (job: ConversionRow) => (job.category === 'video' ? ['video', 'conversion'] : ['conversion']);
 

@@ -11,7 +11,7 @@ import { baseName, getFile, getRevision, isClean } from '../files/index.js';
 import { planOf } from '../plans/index.js';
 import { openSlot, uploadUrlFor } from '../uploads/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
-import { admit, requireDailyJob, requireSize } from './admission.js';
+import { admit, requireDailyJob, requireFewUnstarted, requireSize } from './admission.js';
 import { chooseGroup, servesAnonymous } from './availability.js';
 import { limitsOf, unitsFor } from './limits.js';
 import { parseOptions } from './options.js';
@@ -88,6 +88,7 @@ export async function createJob(
     };
     requireSize(services, workspace, row);
     if (!workspace) await requireDailyJob(services, tx, row);
+    else if (!isStored) await requireFewUnstarted(services, tx, workspace);
     await admit(services, tx, workspace, row);
     if (noRoom) throw noRoom;
     if (isStored) await enqueue(services, tx, row);

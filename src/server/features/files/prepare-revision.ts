@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { StagedBlob, StoredBlob } from '../../platform/blobs/index.js';
 import { detectType, unknownType } from '../../platform/file-types/index.js';
 import { isRaster, maxSourceBytes, probeImage } from '../../platform/images/index.js';
@@ -63,10 +64,13 @@ export async function prepareRevision(services: Services, by: Acting, incoming: 
   return { bucket, blob: encrypted, facts, supersedes: blob };
 }
 
+/** A picture is probed from memory, so many large uploads at once must take turns. */
+const probing = pLimit(2);
+
 async function describe({ blobs }: Services, blob: StoredBlob, mime: string) {
   const nothing = { width: null, height: null, metadata: '{}' };
   if (!isRaster(mime) || blob.size > maxSourceBytes) return { ...nothing, metadata_status: 'complete' as const };
-  const image = await probeImage(await blobs.readAll(blob)).catch(() => null);
+  const image = await probing(async () => probeImage(await blobs.readAll(blob)).catch(() => null));
   if (!image) return { ...nothing, metadata_status: 'error' as const };
   return {
     width: image.width,

@@ -105,6 +105,11 @@ export function saveConfiguration(
       .values(row)
       .onConflict((conflict) => conflict.column('workspace_id').doUpdateSet(row))
       .execute();
+    if (!kept || !change.enabled) {
+      // The provider that vouched for these sessions is no longer trusted. The caller's own stays, to finish the change.
+      const vouchedFor = tx.deleteFrom('sessions').where('sso_workspace_id', '=', workspace.id);
+      await ('sessionId' in caller ? vouchedFor.where('id', '!=', caller.sessionId) : vouchedFor).execute();
+    }
     const sso_enforced = toFlag(enforce);
     await tx.updateTable('workspaces').set({ sso_enforced }).where('id', '=', workspace.id).execute();
     const metadata = { issuer: row.issuer, enabled: change.enabled, enforce };
