@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { Upload } from 'tus-js-client';
 import { beforeAll, expect, test } from 'vitest';
-import { bytesOf, day, MiB, minute, noise, putBytes, sha256, useServer } from '../support/index.js';
+import { bytesOf, day, MiB, minute, noise, oneNodeTest, putBytes, sha256, useServer } from '../support/index.js';
 
 const server = useServer({ env: { HOLDFAST_ENCRYPTION_KEY: 'a'.repeat(64) } });
 let api;
@@ -80,7 +80,7 @@ test('what arrived before a connection was cut is kept', async () => {
   expect(sha256(await completeAndDownload(session))).toBe(sha256(bytes));
 });
 
-test('a client that resumes takes the upload from its own stalled request', async () => {
+oneNodeTest('a client that resumes takes the upload from its own stalled request', async () => {
   const bytes = noise(MiB, 2);
   const session = await openSession(bytes.length);
   const open = await beginPatch(session.tusUrl, bytes, 1000);

@@ -12,7 +12,7 @@ export const minute = 60 * second;
 export const hour = 60 * minute;
 export const day = 24 * hour;
 
-/** For exact counts that each node keeps for itself, which `npm run test:cluster` must skip. */
+/** For what each node keeps for itself, such as exact counts, which `npm run test:cluster` must skip. */
 export const oneNodeTest = test.skipIf(process.env.TEST_CLUSTER);
 
 /** A server for the file or `describe` block, on the database of this run. `options` may be a function. */

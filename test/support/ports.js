@@ -1,10 +1,15 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
+/** A port stays free until its server has started, so it must not be given out again meanwhile. */
+const given = new Set();
+
 /** From below the range that the system gives to outgoing connections, which could take it before it is used. */
 export async function freePort() {
   for (;;) {
     const port = randomInt(10_000, 32_000);
+    if (given.has(port)) continue;
+    given.add(port);
     const free = await new Promise((resolve) => {
       const probe = createServer().once('error', () => resolve(false));
       probe.listen(port, '127.0.0.1', () => probe.close(() => resolve(true)));

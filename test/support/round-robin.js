@@ -67,7 +67,9 @@ export class RoundRobin {
       // Even an answer to a GET may tell of a job's change, which the test then looks for at a link.
       if (readsLink) this.#lastLookUp = performance.now();
       else this.noteChange();
-      response.writeHead(answer.statusCode, withoutConnectionHeaders(answer.rawHeaders)).flushHeaders();
+      response.writeHead(answer.statusCode, withoutConnectionHeaders(answer.rawHeaders));
+      // Only a stream needs this, and it would encode a header's bytes beyond ASCII a second time.
+      if (answer.headers['content-type']?.startsWith('text/event-stream')) response.flushHeaders();
       answer.on('error', () => response.destroy()).pipe(response);
     });
     response.on('close', () => response.writableFinished || upstream.destroy());

@@ -59,7 +59,8 @@ export class BlobIds {
   #endSecond(): void {
     const wasBusy = this.#takenLately > busyRate;
     this.#takenLately = wasBusy ? busyRate : 0;
-    this.#review = wasBusy ? this.#review?.refresh() : undefined;
+    // A batch that is still being recorded would otherwise arrive with nobody left to remove it.
+    this.#review = wasBusy || this.#isRefilling ? this.#review?.refresh() : undefined;
     const ids = wasBusy ? [] : this.#spare.splice(0).map(({ id }) => id);
     if (ids.length > 0) this.db.write((tx) => tx.deleteFrom('blobs').where('id', 'in', ids).execute()).catch(() => {});
   }

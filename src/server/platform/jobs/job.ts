@@ -5,6 +5,8 @@ export interface JobOptions {
   attempts?: number;
   /** How many run at once on a node; 4 unless given. */
   concurrency?: number;
+  /** A lane runs one job at a time among all nodes, not on each. A dead node then holds it up until its lease ends. */
+  sharesLanes?: boolean;
   /** The wait after the nth failure; 2, 4, 8… seconds up to five minutes unless given. */
   backoff?: (failures: number) => number;
 }
@@ -14,6 +16,7 @@ export class Job<Payload> {
   declare readonly types?: (payload: Payload) => void;
   readonly attempts: number;
   readonly concurrency: number;
+  readonly sharesLanes: boolean;
   readonly backoff: (failures: number) => number;
 
   constructor(
@@ -22,6 +25,7 @@ export class Job<Payload> {
   ) {
     this.attempts = options.attempts ?? 10;
     this.concurrency = options.concurrency ?? 4;
+    this.sharesLanes = options.sharesLanes ?? false;
     this.backoff = options.backoff ?? ((failures) => Math.min(2 ** failures * second, 5 * minute));
   }
 }

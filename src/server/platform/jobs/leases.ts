@@ -14,16 +14,29 @@ export const findDueTypes = prepared((db, { now }: { now: number }) =>
   db.selectFrom('jobs').select('type').distinct().where(isOpen).where('run_at', '<=', now),
 ) as (db: Reader, params: { now: number }) => Promise<{ type: string }[]>;
 
-/** Leases up to `limit` due jobs of a type, at most one from each lane. `mine` are those already running here. */
-export async function claimJobs(tx: Tx, type: string, limit: number, mine: JobRow[], now: number): Promise<JobRow[]> {
-  const lanes = new Set(mine.flatMap((row) => row.lane ?? []));
+/** The jobs of a type that any node is running. Others who ask wait until this transaction ends. PostgreSQL only. */
+export async function lockRunning(tx: Tx, type: string, now: number): Promise<JobRow[]> {
+  await sql`select pg_advisory_xact_lock(hashtext(${`holdfast jobs ${type}`}))`.execute(tx);
+  const leased = tx.selectFrom('jobs').selectAll().where(isOpen).where('status', '=', 'running');
+  return leased.where('type', '=', type).where('run_at', '>', now).execute();
+}
+
+/** Leases up to `limit` due jobs of a type, at most one from each lane, and none from the lanes of `running`. */
+export async function claimJobs(
+  tx: Tx,
+  type: string,
+  limit: number,
+  running: JobRow[],
+  now: number,
+): Promise<JobRow[]> {
+  const lanes = new Set(running.flatMap((row) => row.lane ?? []));
   let due = tx
     .selectFrom('jobs')
     .select(['id', 'lane'])
     .where(isOpen)
     .where('type', '=', type)
     .where('run_at', '<=', now);
-  const runningIds = mine.map((row) => row.id);
+  const runningIds = running.map((row) => row.id);
   if (runningIds.length > 0) due = due.where('id', 'not in', runningIds);
   if (lanes.size > 0) due = due.where((eb) => eb('lane', 'is', null).or('lane', 'not in', [...lanes]));
   const ordered = due.orderBy('priority', 'desc').orderBy('run_at').orderBy('id').limit(limit);

@@ -3,7 +3,7 @@ import type { Database } from '../db/index.js';
 import { errorMessage } from '../errors.js';
 import type { Logger } from '../log.js';
 import type { Chore, JobHandler } from './job.js';
-import { claimJobs, findDueTypes, leaseLength, updateLeased } from './leases.js';
+import { claimJobs, findDueTypes, leaseLength, lockRunning, updateLeased } from './leases.js';
 import type { JobQueue } from './queue.js';
 import type { JobRow } from './tables.js';
 
@@ -111,7 +111,11 @@ export class JobWorker {
       const mine = [...this.#running.values()].map(({ row }) => row).filter((row) => row.type === type);
       const free = (handler?.job.concurrency ?? 0) - mine.length;
       if (!handler || free <= 0) continue;
-      const rows = await db.write((tx) => claimJobs(tx, type, free, mine, clock.now()));
+      const rows = await db.write(async (tx) => {
+        const asksOthers = handler.job.sharesLanes && db.dialect === 'postgres';
+        const anywhere = asksOthers ? await lockRunning(tx, type, clock.now()) : [];
+        return claimJobs(tx, type, free, [...mine, ...anywhere], clock.now());
+      });
       for (const row of rows) this.#begin(handler, row);
       // Jobs of other lanes may wait behind those that were passed over.
       if (rows.length < free && rows.some((row) => row.lane !== null)) this.#pollAgain = true;
