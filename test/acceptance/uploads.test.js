@@ -207,7 +207,7 @@ describe('a session', () => {
   });
 
   test('stays committing while storage fails, refuses a second completion, and recovers', async () => {
-    const session = await openSession('retried.txt', 5);
+    const [session, other] = [await openSession('retried.txt', 5), await openSession('other.txt', 1)];
     await putBytes(session.uploadUrl, 'retry');
     const store = join(server.dataDir, 'blobs');
     await rename(store, `${store}-away`);
@@ -225,7 +225,7 @@ describe('a session', () => {
         code: 409,
         message: 'Idempotency key mismatch',
       });
-      expect((await sendThroughApi(await openSession('other.txt', 1), 'x')).status).toBe(502);
+      expect((await sendThroughApi(other, 'x')).status).toBe(502);
       expect((await fetch(`${server.baseUrl}/readyz`)).status).toBe(503);
     } finally {
       await rename(`${store}-away`, store);

@@ -6,6 +6,8 @@ import { MiB } from '../sizes.js';
 import type { ByteSource } from './store.js';
 
 const writeSize = MiB;
+/** Flushing this often lets the disk work while bytes still arrive, instead of all at the end. */
+const flushSize = 16 * MiB;
 
 // Plain descriptors, since a FileHandle costs a small upload more than its bytes do.
 const [openFile, writeChunks] = [promisify(open), promisify(writev)];
@@ -35,14 +37,23 @@ async function flushFolderOf(path: string): Promise<void> {
 export async function writeNewFile(path: string, source: ByteSource, durable: boolean): Promise<void> {
   const file = await openFile(path, 'w', 0o600).catch(failure);
   let writing: Promise<void> = Promise.resolve();
+  let flushing: Promise<void> = Promise.resolve();
   try {
-    let [chunks, length]: [Buffer[], number] = [[], 0];
+    let [chunks, length, unflushed]: [Buffer[], number, number] = [[], 0, 0];
     for await (const chunk of source) {
       chunks.push(chunk);
       length += chunk.length;
       if (length < writeSize) continue;
       // One write stays in flight while the next is gathered.
       await writing;
+      if (durable && unflushed >= flushSize) {
+        // A failed flush is reported only once, so each must be awaited.
+        await flushing;
+        flushing = flushFile(file).catch(failure);
+        flushing.catch(() => {});
+        unflushed = 0;
+      }
+      unflushed += length;
       writing = writeAll(file, chunks, length);
       writing.catch(() => {});
       [chunks, length] = [[], 0];
@@ -50,12 +61,13 @@ export async function writeNewFile(path: string, source: ByteSource, durable: bo
     await writing;
     await writeAll(file, chunks, length);
     if (durable) {
+      await flushing;
       await flushFile(file).catch(failure);
       await flushFolderOf(path).catch(failure);
     }
   } catch (error) {
     // The descriptor's number may be given out again, so no write may still be aimed at it.
-    await writing.catch(() => {});
+    await Promise.allSettled([writing, flushing]);
     await closeFile(file).catch(() => {});
     throw error;
   }

@@ -105,6 +105,8 @@ function open(path: string): Sqlite.Database {
     // The driver's default may lose the last commits when the power fails.
     sqlite.pragma('synchronous = FULL');
     sqlite.pragma('foreign_keys = ON');
+    // A checkpoint costs two more flushes, and pages that change often are copied once for each.
+    sqlite.pragma('wal_autocheckpoint = 4000');
     // Savepoint journals would otherwise spill into temporary files.
     sqlite.pragma('temp_store = MEMORY');
     return sqlite;
