@@ -1,4 +1,4 @@
-import { readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -304,6 +304,23 @@ describe('storage', () => {
     await cancel(session);
     for (const wait of [day, minute, 11 * minute]) await server.advance(wait);
     expect(await Promise.all(ids.map(onDisk))).toEqual([true, false, false, false]);
+  });
+
+  test('bytes that cannot be removed do not hold up the rest', async () => {
+    const rows = () => server.sql('select id from blobs where size = 123 order by id');
+    for (const key of ['stuck', 'loose']) await workspace.put(bucket, key, noise(123, key));
+    const [stuck] = await rows();
+    const path = join(server.dataDir, 'blobs', stuck.id.slice(-2), stuck.id);
+    await rm(path);
+    await mkdir(path);
+    for (const key of ['stuck', 'loose']) await api.ok('DELETE', `/api/assets/${bucket}/objects`, { query: { key } });
+    server.expectsErrors = true;
+    for (const wait of [minute, 11 * minute, minute]) await server.advance(wait);
+    expect(await rows()).toEqual([stuck]);
+
+    await rm(path, { recursive: true });
+    await server.advance(day);
+    expect(await rows()).toEqual([]);
   });
 });
 

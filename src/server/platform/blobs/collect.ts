@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Clock, minute } from '../clock.js';
+import { type Clock, day, minute } from '../clock.js';
 import type { Database, Tx } from '../db/index.js';
 import type { Chore } from '../jobs/index.js';
 import { isCollectionPaused } from './pause.js';
@@ -20,13 +20,26 @@ export function collectBlobs(store: BlobStore, db: Database, clock: Clock): Chor
       await db.writeInSteps((tx) => startGrace(tx, clock.now()), signal);
       while (!signal.aborted) {
         const marked = await db.write((tx) => markDeleting(tx, clock.now()));
-        const ids = marked.map(({ id }) => id);
-        if (ids.length === 0) return;
-        for (const { id, sha256 } of marked) await store.delete(id, sha256 === '');
-        await db.write((tx) => tx.deleteFrom('blobs').where('id', 'in', ids).execute());
+        if (marked.length === 0) return;
+        const removed: string[] = [];
+        try {
+          for (const { id, sha256 } of marked) {
+            await store.delete(id, sha256 === '').catch((error) => postpone(db, id, clock.now(), error));
+            removed.push(id);
+          }
+        } finally {
+          if (removed.length > 0) await db.write((tx) => tx.deleteFrom('blobs').where('id', 'in', removed).execute());
+        }
       }
     },
   };
+}
+
+/** Sends a blob that will not go to the back of the line, so that the next run reaches the others. */
+async function postpone(db: Database, id: string, now: number, cause: unknown): Promise<never> {
+  const keep_until = now + day;
+  await db.write((tx) => tx.updateTable('blobs').set({ keep_until }).where('id', '=', id).execute());
+  throw cause;
 }
 
 async function startGrace(tx: Tx, now: number): Promise<boolean> {
