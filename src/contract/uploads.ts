@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
 import { flag, id, queryInteger, timestamp } from './common.js';
-import { objectKey } from './files.js';
+import { objectKey, visibility } from './files.js';
 import { operation } from './operation.js';
 
 export const finalUploadStatuses = ['ready', 'blocked', 'failed', 'cancelled'] as const;
@@ -59,6 +59,9 @@ export const uploadBatchRequest = z.object({
         size: z.int().min(1).nullish().describe('Required: the exact number of bytes'),
         path: z.string().max(1024).default(''),
         contentType,
+        visibility: visibility
+          .optional()
+          .describe('Set together with the revision, so that the link is never open by mistake'),
       }),
     )
     .min(1)

@@ -23,6 +23,17 @@ async function complete(batch, ...sent) {
   return answer;
 }
 
+test('a file has the visibility that its batch names, and otherwise keeps its own', async () => {
+  const statusAfter = async (visibility) => {
+    const files = [{ filename: 'a.txt', size: 1, visibility }];
+    const batch = await api.ok('POST', '/api/upload-batches', { body: { bucketId, files } });
+    await complete(batch, 0);
+    const [session] = (await api.ok('GET', `/api/upload-batches/${batch.id}`)).files;
+    return (await fetch(workspace.linkTo(session.objectAssetId))).status;
+  };
+  expect([await statusAfter('private'), await statusAfter(), await statusAfter('inherit')]).toEqual([403, 403, 200]);
+});
+
 /** Collects a stream's messages until it ends. */
 async function listen(headers) {
   const abort = new AbortController();

@@ -45,6 +45,15 @@ test('share prints a link that works, and another file of the same name does not
   expect((await fetch(second.stdout)).status).toBe(403);
 });
 
+test('share --expires creates its file private, even in a bucket that makes new files public', async () => {
+  const bucketId = await server.workspace.addBucket({ slug: 'open', settings: { default_public: true } });
+  await write({ 'secret.txt': 'secret' });
+  const { assetId, url } = await json('share', 'secret.txt', '--bucket', 'open', '--expires', '1d');
+  expect([await textAt(url), (await fetch(server.workspace.linkTo(assetId))).status]).toEqual(['secret', 403]);
+  const sessions = await server.sql(`select visibility from upload_sessions where bucket_id = '${bucketId}'`);
+  expect(sessions).toEqual([{ visibility: 'private' }]);
+});
+
 test('upload keeps folders and accents, names what it skips, and sends only what changed', async () => {
   await write({ 'site/a.txt': 'a', 'site/été/日本/b c.txt': 'b', 'site/empty.txt': '', 'site/.env': 'SECRET=1' });
   await symlink('.', join(server.folder, 'site/loop'));

@@ -20,11 +20,10 @@ async function run(file: string, { bucket, name, expires, json }: Options) {
   const bucketId = (await findBucket(client, bucket)) ?? (await client.buckets.create({ name: bucket })).id;
   // A folder of its own: a later file of the same name must not appear behind a link that was given to someone else.
   const path = `${new Date().toISOString().slice(0, 10)}-${randomBytes(4).toString('hex')}`;
-  const options = { name, path, signal: abortOnInterrupt() };
+  const options = { name, path, visibility: expires ? 'private' : 'public', signal: abortOnInterrupt() } as const;
   const uploaded = await withProgress((onProgress) =>
     client.upload(bucketId, file === '-' ? process.stdin : file, { ...options, onProgress }),
   );
-  await client.files.setVisibility(bucketId, { key: uploaded.key, visibility: expires ? 'private' : 'public' });
   const grant = expires ? await client.signedLinks.create(uploaded.assetId, { ttl: expires }) : undefined;
   const url = createLinks(uploaded.url).url(uploaded.url, { token: grant?.token });
   if (grant && !json) note(`The link works until ${formatTime(grant.expiresAt)}.`);

@@ -22,10 +22,11 @@ export async function openBatch(
 ): Promise<Batch | undefined> {
   if (entries.length === 0) return undefined;
   const { signal, retry } = run.options;
-  const files = entries.map(({ name, folder, contentType, source }) => ({
+  const files = entries.map(({ name, folder, contentType, visibility, source }) => ({
     filename: name,
     path: folder,
     contentType,
+    visibility,
     size: source.size,
   }));
   try {

@@ -16,8 +16,8 @@ export interface UploadMethods {
 }
 
 export const uploadMethods = (api: Api): UploadMethods => ({
-  async upload(bucketId, source, { name, path, contentType, ...options } = {}) {
-    const [outcome] = (await uploadMany(api, bucketId, [{ source, name, path, contentType }], options)) as [
+  async upload(bucketId, source, { name, path, contentType, visibility, ...options } = {}) {
+    const [outcome] = (await uploadMany(api, bucketId, [{ source, name, path, contentType, visibility }], options)) as [
       UploadOutcome,
     ];
     if (outcome.status !== 'ready') throw outcome.error;

@@ -1,3 +1,4 @@
+import type { Visibility } from '../../contract/files.js';
 import type { HoldfastError } from '../errors.js';
 import type { CallOptions } from '../routes.js';
 import type { UploadSource } from './source.js';
@@ -23,6 +24,8 @@ export interface FileToUpload {
   /** The folder in the bucket. */
   path?: string;
   contentType?: string;
+  /** Holds from the moment that the link serves these bytes. */
+  visibility?: Visibility;
   /** Gives up this file alone, which fails as `cancelled`. Once its batch is being completed, it is too late. */
   signal?: AbortSignal;
 }

@@ -8,6 +8,7 @@ export interface Entry {
   folder: string;
   name: string;
   contentType: string | undefined;
+  visibility: FileToUpload['visibility'];
   source: OpenSource;
   sent: number;
   /** The run's signal, with the file's own. */
@@ -43,6 +44,7 @@ export class UploadRun {
         name,
         source,
         contentType: file.contentType ?? source.contentType,
+        visibility: file.visibility,
         sent: 0,
         signal,
         isCommitting: false,

@@ -36,6 +36,7 @@ export async function up(schema: Schema): Promise<void> {
       filename bytetext not null,
       path bytetext not null,
       content_type bytetext not null,
+      visibility bytetext,
       expected_size bigint not null,
       status bytetext not null,
       file_id bytetext,

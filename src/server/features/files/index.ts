@@ -30,6 +30,7 @@ export {
 export { removeFile } from './remove-file.js';
 export { sanitizedPdfOf } from './sanitized-pdf.js';
 export { scanFactsOf } from './scan-before-commit.js';
+export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
 export type { FileRow, FolderRow, RevisionRow } from './tables.js';
 

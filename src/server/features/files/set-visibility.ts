@@ -1,10 +1,12 @@
 import type { Visibility } from '../../../contract/files.js';
 import { fail } from '../../http/errors.js';
+import type { Tx } from '../../platform/db/index.js';
 import { getBucket } from '../buckets/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { findFileByKey } from './queries.js';
+import type { FileRow } from './tables.js';
 
 export function setVisibility(
   services: Services,
@@ -16,11 +18,22 @@ export function setVisibility(
     await lockWorkspace(tx, by.workspaceId);
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     const file = (await findFileByKey(tx, bucket.id, key)) ?? fail(404, 'Not found');
-    await tx.updateTable('files').set({ visibility }).where('id', '=', file.id).execute();
-    await recordAudit(services, tx, by, {
-      action: 'bucket.object_visibility',
-      asset: file,
-      metadata: { key, visibility },
-    });
+    await applyVisibility(services, tx, by, file, visibility);
+  });
+}
+
+/** Call it under `lockWorkspace`. */
+export async function applyVisibility(
+  services: Services,
+  tx: Tx,
+  by: Acting,
+  file: FileRow,
+  visibility: Visibility,
+): Promise<void> {
+  await tx.updateTable('files').set({ visibility }).where('id', '=', file.id).execute();
+  await recordAudit(services, tx, by, {
+    action: 'bucket.object_visibility',
+    asset: file,
+    metadata: { key: file.key, visibility },
   });
 }

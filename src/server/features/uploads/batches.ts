@@ -44,7 +44,7 @@ async function openBatch(services: Services, tx: Tx, by: Acting, request: Upload
   const files = request.files.map((file) => {
     const size = file.size ?? fail(422, { code: 'upload_size_required', message: `Give the size of ${file.filename}` });
     requireUploadSize(services, workspace, size);
-    return { ...parseKey(normalizeFolder(file.path) + baseName(file.filename)), size, contentType: file.contentType };
+    return { ...file, ...parseKey(normalizeFolder(file.path) + baseName(file.filename)), size };
   });
   requireStorage(services, workspace, totalSize(request.files), 'usage_limit_exceeded');
 
@@ -65,6 +65,7 @@ async function openBatch(services: Services, tx: Tx, by: Acting, request: Upload
       filename: file.name,
       path: file.parent,
       content_type: file.contentType,
+      visibility: file.visibility ?? null,
       expected_size: file.size,
       status: 'created',
       file_id: null,

@@ -4,7 +4,7 @@ import { on } from '../../platform/hooks.js';
 import { Job, type JobRun } from '../../platform/jobs/index.js';
 import { getBucket } from '../buckets/index.js';
 import type { Services } from '../feature.js';
-import { commitRevision, isClean, prepareRevision, revisionScanned } from '../files/index.js';
+import { applyVisibility, commitRevision, isClean, prepareRevision, revisionScanned } from '../files/index.js';
 import { ending, findSession, lockSession, noError, updateSession } from './sessions.js';
 import { findSlot, releaseSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
@@ -60,6 +60,7 @@ async function commit(services: Services, session: UploadSessionRow): Promise<vo
       action: 'asset.object_version_create',
       createdBy: null,
     });
+    if (session.visibility) await applyVisibility(services, tx, by, file, session.visibility);
     await updateSession(services, tx, latest, {
       status: isClean(revision.scan_status) ? 'ready' : 'scanning',
       file_id: file.id,

@@ -1,3 +1,4 @@
+import type { Visibility } from '../../../contract/files.js';
 import type { UploadStatus } from '../../../contract/uploads.js';
 import type { Flag } from '../../platform/db/index.js';
 
@@ -39,6 +40,8 @@ export interface UploadSessionRow {
   filename: string;
   path: string;
   content_type: string;
+  /** Null leaves the file as it is, or as its bucket makes new ones. */
+  visibility: Visibility | null;
   expected_size: number;
   status: UploadStatus;
   file_id: string | null;
