@@ -63,7 +63,7 @@ export type WorkspaceQuery = z.output<typeof workspaceQuery>;
 const place = { bucketId: id, bucketName: z.string(), parent: z.string() };
 
 export const workspaceListing = z.object({
-  items: z.array(fileEntry.extend(place)),
+  items: z.array(fileEntry.extend({ ...place, scanStatus })),
   nextCursor: id.nullable(),
   folders: z.array(folderEntry.extend(place)),
 });

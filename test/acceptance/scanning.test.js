@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { malware, startClamd } from '../support/clamd.js';
@@ -51,6 +53,22 @@ describeWith(['clamd'], 'malware scanning', () => {
     expect(await answerAt(server.workspace.linkTo(infected.objectAssetId))).toEqual([403, 'Blocked: infected']);
     const { items } = await server.workspace.owner.ok('GET', '/api/notifications');
     expect(items).toMatchObject([{ kind: 'malware.detected', body: expect.stringContaining('bad.gz') }]);
+  });
+
+  test('the upload command does not call a file unchanged whose scan failed or found malware', async () => {
+    const bucket = await server.workspace.addBucket();
+    const files = { 'fine.txt': 'fine', 'infected.txt': malware, 'oversize.bin': noise(3 * MiB) };
+    for (const [name, bytes] of Object.entries(files)) {
+      await writeFile(join(server.folder, name), bytes);
+      await server.workspace.put(bucket, name, bytes);
+    }
+    await server.settle();
+    const env = { HOLDFAST_BASE_URL: server.baseUrl, HOLDFAST_API_KEY: server.workspace.apiKey };
+    const { stdout } = await server.cli(['upload', ...Object.keys(files), bucket, '--json'], env);
+    expect(JSON.parse(stdout)).toMatchObject({
+      unchanged: [{ key: 'fine.txt' }],
+      failed: [{ error: { code: 'malware_detected' } }, { error: { code: 'scan_error' } }],
+    });
   });
 
   test('an infected replacement blocks the link until a clean revision is promoted', async () => {

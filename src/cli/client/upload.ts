@@ -23,12 +23,13 @@ interface Options {
   json?: boolean;
 }
 
-/** Parts the files by whether the bucket already holds the same bytes under their keys. */
+/** Parts the files by whether the bucket already holds the same bytes under their keys, and will serve them. */
 async function compare(client: Client, bucketId: string | undefined, prefix: string, files: LocalFile[]) {
   const stored = new Map<string, { size: number; etag: string }>();
   if (bucketId) {
-    for await (const { key, size, etag } of client.files.iterateAll({ bucket_id: bucketId, prefix }))
-      stored.set(key, { size, etag });
+    for await (const { key, size, etag, scanStatus } of client.files.iterateAll({ bucket_id: bucketId, prefix })) {
+      if (scanStatus !== 'error' && scanStatus !== 'infected') stored.set(key, { size, etag });
+    }
   }
   const [changed, unchanged]: [LocalFile[], LocalFile[]] = [[], []];
   for (const file of files) {

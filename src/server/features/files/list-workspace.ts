@@ -29,6 +29,13 @@ export async function listWorkspaceFiles(
   let files = selectEntries(db.read)
     .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
     .select(['bucket_id', 'parent', 'buckets.name as bucket_name', 'is_private'])
+    .select(({ selectFrom }) =>
+      selectFrom('revisions')
+        .select('scan_status')
+        .whereRef('file_id', '=', 'files.id')
+        .whereRef('number', '=', 'current_number')
+        .as('scan_status'),
+    )
     .where('files.workspace_id', '=', workspaceId)
     .where('listing_id', '>', cursor.toLowerCase())
     .where('trashed_at', 'is', null)
@@ -41,6 +48,7 @@ export async function listWorkspaceFiles(
     bucketId: row.bucket_id,
     bucketName: row.bucket_name,
     parent: row.parent,
+    scanStatus: row.scan_status,
   }));
   return {
     items,
