@@ -123,6 +123,15 @@ describe('reading and writing', () => {
     expect(await keysUnder('marks')).toEqual(['marks/empty.txt', 'marks/plain/inside']);
   });
 
+  test('compressed bytes may declare the type of what is inside, if they are compressed as they say', async () => {
+    const pdf = { ContentType: 'application/pdf', ContentEncoding: 'gzip' };
+    const packed = gzipSync('%PDF-1.7');
+    await put('packed.pdf', packed, pdf);
+    expect(await head('packed.pdf')).toMatchObject(pdf);
+    expect(await outcomeOf(put('packed.pdf', packed, { ContentType: pdf.ContentType }))).toBe('403 AccessDenied');
+    expect(await outcomeOf(put('packed.pdf', '<html><script></script>', pdf))).toBe('403 AccessDenied');
+  });
+
   test('keys that no file can have are refused on writes and absent on reads', async () => {
     for (const target of ['//a', '/a//b', '/a%00b', '/a%0Ab', '/a%2F..%2Fb']) {
       expect((await send('PUT', target, { body: 'x' })).outcome).toBe('400 InvalidArgument');

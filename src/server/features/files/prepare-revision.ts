@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { StagedBlob, StoredBlob } from '../../platform/blobs/index.js';
-import { detectType, unknownType } from '../../platform/file-types/index.js';
+import { detectType, isEncodedAs, unknownType } from '../../platform/file-types/index.js';
 import { isRaster, maxSourceBytes, probeImage } from '../../platform/images/index.js';
 import type { BucketRow } from '../buckets/index.js';
 import type { Acting } from '../events/index.js';
@@ -18,6 +18,8 @@ export interface Incoming {
   filename: string;
   /** The type that the sender claims. */
   declaredType: string;
+  /** The `Content-Encoding` that the sender claims. */
+  encoding?: string | undefined;
   /** The folder that it is bound for, to name in a report of malware. */
   path?: string;
 }
@@ -51,8 +53,10 @@ export async function prepareRevision(services: Services, by: Acting, incoming: 
   requireAllowedSize(bucket, blob.size);
   requireAllowedName(bucket, filename);
   const mime = await detectType(services.blobs, blob, filename);
-  // An empty file has no bytes to contradict the type that a sync tool takes from its name.
-  requireAllowedType(bucket, mime, blob.size === 0 ? unknownType : incoming.declaredType);
+  // An empty file has no bytes to contradict the type that a sync tool takes from its name,
+  // and the type of an encoded one describes what is inside.
+  const saysNothing = blob.size === 0 || isEncodedAs(incoming.encoding, mime);
+  requireAllowedType(bucket, mime, saysNothing ? unknownType : incoming.declaredType);
   const facts = {
     mime,
     ...(await scanBeforeCommit(services, by, incoming)),

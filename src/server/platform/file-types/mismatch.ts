@@ -31,3 +31,9 @@ export function isTypeMismatch(declaredType: string, detectedType: string): bool
   // A name that no registry knows, such as `application/x-download`, claims nothing.
   return claimed !== 'other' || extension(declared) !== false;
 }
+
+/** Whether bytes are compressed as the last entry of a `Content-Encoding` says. Other encodings show no signature. */
+export function isEncodedAs(encodings: string | undefined, detectedType: string): boolean {
+  const outermost = /(?:^|,)\s*(?:x-)?(gzip|zstd)$/i.exec(encodings ?? '')?.[1];
+  return outermost !== undefined && detectedType === `application/${outermost.toLowerCase()}`;
+}

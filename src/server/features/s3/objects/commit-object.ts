@@ -19,8 +19,9 @@ export async function prepareObject(
 ): Promise<(tx: Tx) => Promise<Committed>> {
   const { key } = request;
   const declaredType = attributes.headers['content-type'] ?? 'application/octet-stream';
+  const encoding = attributes.headers['content-encoding'];
   const { parent: path, name: filename } = splitKey(key);
-  const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType });
+  const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType, encoding });
   return async (tx) => {
     if (request.header('if-match') || request.header('if-none-match')) {
       await lockWorkspace(tx, by.workspaceId);
