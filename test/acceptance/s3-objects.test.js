@@ -118,9 +118,29 @@ describe('reading and writing', () => {
       expect(await outcomeOf(get(Key, { Range: 'bytes=0-0' }))).toBe('416 InvalidRange');
     }
     expect(await outcomeOf(head('marks/'))).toBe('404');
-    expect(await outcomeOf(put('marks/full/', 'x'))).toBe('400 InvalidArgument');
     for (const Key of ['marks/plain/', 'marks/signed/']) await s3.deleteObject({ Bucket, Key });
     expect(await keysUnder('marks')).toEqual(['marks/empty.txt', 'marks/plain/inside']);
+  });
+
+  test('a key with a slash keeps content too, as a file that only its own key shows', async () => {
+    const listed = async () =>
+      (await s3.listObjectsV2({ Bucket, Prefix: 'full/' })).Contents?.map(({ Key, Size, ETag }) => [Key, Size, ETag]);
+    const entry = (Key, text) => [Key, text.length, `"${md5(text)}"`];
+    await put('full/', 'bytes', { Metadata: { mode: '755' } });
+    await put('full/!', 'x');
+    await copy('full/', 'full/copy/');
+    expect(await listed()).toEqual([entry('full/', 'bytes'), entry('full/!', 'x'), entry('full/copy/', 'bytes')]);
+    expect([await textOf(get('full/copy/')), (await head('full/copy/')).Metadata]).toEqual(['bytes', { mode: '755' }]);
+    const { items } = await server.workspace.api.ok('GET', `/api/assets/${bucketId}/objects?prefix=full/copy`);
+    expect(items).toMatchObject([{ name: '.folder-content', size: 5 }]);
+
+    await put('full/', '');
+    for (const Key of ['full/!', 'full/copy/']) await s3.deleteObject({ Bucket, Key });
+    expect(await listed()).toEqual([entry('full/', '')]);
+    await s3.deleteObject({ Bucket, Key: 'full/' });
+    expect(await listed()).toBeUndefined();
+    await put('full/.folder-content', 'unmarked');
+    expect(await listed()).toEqual([entry('full/.folder-content', 'unmarked')]);
   });
 
   test('compressed bytes may declare the type of what is inside, if they are compressed as they say', async () => {

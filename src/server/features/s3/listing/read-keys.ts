@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import { noBytes } from '../objects/find-object.js';
+import { folderContentName } from '../objects/keys.js';
 import { compareKeys, type KeySpan } from './walk.js';
 
 export interface ListedObject {
@@ -21,6 +22,15 @@ const filesIn = prepared((db, { bucketId, from, to, limit }: Params) =>
     .where('key', '>=', from)
     .where('key', '<', to)
     .where('trashed_at', 'is', null)
+    // The content of a marker is listed under the marker's key.
+    .where(({ eb, or, not, exists, selectFrom }) => {
+      const marker = selectFrom('folders')
+        .select('path')
+        .whereRef('folders.bucket_id', '=', 'files.bucket_id')
+        .whereRef('path', '=', 'files.parent')
+        .where('is_explicit', '=', 1);
+      return or([eb('name', '!=', folderContentName), not(exists(marker))]);
+    })
     .orderBy('key')
     .limit(limit),
 );
@@ -28,8 +38,17 @@ const filesIn = prepared((db, { bucketId, from, to, limit }: Params) =>
 const markersIn = prepared((db, { bucketId, from, to, limit }: Params) =>
   db
     .selectFrom('folders')
-    .select(['path as key', 'created_at as modified_at'])
-    .where('bucket_id', '=', bucketId)
+    .leftJoin('files', (join) =>
+      join
+        .onRef('files.bucket_id', '=', 'folders.bucket_id')
+        .onRef('files.parent', '=', 'path')
+        .on('name', '=', folderContentName)
+        .on('trashed_at', 'is', null),
+    )
+    .leftJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
+    .select(['path as key', 'byte_size as size', 'md5'])
+    .select(({ fn }) => fn.coalesce('files.updated_at', 'folders.created_at').as('modified_at'))
+    .where('folders.bucket_id', '=', bucketId)
     .where('path', '>=', from)
     .where('path', '<', to)
     // A literal, so that the partial index is seen to apply.
@@ -44,6 +63,9 @@ export async function readKeys(db: Reader, bucketId: string, span: KeySpan): Pro
   const to = files[span.limit - 1]?.key ?? span.to;
   const markers = await markersIn(db, { bucketId, ...span, to });
   if (markers.length === 0) return files;
-  const merged = [...files, ...markers.map((marker) => ({ ...marker, size: 0, md5: noBytes.md5 }))];
+  const merged = [
+    ...files,
+    ...markers.map((marker) => ({ ...marker, size: marker.size ?? 0, md5: marker.md5 ?? noBytes.md5 })),
+  ];
   return merged.sort((a, b) => compareKeys(a.key, b.key)).slice(0, span.limit);
 }

@@ -1,11 +1,12 @@
 import type { StagedBlob } from '../../../platform/blobs/index.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { BucketRow } from '../../buckets/index.js';
-import { type Committed, commitRevision, prepareRevision, splitKey } from '../../files/index.js';
+import { type Committed, commitRevision, markFolder, prepareRevision, splitKey } from '../../files/index.js';
 import { lockWorkspace } from '../../workspaces/index.js';
 import type { Call } from '../call.js';
 import type { Attributes } from './attributes.js';
 import { requireWriteConditions } from './conditions.js';
+import { fileKeyOf, isMarkerKey } from './keys.js';
 
 /**
  * Readies bytes to become the current revision at the request's key. The step that it returns commits them,
@@ -17,7 +18,7 @@ export async function prepareObject(
   blob: StagedBlob,
   attributes: Attributes,
 ): Promise<(tx: Tx) => Promise<Committed>> {
-  const { key } = request;
+  const key = fileKeyOf(request.key);
   const declaredType = attributes.headers['content-type'] ?? 'application/octet-stream';
   const encoding = attributes.headers['content-encoding'];
   const { parent: path, name: filename } = splitKey(key);
@@ -27,11 +28,13 @@ export async function prepareObject(
       await lockWorkspace(tx, by.workspaceId);
       await requireWriteConditions(tx, bucket.id, request);
     }
-    return commitRevision(services, tx, by, prepared, {
+    const committed = await commitRevision(services, tx, by, prepared, {
       target: { key },
       action: 'asset.object_version_create',
       attributes: JSON.stringify(attributes),
     });
+    if (isMarkerKey(request.key)) await markFolder(tx, bucket.id, request.key, committed.file.updated_at);
+    return committed;
   };
 }
 

@@ -5,11 +5,11 @@ import type { BucketRow } from '../../buckets/index.js';
 import type { Call } from '../call.js';
 import { hashesOf } from '../payload/payload.js';
 import { refuse } from '../protocol/errors.js';
-import { canExist, isMarkerKey } from './keys.js';
+import { canExist, fileKeyOf, isMarkerKey } from './keys.js';
 
 /** A file's current revision or a folder marker. Its `id` is that of the blob. */
 export interface S3Object extends StoredBlob {
-  /** Null for a folder marker, which has no blob to read either. */
+  /** Null for an empty folder marker, which has no blob to read either. */
   revision_id: string | null;
   mime: string;
   attributes: string | null;
@@ -46,6 +46,8 @@ export async function findObject(db: Reader, bucketId: string, key: string): Pro
   if (!canExist(key)) return undefined;
   if (!isMarkerKey(key)) return (await currentRevision(db, { bucketId, key }))[0];
   const [folder] = await markedFolder(db, { bucketId, key });
+  if (!folder) return undefined;
+  const [content] = await currentRevision(db, { bucketId, key: fileKeyOf(key) });
   const marker = {
     ...noBytes,
     revision_id: null,
@@ -53,7 +55,7 @@ export async function findObject(db: Reader, bucketId: string, key: string): Pro
     attributes: null,
     scan_status: null,
   };
-  return folder && { ...marker, modified_at: folder.created_at };
+  return content ?? { ...marker, modified_at: folder.created_at };
 }
 
 export async function requireObject(

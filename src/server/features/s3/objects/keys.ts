@@ -6,6 +6,12 @@ const maxPartLength = 512;
 /** A key that ends in a slash stands for a folder. */
 export const isMarkerKey = (key: string): boolean => key.endsWith('/');
 
+/** Bytes under a folder's own key are a file in that folder, so that quota, scanning and encryption hold for them. */
+export const folderContentName = '.folder-content';
+
+/** The key of the file that holds an object's bytes. */
+export const fileKeyOf = (key: string): string => (isMarkerKey(key) ? key + folderContentName : key);
+
 const problemOf = (key: string): string | null => keyProblem(isMarkerKey(key) ? `${key}_` : key);
 
 /** Nothing is stored under any other key, so reads and deletes need not ask the database. */
@@ -18,8 +24,4 @@ export function requireWritableKey(key: string): void {
   const problem = problemOf(key);
   if (problem)
     refuse(problem.includes('longer') ? 'KeyTooLongError' : 'InvalidArgument', `The key is not valid: ${problem}`);
-}
-
-export function refuseMarkerContent(): never {
-  return refuse('InvalidArgument', 'A key that ends in "/" marks a folder, and cannot have content');
 }

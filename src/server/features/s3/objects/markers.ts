@@ -4,6 +4,14 @@ import { markFolder } from '../../files/index.js';
 import { lockWorkspace } from '../../workspaces/index.js';
 import type { Call } from '../call.js';
 import { requireWriteConditions } from './conditions.js';
+import { findObject } from './find-object.js';
+import { isMarkerKey } from './keys.js';
+
+/** Whether writing this many bytes at the request's key only marks a folder: it brings no content and replaces none. */
+export async function onlyMarksFolder({ services, request }: Call, bucket: BucketRow, size: number): Promise<boolean> {
+  if (size > 0 || !isMarkerKey(request.key)) return false;
+  return !(await findObject(services.db.read, bucket.id, request.key))?.revision_id;
+}
 
 /** Makes the folder that the request names, and keeps it even while it is empty. Resolves with the time. */
 export function putMarker({ services, request, by }: Call, bucket: BucketRow): Promise<number> {

@@ -4,6 +4,7 @@ import { findFileByKey, removeFile, unmarkFolder } from '../../files/index.js';
 import type { Call } from '../call.js';
 import { type DeleteConditions, requireDeleteConditions } from './conditions.js';
 import { findObject } from './find-object.js';
+import { fileKeyOf, isMarkerKey } from './keys.js';
 
 export interface Removal extends DeleteConditions {
   key: string;
@@ -14,6 +15,7 @@ export async function removeObject({ services, by }: Call, tx: Tx, bucket: Bucke
   const object = await findObject(tx, bucket.id, removal.key);
   if (!object) return;
   requireDeleteConditions(object, removal);
-  const file = await findFileByKey(tx, bucket.id, removal.key);
-  await (file ? removeFile(services, tx, by, file) : unmarkFolder(tx, bucket.id, removal.key));
+  const file = await findFileByKey(tx, bucket.id, fileKeyOf(removal.key));
+  if (file) await removeFile(services, tx, by, file);
+  if (isMarkerKey(removal.key)) await unmarkFolder(tx, bucket.id, removal.key);
 }

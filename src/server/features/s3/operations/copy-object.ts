@@ -8,8 +8,8 @@ import { commitObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { openCopySource } from '../objects/copy-source.js';
 import { findObject, type S3Object } from '../objects/find-object.js';
-import { isMarkerKey, refuseMarkerContent, requireWritableKey } from '../objects/keys.js';
-import { putMarker } from '../objects/markers.js';
+import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
+import { onlyMarksFolder, putMarker } from '../objects/markers.js';
 import { requireSpace } from '../objects/receive.js';
 import {
   type Algorithm,
@@ -56,14 +56,15 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   }
   await requireWriteConditions(services.db.read, bucket.id, request);
 
-  const perform = isMarkerKey(request.key) ? copyToMarker : ontoItself && !mustEncrypt ? restate : copyToFile;
+  const isMarker = await onlyMarksFolder(call, bucket, source.size);
+  const perform = isMarker ? copyToMarker : ontoItself && !mustEncrypt ? restate : copyToFile;
   const { modifiedAt, checksum } = await keepingAlive(request.response, perform(call, bucket, copy));
   const result = { LastModified: isoTime(modifiedAt), ETag: quoted(source.md5), ...checksumFields(checksum) };
   sendXml(request.response, 'CopyObjectResult', elements(result));
 };
 
-async function copyToMarker(call: Call, bucket: BucketRow, { source }: Copy): Promise<Copied> {
-  return source.size > 0 ? refuseMarkerContent() : { modifiedAt: await putMarker(call, bucket) };
+async function copyToMarker(call: Call, bucket: BucketRow): Promise<Copied> {
+  return { modifiedAt: await putMarker(call, bucket) };
 }
 
 /** The source's own checksum where that will do, which spares reading it. */
@@ -73,7 +74,7 @@ async function checksumFor({ services }: Call, { source, algorithm }: Copy, want
   return checksumOf(algorithm, services.blobs.stream(source));
 }
 
-/** Blobs never change, so the copy shares the source's. A folder marker has none to share. */
+/** Blobs never change, so the copy shares the source's. An empty folder marker has none to share. */
 async function copyToFile(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
   const { source, headers } = copy;
   requireSpace(call, source.size);
@@ -92,7 +93,7 @@ async function restate(call: Call, bucket: BucketRow, copy: Copy): Promise<Copie
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     await requireWriteConditions(tx, bucket.id, request);
-    const file = await findFileByKey(tx, bucket.id, request.key);
+    const file = await findFileByKey(tx, bucket.id, fileKeyOf(request.key));
     const { revision_id } = (await findObject(tx, bucket.id, request.key)) ?? {};
     if (!file || revision_id !== copy.source.revision_id) refuse('OperationAborted');
     const modifiedAt = services.clock.now();

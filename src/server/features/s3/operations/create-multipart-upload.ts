@@ -6,7 +6,7 @@ import { lockWorkspace } from '../../workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { uploadLife } from '../multipart/uploads.js';
 import { type Attributes, headersToStore } from '../objects/attributes.js';
-import { isMarkerKey, refuseMarkerContent, requireWritableKey } from '../objects/keys.js';
+import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
 import { type Algorithm, type ChecksumType, parseAlgorithm } from '../payload/checksums.js';
 import { sendXml } from '../protocol/answer.js';
 import { refuse } from '../protocol/errors.js';
@@ -37,8 +37,7 @@ function checksumSettings(request: S3Request): { algorithm: Algorithm; type: Che
 export const createMultipartUpload: BucketOperation = async ({ services, request, by }, bucket) => {
   const { key } = request;
   requireWritableKey(key);
-  if (isMarkerKey(key)) refuseMarkerContent();
-  requireAllowedName(bucket, key);
+  requireAllowedName(bucket, fileKeyOf(key));
   const attributes: Attributes = { headers: headersToStore(request) };
   const checksum = checksumSettings(request);
   const [id, now] = [newId(), services.clock.now()];

@@ -3,9 +3,8 @@ import type { BucketOperation } from '../call.js';
 import { encryptionHeader, headersToStore } from '../objects/attributes.js';
 import { commitObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
-import { noBytes } from '../objects/find-object.js';
-import { isMarkerKey, refuseMarkerContent, requireWritableKey } from '../objects/keys.js';
-import { putMarker } from '../objects/markers.js';
+import { isMarkerKey, requireWritableKey } from '../objects/keys.js';
+import { onlyMarksFolder, putMarker } from '../objects/markers.js';
 import { discardingOnFailure, receive } from '../objects/receive.js';
 import { checksumHeaders } from '../payload/checksums.js';
 import { Payload } from '../payload/payload.js';
@@ -19,14 +18,14 @@ export const putObject: BucketOperation = async (call, bucket) => {
   const payload = new Payload(call);
   await requireWriteConditions(services.db.read, bucket.id, request);
 
-  if (isMarkerKey(request.key)) {
-    if (payload.size || (await payload.read()).length > 0) refuseMarkerContent();
-    await putMarker(call, bucket);
-    return sendEmpty(request.response, 200, ['ETag', quoted(noBytes.md5)]);
-  }
-  requireAllowedName(bucket, request.key);
+  if (!isMarkerKey(request.key)) requireAllowedName(bucket, request.key);
   requireAllowedSize(bucket, payload.size ?? 0);
   const { blob, checksum } = await receive(call, payload);
+  if (await onlyMarksFolder(call, bucket, blob.size)) {
+    await services.blobs.discard(blob);
+    await putMarker(call, bucket);
+    return sendEmpty(request.response, 200, ['ETag', quoted(blob.md5)]);
+  }
   await discardingOnFailure(call, blob, () => commitObject(call, bucket, blob, { headers, checksum }));
   sendEmpty(request.response, 200, ['ETag', quoted(blob.md5), ...checksumHeaders(checksum), ...encryptionHeader(blob)]);
 };
