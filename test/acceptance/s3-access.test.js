@@ -163,13 +163,14 @@ describe('signatures', () => {
     expect(await fetchOutcome(url.replace('/secret', '/note'))).toBe('403 SignatureDoesNotMatch');
     expect(await fetchOutcome(url, { method: 'DELETE' })).toBe('403 SignatureDoesNotMatch');
     expect(await fetchOutcome(url.replace('Expires=600', 'Expires=601'))).toBe('403 SignatureDoesNotMatch');
-    for (const life of ['604801', '-7', 'soon']) {
+    for (const life of ['604801', 'soon']) {
       const outcome = await fetchOutcome(url.replace('Expires=600', `Expires=${life}`));
       expect(outcome).toBe('400 AuthorizationQueryParametersError');
     }
     const signedAt = (ago, expiresIn) => presignGet({ signingDate: new Date(Date.now() - ago), expiresIn });
     expect(await fetchOutcome(await signedAt(6 * day, 604_800))).toBe('200');
     expect(await fetchOutcome(await signedAt(2 * minute, 60))).toBe('403 AccessDenied');
+    for (const life of [-7, -1e18]) expect(await fetchOutcome(await signedAt(-minute, life))).toBe('403 AccessDenied');
     expect(await fetchOutcome(await signedAt(-day, 60))).toBe('403 AccessDenied');
   });
 

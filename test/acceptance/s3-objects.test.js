@@ -188,6 +188,9 @@ describe('reading and writing', () => {
       { SSECustomerAlgorithm: 'AES256' },
     ];
     for (const promise of promises) expect(await outcomeOf(put('kept', 'x', promise))).toBe('501 NotImplemented');
+    await s3.putBucketAcl({ Bucket, ACL: 'public-read' });
+    expect(await outcomeOf(s3.putBucketAcl({ Bucket, ACL: 'everyone' }))).toBe('400 InvalidArgument');
+    expect((await s3.getBucketAcl({ Bucket })).Grants).toMatchObject([{ Permission: 'FULL_CONTROL' }]);
     await s3.putObjectAcl({ Bucket, Key: 'kept', ACL: 'public-read' });
     expect((await s3.getObjectAcl({ Bucket, Key: 'kept' })).Grants).toMatchObject([{ Permission: 'FULL_CONTROL' }]);
     expect((await s3.getObjectTagging({ Bucket, Key: 'kept' })).TagSet).toEqual([]);

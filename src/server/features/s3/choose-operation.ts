@@ -1,7 +1,7 @@
 import type { BucketOperation, ServiceOperation } from './call.js';
 import { openBucket } from './objects/buckets.js';
 import { abortMultipartUpload } from './operations/abort-multipart-upload.js';
-import { getBucketAcl, getObjectAcl, putObjectAcl } from './operations/acls.js';
+import { getBucketAcl, getObjectAcl, putBucketAcl, putObjectAcl } from './operations/acls.js';
 import { getBucketLocation, getBucketVersioning, headBucket } from './operations/bucket-facts.js';
 import { completeMultipartUpload } from './operations/complete-multipart-upload.js';
 import { copyObject } from './operations/copy-object.js';
@@ -39,6 +39,7 @@ const operations: Record<string, ServiceOperation> = {
   'GET bucket': inBucket(listObjects),
   'DELETE bucket': inBucket(deleteBucket),
   'GET bucket acl': inBucket(getBucketAcl),
+  'PUT bucket acl': inBucket(putBucketAcl),
   'GET bucket location': inBucket(getBucketLocation),
   'GET bucket uploads': inBucket(listMultipartUploads),
   'GET bucket versioning': inBucket(getBucketVersioning),

@@ -70,7 +70,7 @@ function fromQuery({ query }: S3Request, now: number): Claim {
   const [signedHeaders, signature] = [field('X-Amz-SignedHeaders'), field('X-Amz-Signature')];
   const signedAt = parseBasicTime(time);
   if (Number.isNaN(signedAt)) malformed('X-Amz-Date must have the form 20260131T235959Z');
-  const life = /^\d+$/.test(expires) ? Number(expires) * second : Number.NaN;
+  const life = /^-?\d+$/.test(expires) ? Number(expires) * second : Number.NaN;
   if (!(life <= longestLife)) malformed(`X-Amz-Expires must be from 0 to ${longestLife / second} seconds`);
   const { accessKeyId, scope, region } = parseCredential(
     field('X-Amz-Credential'),
@@ -79,8 +79,9 @@ function fromQuery({ query }: S3Request, now: number): Claim {
   );
 
   if (signedAt > now + allowedSkew) refuse('AccessDenied', 'Request is not valid yet');
-  if (signedAt + life <= now) {
-    refuse('AccessDenied', 'Request has expired', { Expires: isoTime(signedAt + life), ServerTime: isoTime(now) });
+  if (life < 0 || signedAt + life <= now) {
+    const Expires = isoTime(signedAt + Math.max(life, 0));
+    refuse('AccessDenied', 'Request has expired', { Expires, ServerTime: isoTime(now) });
   }
   const payloadHash = query.get('X-Amz-Content-Sha256') ?? 'UNSIGNED-PAYLOAD';
   return { accessKeyId, scope, region, time, signedHeaders, signature, payloadHash };

@@ -22,8 +22,12 @@ export const getObjectAcl: BucketOperation = async (call, bucket) => {
   await getBucketAcl(call, bucket);
 };
 
-export const putObjectAcl: BucketOperation = async (call, bucket) => {
-  await requireObject(call, bucket);
+export const putBucketAcl: BucketOperation = async (call) => {
   await new Payload(call).read();
   sendEmpty(call.request.response, 200);
+};
+
+export const putObjectAcl: BucketOperation = async (call, bucket) => {
+  await requireObject(call, bucket);
+  await putBucketAcl(call, bucket);
 };
