@@ -7,7 +7,8 @@ const given = new Set();
 /** From below the range that the system gives to outgoing connections, which could take it before it is used. */
 export async function freePort() {
   for (;;) {
-    const port = randomInt(10_000, 32_000);
+    // Fetch and browsers refuse 10080.
+    const port = randomInt(10_081, 32_000);
     if (given.has(port)) continue;
     given.add(port);
     const free = await new Promise((resolve) => {
