@@ -279,9 +279,40 @@ test('each delivery threshold fires once a period, and of a burst only the highe
   expect(await deliver(500)).toEqual([80, 100, 50]);
 });
 
+const many = 'with recursive n (i) as (select 1 union all select i + 1 from n where i < 2500)';
+
+test('a deleted webhook is gone at once, and loses its many deliveries in steps', async () => {
+  receiver.answers['/dropped'] = (response) => response.writeHead(500).end();
+  const { workspace, webhook, bucket } = await listening('/dropped', { plan: 'hobby' });
+  const count = async (rows) => (await server.sql(`select count(*) as count from ${rows} = '${webhook.id}'`))[0].count;
+  await server.sql(
+    `${many} insert into webhook_deliveries select 'w' || i, '${webhook.id}', 'e' || i, 't', '{}', 'failed', 5, 500, null, ${server.now()} from n`,
+  );
+  // This row makes the last step fail, which leaves to be seen what the earlier ones did.
+  await server.sql('create table keeps_webhook (id bytetext references webhooks)');
+  await server.sql(`insert into keeps_webhook values ('${webhook.id}')`);
+  await workspace.put(bucket, 'before.txt', 'a');
+  await server.settle();
+
+  expect((await workspace.owner.delete(`${path}/${webhook.id}`)).status).toBe(204);
+  await server.settle();
+  const sent = receiver.at('/dropped').length;
+  await workspace.put(bucket, 'after.txt', 'a');
+  await server.advance(60 * second);
+  expect(receiver.at('/dropped')).toHaveLength(sent);
+  expect(await count('webhook_deliveries where webhook_id')).toBe(501);
+  expect((await workspace.owner.ok('GET', path)).items).toEqual([]);
+  expect((await workspace.owner.get(`${path}/${webhook.id}/deliveries`)).status).toBe(404);
+  const next = await workspace.owner.post(path, { body: { url: receiver.urlOf('/next'), events: [published] } });
+  expect(next.status).toBe(201);
+
+  await server.sql('drop table keeps_webhook');
+  await server.advance(60 * second);
+  expect([await count('webhook_deliveries where webhook_id'), await count('webhooks where id')]).toEqual([0, 0]);
+});
+
 test('a deleted workspace loses its many deliveries and rollups in steps, before its own row goes', async () => {
   const { workspace, webhook } = await listening('/doomed');
-  const many = 'with recursive n (i) as (select 1 union all select i + 1 from n where i < 2500)';
   const [id, now] = [workspace.id, server.now()];
   for (const rows of [
     `webhook_deliveries select 'd' || i, '${webhook.id}', 'e' || i, 't', '{}', 'delivered', 1, 204, null, ${now}`,

@@ -9,7 +9,8 @@ export async function up(schema: Schema): Promise<void> {
       destination_type bytetext not null,
       events bytetext not null,
       secret bytetext,
-      created_at bigint not null
+      created_at bigint not null,
+      deleted_at bigint
     )`,
     'create index webhooks_by_workspace on webhooks (workspace_id, id)',
 

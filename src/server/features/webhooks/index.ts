@@ -1,6 +1,7 @@
 import { handle } from '../../platform/jobs/index.js';
 import type { Feature, Services } from '../feature.js';
 import { clearDeliveries, pruneDeliveries } from './deliveries.js';
+import { clearWebhook, clearWebhookJob } from './manage-webhooks.js';
 import { queueDeliveries } from './queue-deliveries.js';
 import { webhookRoutes } from './routes.js';
 import { sendDelivery, sendJob } from './send-delivery.js';
@@ -13,6 +14,9 @@ export { postJson, sortedJson } from './post.js';
 export const webhooks = (services: Services): Feature => ({
   routes: webhookRoutes(services),
   listeners: [queueDeliveries(services), clearDeliveries],
-  jobs: [handle(sendJob, (payload, { signal }) => sendDelivery(services, payload, signal))],
+  jobs: [
+    handle(sendJob, (payload, { signal }) => sendDelivery(services, payload, signal)),
+    handle(clearWebhookJob, ({ webhookId }, { signal }) => clearWebhook(services, webhookId, signal)),
+  ],
   chores: [pruneDeliveries(services)],
 });

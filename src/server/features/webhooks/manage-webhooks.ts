@@ -1,10 +1,12 @@
+import { sql } from 'kysely';
 import { type EventType, eventTypes } from '../../../contract/events.js';
 import { formatTimestamp } from '../../../contract/time.js';
 import type { DestinationType, Webhook } from '../../../contract/webhooks.js';
 import { fail } from '../../http/errors.js';
 import { newToken } from '../../platform/crypto/tokens.js';
-import { insertRow, type Reader } from '../../platform/db/index.js';
+import { deleteSome, insertRow, type Reader } from '../../platform/db/index.js';
 import { newId } from '../../platform/ids.js';
+import { Job } from '../../platform/jobs/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { requireOneMore } from '../plans/index.js';
@@ -12,8 +14,10 @@ import { lockWorkspace } from '../workspaces/index.js';
 import { maskUrl, requireWebhookUrl } from './destinations.js';
 import type { WebhookRow } from './tables.js';
 
+export const clearWebhookJob = new Job<{ webhookId: string }>('webhooks.clear', { concurrency: 1 });
+
 const webhooksIn = (db: Reader, workspaceId: string) =>
-  db.selectFrom('webhooks').selectAll().where('workspace_id', '=', workspaceId);
+  db.selectFrom('webhooks').selectAll().where('workspace_id', '=', workspaceId).where('deleted_at', 'is', null);
 
 export async function getWebhook(db: Reader, workspaceId: string, id: string): Promise<WebhookRow> {
   return (await webhooksIn(db, workspaceId).where('id', '=', id).executeTakeFirst()) ?? fail(404, 'Webhook not found');
@@ -62,6 +66,7 @@ export async function createWebhook(
     events: [...new Set(events)].join(' '),
     secret: secret ? secrets.encrypt(secret) : null,
     created_at: clock.now(),
+    deleted_at: null,
   };
   await db.write(async (tx) => {
     const workspace = await lockWorkspace(tx, by.workspaceId);
@@ -75,11 +80,21 @@ export async function createWebhook(
   return { ...toWebhook(services, row), secret };
 }
 
+/** It is gone for callers at once. Its deliveries, which may be millions, go in the background. */
 export function deleteWebhook(services: Services, by: Acting, id: string): Promise<void> {
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     await getWebhook(tx, by.workspaceId, id);
-    await tx.deleteFrom('webhooks').where('id', '=', id).execute();
+    await tx.updateTable('webhooks').set({ deleted_at: services.clock.now() }).where('id', '=', id).execute();
+    await services.jobs.enqueue(tx, clearWebhookJob, { webhookId: id }, { workspaceId: by.workspaceId });
     await recordAudit(services, tx, by, { action: 'workspace.webhook_delete', metadata: { webhookId: id } });
   });
+}
+
+export function clearWebhook({ db }: Services, webhookId: string, signal: AbortSignal): Promise<void> {
+  return db.writeInSteps(async (tx) => {
+    if (await deleteSome(tx, 'webhook_deliveries', sql`webhook_id = ${webhookId}`)) return true;
+    await tx.deleteFrom('webhooks').where('id', '=', webhookId).execute();
+    return false;
+  }, signal);
 }

@@ -19,7 +19,8 @@ const webhooksOf = prepared((db, { workspaceId }: { workspaceId: string }) =>
     .innerJoin('workspaces', 'workspaces.id', 'webhooks.workspace_id')
     .selectAll('webhooks')
     .where('workspace_id', '=', workspaceId)
-    .where('deleted_at', 'is', null)
+    .where('workspaces.deleted_at', 'is', null)
+    .where('webhooks.deleted_at', 'is', null)
     .orderBy('webhooks.id'),
 );
 
@@ -57,12 +58,12 @@ export async function addDelivery(
 /** Runs in the transaction that causes the event, so a crash cannot come between the two. */
 export const queueDeliveries = (services: Services): Listener =>
   on(eventRecorded, async (tx, event) => {
-    const subscribed = (await webhooksOf(tx, event)).filter((webhook) =>
-      webhook.events.split(' ').includes(event.type),
-    );
-    if (subscribed.length === 0) return;
+    const subscribed = async () =>
+      (await webhooksOf(tx, event)).filter((webhook) => webhook.events.split(' ').includes(event.type));
+    if ((await subscribed()).length === 0) return;
     const workspace = await lockWorkspace(tx, event.workspaceId);
-    for (const webhook of subscribed) {
+    // Read again under the lock: one may have been deleted meanwhile.
+    for (const webhook of await subscribed()) {
       if (!(await spendDelivery(services, tx, workspace))) return;
       const delivery = await addDelivery(services, tx, webhook, event, {
         status: 'queued',

@@ -80,6 +80,7 @@ export async function sendDelivery(
     .selectFrom('webhooks')
     .selectAll()
     .where('id', '=', delivery.webhook_id)
+    .where('deleted_at', 'is', null)
     .executeTakeFirst();
   if (!webhook) return;
   const outcome = await post(services, webhook, delivery, signal);

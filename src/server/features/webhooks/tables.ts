@@ -10,6 +10,8 @@ export interface WebhookRow {
   events: string;
   secret: string | null;
   created_at: number;
+  /** Set while its deliveries are being removed. */
+  deleted_at: number | null;
 }
 
 export interface DeliveryRow {
