@@ -207,6 +207,14 @@ describe('rate limits', () => {
       expectTooMany(await read(api, { 'Idempotency-Key': 'two' }), 'api_monthly_quota_exceeded', 4);
   });
 
+  oneNodeTest('a call that is repeated more than twenty times with one Idempotency-Key counts again', async () => {
+    const workspace = await server.addWorkspace({ plan: 'business' });
+    const repeat = async (times) => tally(await atOnce(times, () => read(workspace.api, { 'Idempotency-Key': 'one' })));
+    expect([await repeat(1), await repeat(19)]).toEqual([{ 200: 1 }, { 200: 19 }]);
+    expect((await usageOf(workspace)).apiRequests.used).toBe(1);
+    expect(await repeat(5)).toEqual({ 200: 3, api_monthly_quota_exceeded: 2 });
+  });
+
   test('monthly and daily counts survive a restart, and end with their periods', async () => {
     const [monthly, daily] = [
       await server.addWorkspace({ plan: 'business' }),

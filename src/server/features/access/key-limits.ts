@@ -9,7 +9,9 @@ import type { Services } from '../feature.js';
 import { expensiveOperationsOf, limitError, type Plan, planOf, requestsOf, type Subscription } from '../plans/index.js';
 
 const expensivePaths = /\/(upload|commit|replace|purge|signed-url|retry)|^\/api\/conversions/;
-const firstTries = { name: 'idempotency-keys', limit: 1, window: day };
+/** More tries than a doubling backoff fits into a day. Beyond them a call counts again, or polling would be free. */
+const tries = { name: 'idempotency-keys', limit: 20, window: day };
+const isRetry = ({ allowed, limit, remaining }: Rate): boolean => allowed && remaining < limit - 1;
 
 /** Counts a request against what all of a workspace's keys share, and refuses it at the first limit that it passes. */
 export async function countKeyRequest(
@@ -51,12 +53,12 @@ async function countMonthly(services: Services, workspace: Subscription, plan: P
   const idempotencyKey = request.headers['idempotency-key'];
   // Only the same call is a retry, or one key could make every request free.
   const call = idempotencyKey && hashToken(`${workspace.id} ${request.method} ${request.url} ${idempotencyKey}`);
-  if (call && !(await limiter.peek(firstTries, call)).allowed) return;
+  if (call && isRetry(await limiter.peek(tries, call)) && isRetry(await limiter.hit(tries, call))) return;
 
   const requests = await requestsOf(services, workspace);
   takeOne(services, workspace, requests, plan.requestsPerMonth, 'api_monthly_quota_exceeded');
-  // Of two tries at once, one gives its count back.
-  if (call && !(await limiter.hit(firstTries, call)).allowed) requests.tally.unwritten--;
+  // Of two first tries at once, one gives its count back.
+  if (call && isRetry(await limiter.hit(tries, call))) requests.tally.unwritten--;
 }
 
 function takeOne(
