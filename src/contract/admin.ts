@@ -85,6 +85,14 @@ export const adminOperations = {
     response: adminWorkspace,
     errors: { 404: 'No such workspace.' },
   }),
+  adminReleaseDomain: operation({
+    method: 'DELETE',
+    path: '/api/admin/domains/{hostname}',
+    summary: 'Take a delivery domain from its workspace, so that another can add it',
+    access: access.operator,
+    response: z.object({ hostname: z.string(), workspaceId: id.describe('The workspace that had it') }),
+    errors: { 404: 'No workspace has added it.', 422: '`invalid_delivery_domain`' },
+  }),
   adminListUsers: operation({
     method: 'GET',
     path: '/api/admin/users',

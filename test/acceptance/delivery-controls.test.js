@@ -224,6 +224,22 @@ describe('delivery domains', () => {
     });
   });
 
+  test('the operator releases a verified name, which the next workspace must verify afresh', async () => {
+    const domain = (await add(rival, 'verkäuflich.acme.test')).body;
+    publish(domain);
+    expect((await verify(rival, domain)).body.status).toBe('verified');
+    const { stdout } = await server.cli(['admin', 'release-domain', 'Verkäuflich.acme.test.', '--json']);
+    expect(JSON.parse(stdout)).toEqual({ hostname: domain.hostname, workspaceId: rival.id });
+    await expect.poll(() => asked(domain.hostname)).toBe(404);
+    expect((await verify(acme, (await add(acme, domain.hostname)).body)).status).toBe(409);
+
+    await server.workspace.signInAgain();
+    const release = (hostname) => server.workspace.owner.delete(`/api/admin/domains/${hostname}`);
+    expect((await release(domain.hostname)).body).toEqual({ hostname: domain.hostname, workspaceId: acme.id });
+    expect((await release(domain.hostname)).status).toBe(404);
+    expect(await release('192.0.2.1')).toMatchObject(refusal(422, 'invalid_delivery_domain'));
+  });
+
   test('a name that is still unverified after a week goes to the next workspace that adds it', async () => {
     const [idle, proven] = [(await add(rival, 'idle.acme.test')).body, (await add(rival, 'proven.acme.test')).body];
     publish(proven);

@@ -73,4 +73,12 @@ export function addWorkspaceCommands(parent: Command): void {
   command('lift-sso <workspace-id>', 'let members in with passwords again').action(async (id, output) =>
     print(await withAdmin((admin, services) => admin.liftSsoEnforcement(services, atConsole, id)), output),
   );
+  command('release-domain <hostname>', 'take a delivery domain from its workspace, so that another can add it').action(
+    async (hostname: string, { json }: Output) => {
+      const released = await withAdmin((admin, services) => admin.releaseDomain(services, atConsole, hostname));
+      console.log(
+        json ? JSON.stringify(released) : `Took ${released.hostname} from the workspace ${released.workspaceId}.`,
+      );
+    },
+  );
 }

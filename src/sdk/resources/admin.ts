@@ -5,6 +5,7 @@ export const admin = (api: Api) => ({
   workspaces: api.query('GET /api/admin/workspaces'),
   updateWorkspace: api.body('PATCH /api/admin/workspaces/{workspace_id}'),
   liftSso: api.plain('DELETE /api/admin/workspaces/{workspace_id}/sso-enforcement'),
+  releaseDomain: api.plain('DELETE /api/admin/domains/{hostname}'),
   users: api.query('GET /api/admin/users'),
   resetPassword: api.plain('POST /api/admin/users/{user_id}/password-reset'),
 });

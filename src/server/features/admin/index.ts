@@ -1,12 +1,13 @@
 import { adminOperations as operations } from '../../../contract/admin.js';
 import { route } from '../../http/route.js';
+import { releaseDomain } from '../domains/index.js';
 import type { Feature, Services } from '../feature.js';
 import { plansOf } from '../plans/index.js';
 import { listAllUsers, resetLinkFor } from './users.js';
 import { changeSubscription, liftSsoEnforcement, listAllWorkspaces } from './workspaces.js';
 
 export { setPassword, userIdOf } from './users.js';
-export { changeSubscription, liftSsoEnforcement, listAllUsers, listAllWorkspaces, resetLinkFor };
+export { changeSubscription, liftSsoEnforcement, listAllUsers, listAllWorkspaces, releaseDomain, resetLinkFor };
 
 export const admin = (services: Services): Feature => ({
   routes: [
@@ -18,6 +19,7 @@ export const admin = (services: Services): Feature => ({
       changeSubscription(services, caller, params.workspace_id, body),
     ),
     route(operations.adminLiftSso, ({ caller, params }) => liftSsoEnforcement(services, caller, params.workspace_id)),
+    route(operations.adminReleaseDomain, ({ caller, params }) => releaseDomain(services, caller, params.hostname)),
     route(operations.adminListUsers, ({ query }) => listAllUsers(services, query)),
     route(operations.adminResetPassword, ({ params }) => resetLinkFor(services, params.user_id)),
   ],

@@ -12,13 +12,19 @@ export function ownNames({ baseUrl, portalUrl, deliveryUrl, s3Url }: Settings): 
   return (hostname) => own.some((suffix) => `.${hostname}`.endsWith(suffix));
 }
 
+const refuse = (message: string) => fail(422, { code: 'invalid_delivery_domain', message });
+
 /** In lower case and ASCII, as browsers send it. */
-export function parseHostname(settings: Settings, text: string): string {
-  const refuse = (message: string) => fail(422, { code: 'invalid_delivery_domain', message });
+export function parseHostname(text: string): string {
   const typed = text.trim().replace(/\.$/, '');
   const hostname = /[\s/\\?#:@%]/.test(typed) ? '' : domainToASCII(typed);
   if (!hostnameForm.test(hostname))
     refuse('Give a bare host name, such as files.example.com: not a URL or an IP address');
+  return hostname;
+}
+
+export function parseNewHostname(settings: Settings, text: string): string {
+  const hostname = parseHostname(text);
   if (ownNames(settings)(hostname)) refuse(`${hostname} is under this server's own domain`);
   return hostname;
 }

@@ -8,6 +8,7 @@ import { addDomain, listDomains, removeDomain } from './manage-domains.js';
 import { domainOwners } from './route-by-host.js';
 import { recheckDomains, verifyDomain } from './verify-domain.js';
 
+export { releaseDomain } from './manage-domains.js';
 export { routeByDomain } from './route-by-host.js';
 
 export const domains = (services: Services): Feature => ({

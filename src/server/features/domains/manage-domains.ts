@@ -1,5 +1,6 @@
 import type { Domain } from '../../../contract/domains.js';
 import { formatTimestamp } from '../../../contract/time.js';
+import type { Actor } from '../../http/caller.js';
 import { fail } from '../../http/errors.js';
 import { day } from '../../platform/clock.js';
 import { newToken } from '../../platform/crypto/tokens.js';
@@ -9,7 +10,7 @@ import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { limitError } from '../plans/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
-import { parseHostname } from './hostnames.js';
+import { parseHostname, parseNewHostname } from './hostnames.js';
 import type { DomainRow } from './tables.js';
 
 const mostDomains = 100;
@@ -50,7 +51,7 @@ export async function listDomains(services: Services, workspaceId: string): Prom
 }
 
 export function addDomain(services: Services, by: Acting, text: string): Promise<Domain> {
-  const hostname = parseHostname(services.settings, text);
+  const hostname = parseNewHostname(services.settings, text);
   return services.db.write(async (tx) => {
     const workspace = await lockWorkspace(tx, by.workspaceId);
     const usage = (await domainsOf(tx, workspace.id).execute()).length;
@@ -95,5 +96,26 @@ export function removeDomain(services: Services, by: Acting, id: string): Promis
     const row = await getDomain(tx, by.workspaceId, id);
     await tx.deleteFrom('delivery_domains').where('id', '=', row.id).execute();
     await recordAudit(services, tx, by, { action: 'workspace.domain_remove', metadata: { hostname: row.hostname } });
+  });
+}
+
+/** For the operator, when a name has changed hands and the workspace that verified it has not let go. */
+export function releaseDomain(
+  services: Services,
+  by: Actor,
+  text: string,
+): Promise<{ hostname: string; workspaceId: string }> {
+  const hostname = parseHostname(text);
+  return services.db.write(async (tx) => {
+    const removal = tx.deleteFrom('delivery_domains').where('hostname', '=', hostname).returning('workspace_id');
+    const { workspace_id: workspaceId } =
+      (await removal.executeTakeFirst()) ?? fail(404, `No workspace has added ${hostname}`);
+    await recordAudit(
+      services,
+      tx,
+      { ...by, workspaceId },
+      { action: 'workspace.domain_remove', metadata: { hostname } },
+    );
+    return { hostname, workspaceId };
   });
 }
