@@ -1,6 +1,6 @@
 import type { Services } from '../../server/features/feature.js';
 import { printable, table } from '../client/output.js';
-import { withLocalInstall } from '../local-install.js';
+import { withExistingInstall } from '../local-install.js';
 
 export type Admin = typeof import('../../server/features/admin/index.js');
 
@@ -10,7 +10,7 @@ export interface Output {
 
 export async function withAdmin<Result>(work: (admin: Admin, services: Services) => Promise<Result>): Promise<Result> {
   const admin = await import('../../server/features/admin/index.js');
-  return withLocalInstall((services) => work(admin, services));
+  return withExistingInstall((services) => work(admin, services));
 }
 
 export async function everyPage<Item>(
