@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtemp, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -91,6 +91,26 @@ describe('a start that cannot work says why in one line', () => {
     await rename(join(server.dataDir, 'blobs'), join(server.dataDir, 'unmounted'));
     expectOneLine(await server.cli(['serve']), /volume mounted/);
   });
+});
+
+test('a misspelt setting is named with the nearest one, once and without its value', async () => {
+  const cwd = await scratch();
+  await writeFile(join(cwd, '.env'), 'HOLDFAST_DATADIR=elsewhere\nholdfast_port=1\n');
+  const env = {
+    HOLDFAST_ENCRYPTOIN_KEY: 'hidden',
+    HOLDFAST_API_KEY: 'hold_hidden',
+    HOLDFAST_UPSTREAM: 'holdfast:8080',
+    HOLDFAST_SERVICE_HOST: '127.0.0.1',
+  };
+  const { stderr } = await runCli(['admin', 'users'], { env, cwd });
+  expect(stderr.split('\n')).toEqual([
+    'holdfast: warning: HOLDFAST_DATADIR is not a setting, and is ignored. The nearest is HOLDFAST_DATA_DIR.',
+    'holdfast: warning: HOLDFAST_ENCRYPTOIN_KEY is not a setting, and is ignored. The nearest is HOLDFAST_ENCRYPTION_KEY.',
+    'holdfast: warning: holdfast_port is not a setting, and is ignored. The nearest is HOLDFAST_PORT.',
+    expect.stringContaining('There is no install'),
+    '',
+  ]);
+  expect(await readdir(cwd)).toEqual(['.env']);
 });
 
 test('init makes the first account beside a running server, once', async () => {

@@ -28,6 +28,8 @@ export const listOf = <Item extends z.ZodType<unknown, string>>(item: Item) =>
 
 const nodeRoles = ['api', 'delivery', 'worker'] as const;
 
+export const variableFor = (field: string): string => `HOLDFAST_${field.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+
 /** Every setting. `dataDir` is read from `HOLDFAST_DATA_DIR`, and so on. */
 export const fields = {
   dataDir: z.string().default('./data'),

@@ -2,7 +2,9 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { StartupError } from '../platform/errors.js';
 import { readEnvFile } from './env-file.js';
-import { fields } from './fields.js';
+import { fields, variableFor } from './fields.js';
+
+export { unknownSettings } from './unknown.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -10,8 +12,6 @@ const schema = z.object(fields);
 type Given = z.output<typeof schema>;
 type Urls = Record<'baseUrl' | 'portalUrl' | 'deliveryUrl' | 's3Url', string>;
 export type Settings = Readonly<Omit<Given, keyof Urls> & Urls>;
-
-const variableFor = (field: string): string => `HOLDFAST_${field.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
 
 /** Fills the process's environment from the working folder's `.env` file, where libraries find `AWS_*` too. */
 export function readEnvironment(): Environment {
