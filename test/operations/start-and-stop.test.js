@@ -27,7 +27,10 @@ const serve = async (env, cwd) =>
 describe('a start that cannot work says why in one line', () => {
   test('wrong settings, all at once', async () => {
     const env = { HOLDFAST_PORT: 'eighty', HOLDFAST_BASE_URL: 'files.example.com', HOLDFAST_SCAN_MODE: 'later' };
-    expectOneLine(await serve(env), /HOLDFAST_PORT.*HOLDFAST_BASE_URL.*HOLDFAST_SCAN_MODE/);
+    expectOneLine(
+      await serve({ ...env, HOLDFAST_DEFAULT_PLAN: 'gold' }),
+      /HOLDFAST_PORT.*HOLDFAST_BASE_URL.*HOLDFAST_SCAN_MODE.*HOLDFAST_DEFAULT_PLAN/,
+    );
     const clashing = {
       HOLDFAST_BASE_URL: 'https://files.example.com',
       HOLDFAST_DATABASE_URL: 'postgres://127.0.0.1/x',

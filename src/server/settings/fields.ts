@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { planIds } from '../../contract/plans.js';
 import { addressRange, dnsServer, hostAndPort } from './network-fields.js';
 
 const port = (fallback: number) =>
@@ -104,6 +105,6 @@ export const fields = {
   conversionMemoryMb: z.coerce.number('must be a number of MiB').int().min(256).default(4096),
   metricsToken: z.string().min(16, 'must have at least 16 characters').optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-  defaultPlan: z.string().default('hobby'),
+  defaultPlan: z.enum(planIds, `must be one of ${planIds.join(', ')}`).default('hobby'),
   plansFile: z.string().optional(),
 };

@@ -1,7 +1,7 @@
 import type { ConversionCatalog, ConversionLimits } from '../../../contract/conversions.js';
 import { MiB } from '../../platform/sizes.js';
 import type { Services } from '../feature.js';
-import { isPlanId, type Plan, planOf, plansOf, type Subscription } from '../plans/index.js';
+import { type Plan, planOf, plansOf, type Subscription } from '../plans/index.js';
 import { availableGroups, servesAnonymous } from './availability.js';
 import type { Group } from './groups.js';
 
@@ -54,7 +54,7 @@ export async function readCatalog(services: Services): Promise<ConversionCatalog
     groups: await Promise.all((await availableGroups(settings)).map(entryOf)),
     retentionHours: anonymousLimits.retentionHours,
     anonymous: anonymousLimits,
-    registered: limitsOfPlan(plans[isPlanId(settings.defaultPlan) ? settings.defaultPlan : 'hobby']),
+    registered: limitsOfPlan(plans[settings.defaultPlan]),
     plans: Object.fromEntries(
       Object.values(plans).map((plan) => [plan.id, { ...limitsOfPlan(plan), priorityQueue: plan.conversionPriority }]),
     ),

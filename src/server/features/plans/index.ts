@@ -13,7 +13,7 @@ export {
   type StorageRefusal,
   uploadLimitOf,
 } from './limits.js';
-export { isPlanId, plansOf } from './load-plans.js';
+export { plansOf } from './load-plans.js';
 export type { Plan } from './plan-table.js';
 export { isActive, type Period, periodOf, planOf } from './subscription.js';
 export type { Subscription } from './tables.js';

@@ -24,9 +24,6 @@ export const isPlanId = (text: string): text is PlanId => (planIds as readonly s
 
 /** The built-in plans under the operator's overrides. */
 export const plansOf = perServer(({ settings }): Record<PlanId, Plan> => {
-  if (!isPlanId(settings.defaultPlan)) {
-    throw new StartupError(`Invalid settings. HOLDFAST_DEFAULT_PLAN: must be one of ${planIds.join(', ')}`);
-  }
   const changes = settings.plansFile ? readOverrides(settings.plansFile) : {};
   return Object.fromEntries(planIds.map((id) => [id, { ...builtInPlans[id], ...changes[id] }])) as Record<PlanId, Plan>;
 });
