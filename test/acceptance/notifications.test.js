@@ -53,7 +53,10 @@ test('each person gets a kind by the channels that they chose', async () => {
   for (const person of [member, viewer]) expect((await inboxOf(person)).items).toEqual([]);
   expect(receiver.at('/mine')).toMatchObject([{ json: notification }]);
   expect(mailbox.to(member.email)).toMatchObject([
-    { subject: 'Migration finished', text: expect.stringContaining(server.baseUrl) },
+    {
+      subject: 'Migration finished',
+      text: expect.stringContaining(`${server.baseUrl}/settings/notifications?workspace=${workspace.id}`),
+    },
   ]);
   expect(mailbox.to(workspace.ownerEmail)).toEqual([]);
 });

@@ -51,10 +51,14 @@ async function nameOf(tx: Tx, workspaceId: string): Promise<string> {
     .name;
 }
 
-const mailFor = ({ settings: { baseUrl } }: Services, to: string, { title, body, path }: NotificationRow) => ({
+const mailFor = (
+  { settings: { baseUrl } }: Services,
+  to: string,
+  { title, body, path, workspace_id }: NotificationRow,
+) => ({
   to,
   subject: title,
-  text: `${body}\n\n${baseUrl}${path}\n\nChoose what you are told of: ${baseUrl}/settings/notifications\n`,
+  text: `${body}\n\n${baseUrl}${path}\n\nChoose what you are told of: ${baseUrl}${inWorkspace('/settings/notifications', workspace_id)}\n`,
 });
 
 async function recipientsOf(tx: Tx, { workspaceId, kind }: Notice) {
