@@ -24,7 +24,9 @@ async function liesOpen(bytes) {
 }
 
 test('it needs the operator’s key and a signed-in admin', async () => {
-  expect((await setEncryption(true)).status).toBe(503);
+  for (const enabled of [true, false]) expect((await setEncryption(enabled)).status).toBe(503);
+  await server.sql('update workspaces set encryption_enabled = 1');
+  expect((await setEncryption(false)).body.encryptionEnabled).toBe(false);
   await server.restart({ env: { HOLDFAST_ENCRYPTION_KEY: oldKey } });
   expect((await setEncryption(true, server.workspace.api)).status).toBe(403);
   expect((await setEncryption(true)).body).toEqual({ orgId: server.workspace.id, encryptionEnabled: true });

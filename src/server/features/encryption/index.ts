@@ -4,15 +4,18 @@ import { route } from '../../http/route.js';
 import { toFlag } from '../../platform/db/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Feature, Services } from '../feature.js';
+import { lockWorkspace } from '../workspaces/index.js';
 import { requireNeededKeys } from './keys.js';
 
 export { rotateKeys } from './keys.js';
 
 async function setEncryption(services: Services, by: Acting, enabled: boolean): Promise<void> {
-  if (enabled && services.settings.encryptionKey.length === 0) {
-    fail(503, 'Encryption is not configured on this server: HOLDFAST_ENCRYPTION_KEY is not set');
-  }
   await services.db.write(async (tx) => {
+    // A workspace that has it on must be able to turn it off after the key was removed.
+    const turnsOff = !enabled && (await lockWorkspace(tx, by.workspaceId)).encryption_enabled === 1;
+    if (!turnsOff && services.settings.encryptionKey.length === 0) {
+      fail(503, 'Encryption is not configured on this server: HOLDFAST_ENCRYPTION_KEY is not set');
+    }
     await tx
       .updateTable('workspaces')
       .set({ encryption_enabled: toFlag(enabled) })
