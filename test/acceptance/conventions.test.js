@@ -15,7 +15,8 @@ test('every listener answers with a request id, and errors repeat it', async () 
     expect(requestId).toMatch(uuid);
     expect(await response.json()).toEqual({ code: response.status, message: expect.any(String), requestId });
   }
-  expect((await fetch(server.s3Url)).headers.get('x-request-id')).toMatch(uuid);
+  for (const url of [server.s3Url, `${server.baseUrl}/docs`])
+    expect((await fetch(url)).headers.get('x-request-id')).toMatch(uuid);
 });
 
 test('a caller’s request id is kept only if it is short ASCII', async () => {

@@ -1,6 +1,7 @@
 import { referenceOperations as operations } from '../../../contract/reference.js';
 import { ApiError, fail } from '../../http/errors.js';
 import { buildOpenApi } from '../../http/openapi.js';
+import { requestIdOf } from '../../http/request-id.js';
 import { type Mount, route } from '../../http/route.js';
 import { type Feature, perServer, type Services } from '../feature.js';
 import { renderPage } from './page.js';
@@ -21,6 +22,7 @@ const docs = (services: Services): Mount => ({
       'Content-Security-Policy': policy,
       'X-Content-Type-Options': 'nosniff',
       'Cache-Control': 'no-cache',
+      'X-Request-Id': requestIdOf(response.req),
     });
     response.end(body);
   },
