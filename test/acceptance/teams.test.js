@@ -149,6 +149,12 @@ describe('members', () => {
     expect((await server.anonymous.with({ 'X-API-Key': key }).get('/api/assets/')).status).toBe(200);
   });
 
+  test('ids in a path may be in capitals', async () => {
+    const { owner } = await server.addWorkspace();
+    const [{ id }] = (await owner.ok('GET', `${current}/api-keys`)).items;
+    expect((await owner.delete(`${current}/api-keys/${id.toUpperCase()}`)).body).toEqual({ revoked: true });
+  });
+
   test('ownership passes to exactly one member, and the old owner becomes an admin', async () => {
     const workspace = await server.addWorkspace();
     const heirs = [await workspace.addMember('viewer'), await workspace.addMember('viewer')];

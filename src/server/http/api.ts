@@ -86,7 +86,7 @@ async function answer(
   const { operation } = route;
   const request = parsed.raw;
   const caller = await authorize(operation, request, response);
-  const [params, query] = [parsed.params as object, parsed.query as object];
+  const [params, query] = [lowerIds(parsed.params as Record<string, string>), parsed.query as object];
   for (const [name, value] of [...Object.entries(params), ...Object.entries(query)])
     requireStorable(name, String(value));
   const result = await route.handle({
@@ -101,6 +101,13 @@ async function answer(
   if (response.headersSent) return;
   if (operation.response) sendJson(response, operation.status ?? 200, result);
   else response.writeHead(operation.status ?? 204).end();
+}
+
+/** Some platforms print UUIDs in capitals. */
+function lowerIds(params: Record<string, string>): Record<string, string> {
+  for (const [name, value] of Object.entries(params))
+    if (name.endsWith('_id') && /^[0-9a-f-]{36}$/i.test(value)) params[name] = value.toLowerCase();
+  return params;
 }
 
 async function bodyFor({ body }: Operation, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
