@@ -37,7 +37,7 @@ export const scheduleOperations = {
     errors: {
       404: 'There is no such file or revision.',
       409: 'The revision holds malware, or the file already has 100 schedules.',
-      422: '`publishAt` is not between 10 seconds and a year ahead, or `rollbackAt` is not after it.',
+      422: '`publishAt` is not between 10 seconds and a year ahead, or `rollbackAt` is not in the year after it.',
     },
   }),
   listScheduledRevisions: operation({

@@ -64,6 +64,7 @@ test('schedules that cannot work are refused', async () => {
     [{ publishAt: ahead(server, 5 * second) }, 422],
     [{ publishAt: ahead(server, 367 * day) }, 422],
     [{ rollbackAt: soon }, 422],
+    [{ rollbackAt: ahead(server, 367 * day) }, 422],
     [{ publishAt: 'next week' }, 400],
     [{ publishAt: undefined }, 400],
     [{ version: 9 }, 404],
