@@ -110,6 +110,7 @@ export const replacementRequestOperations = {
     method: 'DELETE',
     path: one,
     summary: 'Close the link and delete any proposed file',
+    description: 'A file that was approved for later, and is not yet published, has its schedule cancelled.',
     access: access.writeAssets,
     response: flag('revoked'),
     errors: unknown,

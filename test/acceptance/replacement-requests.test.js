@@ -125,6 +125,26 @@ test('a file approved for later does not exist to the public until then', async 
   expect(await textAt(request.file.url)).toBe('old');
 });
 
+test('revoking withdraws a publication that is still to come, and no other schedule', async () => {
+  const [early, late] = [await space.addRequest(), await space.addRequest()];
+  const body = { publishAt: ahead(server, hour), rollbackAt: ahead(server, 2 * hour) };
+  for (const request of [early, late]) {
+    await request.send('sale');
+    await api.ok('POST', `${request.path}/approve`, { body });
+  }
+  const schedules = `/api/assets/${early.assetId}/scheduled-revisions`;
+  const { id } = await api.ok('POST', schedules, { body: { version: 1, publishAt: ahead(server, day) } });
+  await api.ok('DELETE', early.path);
+  expect(await api.ok('GET', schedules)).toMatchObject([{ id }]);
+
+  await server.advance(hour);
+  await api.ok('DELETE', late.path);
+  expect([await textAt(early.file.url), await statusAt(`${early.file.url}?v=2`)]).toEqual(['old', 404]);
+  expect(await textAt(late.file.url)).toBe('sale');
+  await server.advance(hour);
+  expect(await textAt(late.file.url)).toBe('old');
+});
+
 test('a rollback time alone publishes now and takes it back then', async () => {
   const request = await space.addRequest();
   await request.send('today only');

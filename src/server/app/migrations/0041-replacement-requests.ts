@@ -23,6 +23,7 @@ export async function up(schema: Schema): Promise<void> {
       status bytetext not null,
       draft_slot_id bytetext,
       slot_id bytetext,
+      schedule_id bytetext,
       filename bytetext,
       byte_size bigint,
       mime bytetext,

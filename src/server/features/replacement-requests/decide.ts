@@ -5,7 +5,7 @@ import type { Acting } from '../events/index.js';
 import type { Services } from '../feature.js';
 import { findFile } from '../files/index.js';
 import { approveCandidate, getCandidate, notAwaiting } from '../intake/index.js';
-import { readTimes } from '../schedules/index.js';
+import { readTimes, withdrawSchedule } from '../schedules/index.js';
 import { releaseSlot } from '../uploads/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { auditRequest } from './manage-requests.js';
@@ -13,7 +13,7 @@ import { getRequest, type RequestName, updateRequest } from './queries.js';
 
 const verbs = { approved: 'approve', scheduled: 'approve', rejected: 'reject', revoked: 'revoke' };
 
-/** Ends a request and lets go of any bytes that still wait. */
+/** Ends a request and lets go of any bytes that still wait, and of a publication that is still to come. */
 export async function closeRequest(
   services: Services,
   tx: Tx,
@@ -25,6 +25,7 @@ export async function closeRequest(
   const request = await getRequest(tx, by.workspaceId, name);
   if (status === 'rejected' && request.status !== 'submitted') fail(409, notAwaiting);
   if (status === request.status) return;
+  if (request.schedule_id) await withdrawSchedule(services, tx, by, request.file_id, request.schedule_id);
   await releaseSlot(tx, request.slot_id);
   await releaseSlot(tx, request.draft_slot_id);
   await updateRequest(tx, request.id, { status, slot_id: null, draft_slot_id: null, decided_at: services.clock.now() });
@@ -49,7 +50,11 @@ export async function approveRequest(
     services,
     by,
     { candidate, destination: { file }, times },
-    (tx) => closeRequest(services, tx, by, name, times.publishAt === null ? 'approved' : 'scheduled'),
+    async (tx, approved) => {
+      const isForLater = times.publishAt !== null;
+      await closeRequest(services, tx, by, name, isForLater ? 'scheduled' : 'approved');
+      if (isForLater) await updateRequest(tx, request.id, { schedule_id: approved.scheduledJobId });
+    },
   );
   return { approved: true, version, scheduledJobId };
 }

@@ -53,6 +53,7 @@ export async function createRequest(
     status: 'pending',
     draft_slot_id: null,
     slot_id: null,
+    schedule_id: null,
     filename: null,
     byte_size: null,
     mime: null,

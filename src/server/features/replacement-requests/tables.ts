@@ -12,6 +12,8 @@ export interface RequestRow {
   draft_slot_id: string | null;
   /** The candidate, while the status is `submitted`. */
   slot_id: string | null;
+  /** What will publish the file, if it was approved for later. */
+  schedule_id: string | null;
   filename: string | null;
   byte_size: number | null;
   mime: string | null;

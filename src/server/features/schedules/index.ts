@@ -5,7 +5,7 @@ import { scheduleRoutes } from './routes.js';
 import { waitingSchedules } from './rows.js';
 import { runSchedules } from './run-schedules.js';
 
-export { scheduleRevision } from './manage-schedules.js';
+export { scheduleRevision, withdrawSchedule } from './manage-schedules.js';
 export { oneYearAfter, readTimes, type Times } from './times.js';
 
 const spareRevisions = on(revisionsNeeded, async (tx, { fileId }) =>

@@ -4,9 +4,10 @@ import { fail } from '../../http/errors.js';
 import type { Reader, Tx } from '../../platform/db/index.js';
 import { type Acting, recordAudit } from '../events/index.js';
 import type { Services } from '../feature.js';
-import { getFile, getRevision } from '../files/index.js';
+import { type FileRow, findFile, getFile, getRevision } from '../files/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { endSchedule, queueSwitch, waitingSchedules } from './rows.js';
+import type { ScheduleRow } from './tables.js';
 
 const maxPerFile = 100;
 
@@ -62,6 +63,17 @@ export async function cancelSchedule(services: Services, tx: Tx, by: Acting, ass
   const schedule = (await query.where('file_id', '=', file.id).executeTakeFirst()) ?? fail(404, 'Schedule not found');
   if (schedule.status !== 'queued')
     fail(409, `Only a queued schedule can be cancelled; this one is ${schedule.status}`);
+  await cancel(services, tx, by, file, schedule);
+}
+
+/** Cancels a schedule unless it has ended, even one that is due and waits for a scan. The workspace must be locked. */
+export async function withdrawSchedule(services: Services, tx: Tx, by: Acting, fileId: string, id: string) {
+  const schedule = (await waitingSchedules(tx, fileId)).find((row) => row.id === id);
+  const file = schedule && (await findFile(tx, fileId));
+  if (file) await cancel(services, tx, by, file, schedule);
+}
+
+async function cancel(services: Services, tx: Tx, by: Acting, file: FileRow, schedule: ScheduleRow): Promise<void> {
   await endSchedule(tx, schedule.id, 'cancelled');
   const metadata = { jobId: schedule.id, version: schedule.number };
   await recordAudit(services, tx, by, { action: 'asset.revision_schedule_cancel', asset: file, metadata });
