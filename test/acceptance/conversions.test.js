@@ -154,6 +154,9 @@ describe('stored files', () => {
     for (const q of ['%', 'OLD/']) expect(await names({ q })).toEqual(['100%.jpeg']);
     expect(await names({ q: 'été' })).toEqual(['Été.gif']);
     expect(await names({ q: 'brand' })).toHaveLength(3);
+    const fromMac = 'Zoë.png'.normalize('NFD');
+    await workspace.put(bucket, fromMac, png);
+    expect([await names({ q: 'zoë' }), await names({ q: 'été'.normalize('NFD') })]).toEqual([[fromMac], ['Été.gif']]);
   });
 
   test('a result is saved once, and an anonymous one is claimed by saving it', async () => {

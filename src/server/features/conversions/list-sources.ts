@@ -18,14 +18,10 @@ function parseCursor(cursor: string): [updatedAt: number, id: string] {
   return [Number(updatedAt), id];
 }
 
-/** Both databases fold only ASCII here, so other letters are tried in each common case. */
+/** Both databases fold only ASCII here, so other letters are tried in each common case, composed and as a Mac types them. */
 function contains(column: string, text: string) {
-  const spellings = new Set([
-    text,
-    text.toLowerCase(),
-    text.toUpperCase(),
-    text.replace(/^./u, (first) => first.toUpperCase()),
-  ]);
+  const cases = [text, text.toLowerCase(), text.toUpperCase(), text.replace(/^./u, (first) => first.toUpperCase())];
+  const spellings = new Set([text, ...cases.flatMap((cased) => [cased.normalize('NFC'), cased.normalize('NFD')])]);
   const tests = [...spellings].map(
     (spelling) => sql`lower(${sql.ref(column)}) like ${`%${foldAscii(spelling).replace(/[!%_]/g, '!$&')}%`} escape '!'`,
   );
