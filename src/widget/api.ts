@@ -12,10 +12,11 @@ export class UploadError extends Error {
 }
 
 const unreachable = 'The upload service cannot be reached. Check your connection and try again.';
+const noRoom = 'There is no room for this file at present.';
 /** Their own texts are about the workspace's plan, and mean nothing to a visitor. */
 const plainer: Record<string, string> = {
-  temporary_intake_storage_limit: 'There is no room for this file at present.',
-  insufficient_storage: 'There is no room for this file at present.',
+  temporary_intake_storage_limit: noRoom,
+  insufficient_storage: noRoom,
   upload_size_limit: 'This file is too large.',
 };
 
@@ -40,6 +41,7 @@ function put(url: string, file: File, onProgress: (loaded: number) => void): Pro
     request.upload.onprogress = (event) => onProgress(event.loaded);
     request.onloadend = () => {
       if (request.status === 200) resolve();
+      else if (request.status === 413) reject(new UploadError(noRoom, request.status));
       else reject(new UploadError(request.status ? 'The upload failed. Try again.' : unreachable, request.status));
     };
     request.send(file);

@@ -3,7 +3,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { day, hour, MiB, minute, putBytes, useServer } from '../support/index.js';
 import { ahead, intakeWorkspace, statusAt, statusOf, textAt } from '../support/intake.js';
 
-const server = useServer();
+const server = useServer({ env: { HOLDFAST_TRUSTED_PROXIES: '127.0.0.1/32,::1/128' } });
 let space;
 let api;
 
@@ -81,6 +81,29 @@ test('auto mode leaves an upload to a reviewer, who is told, if storage has fill
   const [{ id }] = (await small.inbox()).items;
   const { assetId } = await small.owner.ok('POST', `/api/widget-submissions/${id}/approve`);
   expect(await small.revisionsOf(assetId)).toHaveLength(1);
+});
+
+test('sessions without bytes hold up only their own sender, and room is taken as bytes arrive', async () => {
+  const small = await intakeWorkspace(server, { plan: 'hobby' });
+  const widget = await small.addWidget();
+  await server.sql(`update workspaces set used_bytes = ${2048 * MiB - 7} where id = '${small.id}'`);
+  const from = (address) =>
+    server.anonymous.post(`${widget.link}/initialize`, {
+      body: { filename: 'a.txt', size: 3 },
+      headers: { Origin: small.origin, 'X-Forwarded-For': address },
+    });
+  const [first, second, third] = [await from('192.0.2.1'), await from('192.0.2.1'), await from('192.0.2.1')];
+  expect([third.status, third.body.message.code]).toEqual([413, 'temporary_intake_storage_limit']);
+  expect(await small.reserved()).toBe(0);
+
+  const other = await from('192.0.2.2');
+  const put = ({ body }, bytes = 'abc') => putBytes(body.uploadUrl, bytes);
+  const statuses = await Promise.all([other, other, first].map((session) => statusOf(put(session))));
+  expect([statuses, await small.reserved()]).toEqual([[200, 200, 200], 6]);
+  const refusal = await put(second, 'xyz');
+  expect([refusal.status, await refusal.text()]).toEqual([413, expect.stringContaining('intake_storage_limit')]);
+  expect([await statusOf(widget.complete(second.body.sessionToken)), await small.reserved()]).toEqual([400, 6]);
+  expect(await statusOf(widget.complete(other.body.sessionToken))).toBe(200);
 });
 
 test('replace mode makes revisions of the file that an upload was sent for, now or later', async () => {

@@ -33,6 +33,7 @@ export async function up(schema: Schema): Promise<void> {
       file_id bytetext,
       token_hash bytetext not null unique,
       origin bytetext not null,
+      client bytetext not null,
       slot_id bytetext,
       filename bytetext not null,
       mime bytetext not null,
@@ -45,6 +46,7 @@ export async function up(schema: Schema): Promise<void> {
     'create index widget_submissions_by_workspace on widget_submissions (workspace_id, created_at)',
     'create index widget_submissions_by_widget on widget_submissions (widget_id)',
     'create index widget_submissions_by_status on widget_submissions (status, expires_at)',
+    'create index widget_submissions_by_client on widget_submissions (client, status, expires_at)',
     'create index widget_submissions_by_slot on widget_submissions (slot_id) where slot_id is not null',
   );
 }

@@ -2,11 +2,15 @@ import { fail } from '../../http/errors.js';
 import type { StoredBlob } from '../../platform/blobs/index.js';
 import { insertRow, type Tx } from '../../platform/db/index.js';
 import { detectType } from '../../platform/file-types/index.js';
+import { type Listener, on } from '../../platform/hooks.js';
 import type { Services } from '../feature.js';
 import { requireStorage, requireUploadSize } from '../plans/index.js';
-import { findSlot, openSlot, sealSlot } from '../uploads/index.js';
+import { findSlot, openSlot, sealSlot, slotFilling } from '../uploads/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { scanCandidateJob } from './scan.js';
+
+const purpose = 'intake';
+const noRoom = 'temporary_intake_storage_limit';
 
 export interface Announced {
   size: number;
@@ -19,9 +23,33 @@ export interface Announced {
 export async function reserveSlot(services: Services, tx: Tx, workspaceId: string, file: Announced): Promise<string> {
   const workspace = await lockWorkspace(tx, workspaceId);
   requireUploadSize(services, workspace, file.size);
-  requireStorage(services, workspace, file.size, 'temporary_intake_storage_limit');
-  return openSlot(services, tx, { ...file, workspaceId, purpose: 'intake', reserve: true });
+  requireStorage(services, workspace, file.size, noRoom);
+  return openSlot(services, tx, { ...file, workspaceId, purpose, reserve: true });
 }
+
+/**
+ * A slot that takes room only once its bytes arrive, for where anyone may ask for one.
+ * `promised` is what the same sender has announced and not yet sent, which counts against that sender alone.
+ */
+export async function offerSlot(services: Services, tx: Tx, workspaceId: string, file: Announced, promised: number) {
+  const workspace = await lockWorkspace(tx, workspaceId);
+  requireUploadSize(services, workspace, file.size);
+  requireStorage(services, { ...workspace, reserved_bytes: workspace.reserved_bytes + promised }, file.size, noRoom);
+  return openSlot(services, tx, { ...file, workspaceId, purpose, reserve: false });
+}
+
+export const reserveOnArrival = (services: Services): Listener =>
+  on(slotFilling, async (tx, slot) => {
+    if (slot.purpose !== purpose || slot.reserved_bytes > 0 || !slot.workspace_id) return;
+    const workspace = await lockWorkspace(tx, slot.workspace_id);
+    const { numUpdatedRows } = await tx
+      .updateTable('upload_slots')
+      .set({ reserved_bytes: slot.expected_size })
+      .where('id', '=', slot.id)
+      .where('reserved_bytes', '=', 0)
+      .executeTakeFirst();
+    if (numUpdatedRows > 0n) requireStorage(services, workspace, slot.expected_size, noRoom);
+  });
 
 export interface Arrival {
   slotId: string;

@@ -20,7 +20,7 @@ export {
   toUploadSession,
   updateSession,
 } from './sessions.js';
-export { fillSlot, findSlot, openSlot, releaseSlot, sealSlot } from './slots.js';
+export { fillSlot, findSlot, openSlot, releaseSlot, sealSlot, slotFilling } from './slots.js';
 export type { SlotRow, UploadSessionRow } from './tables.js';
 export { readTusToken, tusPrefix } from './tus-url.js';
 

@@ -3,6 +3,7 @@ import { fail } from '../../http/errors.js';
 import type { ByteSource, StagedBlob } from '../../platform/blobs/index.js';
 import { minute } from '../../platform/clock.js';
 import { insertRow, prepared, prune, type Reader, type Tx } from '../../platform/db/index.js';
+import { Hook } from '../../platform/hooks.js';
 import { newUnguessableId } from '../../platform/ids.js';
 import type { Chore } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
@@ -45,15 +46,19 @@ export async function findSlot(db: Reader, id: string | null): Promise<SlotRow |
   return (await byId(db, { id }))[0];
 }
 
+/** All of a slot's bytes have arrived, and are about to be kept. A listener that throws refuses them. */
+export const slotFilling = new Hook<SlotRow>('slot filling');
+
 const closed = 'This upload no longer takes bytes';
 
 /** Stores exactly the declared number of bytes, in place of any sent before. 409 once the slot is sealed or gone. */
 export async function fillSlot(services: Services, slotId: string | null, source: ByteSource): Promise<StagedBlob> {
-  const { db, blobs } = services;
+  const { db, blobs, hooks } = services;
   const slot = await findSlot(db.read, slotId);
   if (!slot || slot.is_sealed) fail(409, closed);
   const blob = await stageUpload(services, slot.workspace_id, source, { size: slot.expected_size });
-  const filled = await db.write(async (tx) => {
+  const keep = async (tx: Tx) => {
+    await hooks.fire(tx, slotFilling, slot);
     await blobs.adopt(tx, blob);
     const update = tx
       .updateTable('upload_slots')
@@ -61,6 +66,10 @@ export async function fillSlot(services: Services, slotId: string | null, source
       .where('id', '=', slot.id)
       .where('is_sealed', '=', 0);
     return (await update.executeTakeFirst()).numUpdatedRows > 0n;
+  };
+  const filled = await db.write(keep).catch(async (error) => {
+    await blobs.discard(blob);
+    throw error;
   });
   // Sending again and again must not pile up bytes that no quota counts.
   const surplus = filled ? slot.blob_id : blob.id;

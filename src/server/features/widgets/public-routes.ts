@@ -34,8 +34,9 @@ export const publicWidgetRoutes = (services: Services): Route[] => [
   }),
   route(operations.initializeWidgetUpload, async (call) => {
     const visit = await admit(services, call);
-    requireRate(await services.limiter.hit(sessionRate, services.clients.subjectOf(call.request)));
-    return startSession(services, visit, call.body);
+    const address = services.clients.subjectOf(call.request);
+    requireRate(await services.limiter.hit(sessionRate, address));
+    return startSession(services, visit, address, call.body);
   }),
   route(operations.completeWidgetUpload, async (call) => {
     const token = /^Bearer +(\S+)$/i.exec(call.header('authorization') ?? '')?.[1] ?? '';

@@ -4,15 +4,15 @@ import { nobody } from '../../http/caller.js';
 import { ApiError, fail } from '../../http/errors.js';
 import { day, minute } from '../../platform/clock.js';
 import { hashToken, newToken } from '../../platform/crypto/tokens.js';
-import { insertRow, type Reader, type Tx } from '../../platform/db/index.js';
+import { insertRow, type Reader, type Tx, total } from '../../platform/db/index.js';
 import { newId } from '../../platform/ids.js';
 import type { Services } from '../feature.js';
 import {
   inspectSlot,
+  offerSlot,
   readFilename,
   requireAccepted,
   requireAtMost,
-  reserveSlot,
   submitCandidate,
 } from '../intake/index.js';
 import { notify } from '../notifications/index.js';
@@ -31,20 +31,38 @@ export interface Visit {
   origin: string;
 }
 
+/** The bytes that one sender's open sessions have announced and not yet sent. */
+async function promisedBy(tx: Tx, client: string, now: number): Promise<number> {
+  const { bytes } = await tx
+    .selectFrom('widget_submissions as session')
+    .innerJoin('upload_slots', 'upload_slots.id', 'session.slot_id')
+    .select(total('byte_size').as('bytes'))
+    .where('client', '=', client)
+    .where('status', '=', 'uploading')
+    .where('session.expires_at', '>', now)
+    .where('blob_id', 'is', null)
+    .executeTakeFirstOrThrow();
+  return bytes;
+}
+
 export async function startSession(
   services: Services,
   { widget, origin }: Visit,
+  address: string,
   { size, contentType: mime, ...given }: WidgetUpload,
 ): Promise<WidgetSession> {
-  const { db, blobs, clock } = services;
+  const { db, blobs, clock, secrets } = services;
   const filename = readFilename(given.filename);
   requireAtMost(widget.max_bytes, size);
   requireAccepted(toWidget(widget).acceptedTypes, { mime, filename, source: 'declared' });
   await blobs.requireRoom(size);
   const [sessionToken, now] = [newToken(), clock.now()];
   const expiresAt = now + sessionLife;
+  const client = secrets.sign('widget-client', `${widget.workspace_id} ${address}`);
   const slotId = await db.write(async (tx) => {
-    const slot_id = await reserveSlot(services, tx, widget.workspace_id, { size, declaredType: mime, expiresAt });
+    await lockWorkspace(tx, widget.workspace_id);
+    const announced = { size, declaredType: mime, expiresAt };
+    const slot_id = await offerSlot(services, tx, widget.workspace_id, announced, await promisedBy(tx, client, now));
     await insertRow(tx, 'widget_submissions', {
       id: newId(),
       workspace_id: widget.workspace_id,
@@ -55,6 +73,7 @@ export async function startSession(
       file_id: widget.file_id,
       token_hash: hashToken(sessionToken),
       origin,
+      client,
       slot_id,
       filename,
       mime,

@@ -33,6 +33,8 @@ export interface UploadRow extends Target {
   widget_name: string;
   token_hash: string;
   origin: string;
+  /** A keyed hash of the workspace and the sender's address. */
+  client: string;
   slot_id: string | null;
   filename: string;
   mime: string;
