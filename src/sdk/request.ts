@@ -46,7 +46,7 @@ export function queryString(query: unknown): string {
   return search.toString() && `?${search}`;
 }
 
-function headersFor(client: ClientOptions, own: CallOptions['headers']): Headers {
+export function headersFor(client: ClientOptions, own: CallOptions['headers']): Headers {
   const read = (value: Current) => (typeof value === 'function' ? value() : value);
   const [apiKey, token, workspaceId] = [client.apiKey, client.token, client.workspaceId].map(read);
   const headers = new Headers(own);
@@ -87,10 +87,13 @@ async function readJson(url: string, response: Response): Promise<unknown> {
   }
 }
 
+export const urlOf = (client: ClientOptions, path: string, { params, query }: UntypedOptions): string =>
+  client.baseUrl.replace(/\/+$/, '') + fillPath(path, params) + queryString(query);
+
 export async function callRoute(client: ClientOptions, route: string, options: UntypedOptions = {}): Promise<unknown> {
   const [method = '', path = ''] = route.split(' ');
   const { body, signal } = options;
-  const url = client.baseUrl.replace(/\/+$/, '') + fillPath(path, options.params) + queryString(options.query);
+  const url = urlOf(client, path, options);
   const headers = headersFor(client, options.headers);
   if (body !== undefined && !headers.has('content-type')) {
     headers.set('content-type', isBytes(body) ? 'application/octet-stream' : 'application/json');

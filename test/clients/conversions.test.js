@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -9,11 +10,11 @@ import { startMailbox } from '../support/mailbox.js';
 
 const server = useServer();
 const clientWith = (options) => createClient({ baseUrl: server.baseUrl, ...options });
+const withoutStorage = (url, init) =>
+  url.startsWith(server.deliveryUrl) ? Promise.reject(new TypeError('fetch failed')) : fetch(url, init);
 
 describe('the SDK', () => {
   test('converts anonymously, through the API if storage is out of reach, and hands the job to an account', async () => {
-    const withoutStorage = (url, init) =>
-      url.startsWith(server.deliveryUrl) ? Promise.reject(new TypeError('fetch failed')) : fetch(url, init);
     const anonymous = clientWith({ fetch: withoutStorage });
     const job = await anonymous.conversions.convert(halves, { name: 'logo.svg', to: 'png' });
     const headers = { 'X-Conversion-Token': job.accessToken };
@@ -24,6 +25,18 @@ describe('the SDK', () => {
       conversions.saveAndWait(job.id, { bucketId: await server.workspace.addBucket({ settings }) }, { headers });
     await expect(save({ allowed_extensions: ['pdf'] })).rejects.toMatchObject({ name: 'UploadError', code: 'policy' });
     await expectHalves(await bytesOf(fetch(server.workspace.linkTo((await save()).savedAssetId))), 'png');
+  });
+
+  test('reads a file as it sends it, to storage or the API, and stops if it changes meanwhile', async () => {
+    const path = join(server.folder, 'large.svg');
+    await writeFile(path, Buffer.concat([halves, Buffer.alloc(2_000_000, '\n')]));
+    for (const options of [{}, { fetch: withoutStorage }]) {
+      const { conversions } = clientWith({ apiKey: server.workspace.apiKey, ...options });
+      const { id } = await conversions.convert(path, { to: 'png' });
+      await expectHalves(await bytesOf(fetch((await conversions.download(id)).url)), 'png');
+      const onUpload = (share) => share > 0.5 && appendFileSync(path, '\n');
+      await expect(conversions.convert(path, { to: 'png', onUpload })).rejects.toMatchObject({ code: 'file_changed' });
+    }
   });
 
   test('rejects with the cause of a failure, and cancels the job on an abort', async () => {

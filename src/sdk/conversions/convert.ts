@@ -2,7 +2,8 @@ import { formatOfName } from '../../contract/conversion-formats.js';
 import type { Conversion, ConversionOptions, NewConversion } from '../../contract/conversions.js';
 import type { Api } from '../api.js';
 import { HoldfastError, NetworkError, UploadError } from '../errors.js';
-import { sleep } from '../retry.js';
+import { headersFor, retryPolicyOf, urlOf } from '../request.js';
+import { sleep, withRetries } from '../retry.js';
 import type { CallOptions } from '../routes.js';
 import { sendBody } from '../uploads/send-body.js';
 import { type OpenSource, openSource, type UploadSource } from '../uploads/source.js';
@@ -55,21 +56,19 @@ const tokenHeader = ({ accessToken }: NewConversion): Record<string, string> =>
 
 async function upload(api: Api, job: NewConversion, source: OpenSource, call: CallOptions, how: ConvertOptions) {
   const params = { job_id: job.id };
-  const body = await source.read(0, source.size);
   const onSent = (bytes: number) => how.onUpload?.(bytes / source.size);
-  const headers = { 'Content-Type': 'application/octet-stream' };
+  const put = (url: string, credentials: Record<string, string> = {}) => {
+    const headers = { ...credentials, 'content-type': 'application/octet-stream' };
+    return sendBody(api.options, { method: 'PUT', url, headers, body: source, signal: call.signal, onSent });
+  };
   try {
-    await sendBody(api.options, {
-      method: 'PUT',
-      url: job.uploadUrl ?? '',
-      headers,
-      body,
-      signal: call.signal,
-      onSent,
-    });
+    await put(job.uploadUrl ?? '');
   } catch (error) {
     if (!(error instanceof NetworkError)) throw error;
-    await api.request('PUT /api/conversions/{job_id}/upload', { ...call, params, body });
+    const url = urlOf(api.options, '/api/conversions/{job_id}/upload', { params });
+    await withRetries(retryPolicyOf(api.options, call), { repeatable: false, signal: call.signal }, () =>
+      put(url, Object.fromEntries(headersFor(api.options, call.headers))),
+    );
   }
   onSent(source.size);
   await api.request('POST /api/conversions/{job_id}/start', { ...call, params });

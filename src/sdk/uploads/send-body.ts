@@ -1,12 +1,14 @@
-import { ApiError, NetworkError } from '../errors.js';
+import { ApiError, NetworkError, UploadError } from '../errors.js';
 import { inNode } from '../node.js';
 import { type ClientOptions, send } from '../request.js';
+import { type OpenSource, openSource } from './source.js';
 
 export interface BodyRequest {
   method: 'PUT' | 'PATCH';
   url: string;
   headers: Record<string, string>;
-  body: Blob | Uint8Array;
+  /** A source is read as it is sent, so it may be larger than memory. */
+  body: Blob | Uint8Array | OpenSource;
   signal?: AbortSignal;
   onSent(bytes: number): void;
 }
@@ -29,34 +31,45 @@ const progressStep = 256 * 1024;
 /** One try at sending bytes, with progress. It gives the headers of a success. */
 export async function sendBody(client: ClientOptions, request: BodyRequest): Promise<Headers> {
   request.signal?.throwIfAborted();
+  const { method, url, headers, body, signal, onSent } = request;
+  const source = 'read' in body ? body : await openSource(body);
   const { XMLHttpRequest } = globalThis as unknown as { XMLHttpRequest?: new () => Xhr };
   // In a browser, fetch tells nothing of an upload's progress.
-  if (XMLHttpRequest && !inNode) return sendByXhr(new XMLHttpRequest(), request);
+  if (XMLHttpRequest && !inNode) {
+    return sendByXhr(new XMLHttpRequest(), { ...request, body: await source.read(0, source.size) });
+  }
 
-  const { method, url, headers, signal, onSent } = request;
-  const bytes = request.body instanceof Blob ? new Uint8Array(await request.body.arrayBuffer()) : request.body;
-  const body =
-    inNode && bytes.length > progressStep
-      ? { body: inSteps(bytes, onSent), duplex: 'half', headers: { ...headers, 'Content-Length': `${bytes.length}` } }
-      : { body: bytes, headers };
+  const content =
+    inNode && source.size > progressStep
+      ? { body: inSteps(source, onSent), duplex: 'half', headers: { ...headers, 'Content-Length': `${source.size}` } }
+      : { body: await bytesOf(source, 0, source.size), headers };
   // To be able to follow a redirect, Node's fetch would keep a copy of the body.
   const response = await send(client, url, {
     method,
     signal,
     ...(inNode && { redirect: 'error' }),
-    ...body,
-  } as RequestInit);
+    ...content,
+  } as RequestInit).catch((error) => {
+    // fetch reports a file that could not be read as a fault of the network.
+    const cause = error.cause?.cause;
+    throw cause instanceof UploadError ? cause : error;
+  });
   await response.body?.cancel();
   return response.headers;
 }
 
-function inSteps(bytes: Uint8Array, onSent: (bytes: number) => void): ReadableStream<Uint8Array> {
+async function bytesOf(source: OpenSource, start: number, end: number): Promise<Uint8Array> {
+  const part = await source.read(start, end);
+  return part instanceof Blob ? new Uint8Array(await part.arrayBuffer()) : part;
+}
+
+function inSteps(source: OpenSource, onSent: (bytes: number) => void): ReadableStream<Uint8Array> {
   let sent = 0;
   return new ReadableStream({
-    pull(controller) {
-      if (sent >= bytes.length) return controller.close();
+    async pull(controller) {
+      if (sent >= source.size) return controller.close();
       onSent(sent);
-      controller.enqueue(bytes.subarray(sent, sent + progressStep));
+      controller.enqueue(await bytesOf(source, sent, Math.min(source.size, sent + progressStep)));
       sent += progressStep;
     },
   });
