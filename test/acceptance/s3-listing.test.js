@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { useServer } from '../support/index.js';
 import { connect, md5, newBucket, outcomeOf, signedRequest } from '../support/s3.js';
 
-const server = useServer();
+const server = useServer({ env: { HOLDFAST_S3_EXTENSIONS: 'on' } });
 let s3;
 let key;
 
@@ -101,6 +101,34 @@ describe('objects', () => {
     for (const query of ['max-keys=x', 'max-keys=-1', 'encoding-type=hex', 'list-type=2&continuation-token=made-up']) {
       expect((await signedRequest(key, 'GET', `/${Bucket}?${query}`)).outcome).toBe('400 InvalidArgument');
     }
+  });
+
+  test('are each listed as the one version null, by which a tool can empty the bucket', async () => {
+    const keys = ['a b', 'dir/', 'dir/f', 'e/f', 'é'];
+    const Bucket = await bucketWith(keys);
+    await s3.putObject({ Bucket, Key: 'a b', Body: 'second' });
+    const first = await s3.listObjectVersions({ Bucket, Delimiter: '/', MaxKeys: 2, EncodingType: 'url' });
+    expect(first).toMatchObject({
+      Versions: [{ Key: 'a%20b', VersionId: 'null', IsLatest: true, Size: 6, ETag: `"${md5('second')}"` }],
+      CommonPrefixes: [{ Prefix: 'dir/' }],
+      IsTruncated: true,
+      NextKeyMarker: 'dir/',
+    });
+    for (const markers of [{ VersionIdMarker: 'null' }, { KeyMarker: 'a b', VersionIdMarker: '1' }]) {
+      expect(await outcomeOf(s3.listObjectVersions({ Bucket, ...markers }))).toBe('400 InvalidArgument');
+    }
+
+    const deleted = [];
+    for (let position = {}; position; ) {
+      const page = await s3.listObjectVersions({ Bucket, MaxKeys: 2, ...position });
+      const Objects = page.Versions.map(({ Key, VersionId }) => ({ Key, VersionId }));
+      deleted.push(
+        ...(await s3.deleteObjects({ Bucket, Delete: { Objects }, BypassGovernanceRetention: true })).Deleted,
+      );
+      position = page.IsTruncated && { KeyMarker: page.NextKeyMarker, VersionIdMarker: page.NextVersionIdMarker };
+    }
+    expect(deleted).toEqual(keys.map((Key) => ({ Key, VersionId: 'null' })));
+    expect(await outcomeOf(s3.deleteBucket({ Bucket }))).toBe('succeeded');
   });
 });
 

@@ -3,7 +3,9 @@ import { beforeAll, expect, test } from 'vitest';
 import { day, MiB, noise, useServer } from '../support/index.js';
 import { connect, contentOf, md5, newBucket, outcomeOf, textOf, uploadParts } from '../support/s3.js';
 
-const server = useServer({ env: { HOLDFAST_ENCRYPTION_KEY: randomBytes(32).toString('hex') } });
+const server = useServer({
+  env: { HOLDFAST_ENCRYPTION_KEY: randomBytes(32).toString('hex'), HOLDFAST_S3_EXTENSIONS: 'on' },
+});
 const [five, six, one] = [noise(5 * MiB, 1), noise(6 * MiB, 2), Buffer.from('!')];
 let s3;
 let Bucket;
@@ -37,6 +39,38 @@ test('unequal parts make one revision, however often the upload is completed', a
   const other = { ...upload, MultipartUpload: { Parts: upload.MultipartUpload.Parts.slice(1) } };
   for (const call of [() => s3.completeMultipartUpload(other), () => s3.listParts(upload)]) {
     expect(await outcomeOf(call())).toBe('404 NoSuchUpload');
+  }
+});
+
+test('an object is read by its parts, each with its own checksum', async () => {
+  const address = { Bucket, Key: 'by-parts' };
+  const upload = await uploadParts(s3, address, [five, 'left out', one], { ChecksumAlgorithm: 'SHA256' });
+  const Parts = upload.MultipartUpload.Parts.toSpliced(1, 1);
+  const { ETag } = await s3.completeMultipartUpload({ ...upload, MultipartUpload: { Parts } });
+  const read = (PartNumber, more) => s3.getObject({ ...address, PartNumber, ...more });
+  const last = await read(2);
+  expect(last).toMatchObject({
+    $metadata: { httpStatusCode: 206 },
+    ETag,
+    PartsCount: 2,
+    ContentRange: `bytes ${five.length}-${five.length}/${five.length + 1}`,
+    ChecksumSHA256: Parts[1].ChecksumSHA256,
+    ChecksumType: 'COMPOSITE',
+  });
+  expect(await contentOf(last)).toEqual(one);
+  expect(await s3.headObject({ ...address, PartNumber: 1 })).toMatchObject({
+    ContentLength: five.length,
+    PartsCount: 2,
+  });
+  expect(await outcomeOf(read(3))).toBe('400 InvalidPart');
+  expect(await outcomeOf(read(0))).toBe('400 InvalidArgument');
+  expect(await outcomeOf(read(1, { Range: 'bytes=0-0' }))).toBe('400 InvalidRequest');
+
+  for (const Body of ['whole', '']) {
+    const { ChecksumCRC32 } = await s3.putObject({ ...address, Body });
+    const only = await read(1);
+    expect([await textOf(only), only.ChecksumCRC32, only.PartsCount]).toEqual([Body, ChecksumCRC32, undefined]);
+    expect(await outcomeOf(read(2))).toBe('400 InvalidPart');
   }
 });
 

@@ -99,6 +99,7 @@ export const fields = {
     .int()
     .min(0)
     .default(10 * 2 ** 30),
+  s3Extensions: z.enum(['on', 'off']).default('off'),
   anonymousConversions: z.enum(['on', 'off']).default('on'),
   unsandboxedEngines: z.enum(['on', 'off']).default('off'),
   conversionTimeoutSeconds: z.coerce.number('must be a number of seconds').int().min(1).max(86_400).default(300),

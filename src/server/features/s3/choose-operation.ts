@@ -15,6 +15,7 @@ import { getObjectAttributes } from './operations/get-object-attributes.js';
 import { getObjectTagging } from './operations/get-object-tagging.js';
 import { listBuckets } from './operations/list-buckets.js';
 import { listMultipartUploads } from './operations/list-multipart-uploads.js';
+import { listObjectVersions } from './operations/list-object-versions.js';
 import { listObjects } from './operations/list-objects.js';
 import { listParts } from './operations/list-parts.js';
 import { putObject } from './operations/put-object.js';
@@ -59,6 +60,13 @@ const operations: Record<string, ServiceOperation> = {
   'DELETE object uploadId': inBucket(abortMultipartUpload),
 };
 
+/** The API contract has these answer 501, so they take `HOLDFAST_S3_EXTENSIONS`. */
+const extensions: Record<string, ServiceOperation> = {
+  'GET bucket versions': inBucket(listObjectVersions),
+  'GET object partNumber': inBucket(getObject),
+  'HEAD object partNumber': inBucket(getObject),
+};
+
 const selectors = new Set(
   `accelerate acl analytics attributes cors delete encryption intelligent-tiering inventory legal-hold lifecycle
   location logging metrics notification object-lock ownershipControls partNumber policy policyStatus publicAccessBlock
@@ -76,13 +84,16 @@ function selects(name: string, value: string): boolean {
   return selectors.has(name) || (value === '' && !mayBeEmpty.test(name));
 }
 
-export function chooseOperation({ method, bucketName, key, query }: S3Request): ServiceOperation {
+export function chooseOperation({ method, bucketName, key, query }: S3Request, isExtended: boolean): ServiceOperation {
   const target = key !== '' ? 'object' : bucketName !== '' ? 'bucket' : 'service';
   const selected: string[] = [];
   for (const [name, value] of query) if (selects(name, value)) selected.push(name);
-  const operation = operations[[method, target, ...selected.sort()].join(' ')];
+  const form = [method, target, ...selected.sort()].join(' ');
+  const operation = operations[form] ?? (isExtended ? extensions[form] : undefined);
   if (operation) return operation;
-  if (selected.length > 0) notImplemented(`${method} with ?${selected.join('&')}`);
+  const asked = `${method} with ?${selected.join('&')}`;
+  if (extensions[form]) refuse('NotImplemented', `${asked} needs HOLDFAST_S3_EXTENSIONS=on`);
+  if (selected.length > 0) notImplemented(asked);
   return method === 'POST' && target === 'bucket'
     ? notImplemented('Uploading by HTML form')
     : refuse('MethodNotAllowed');

@@ -21,7 +21,7 @@ async function serve(
   try {
     if (incoming.method === 'OPTIONS') return answerPreflight(incoming, response);
     const request = new S3Request(incoming, response, addressing);
-    const operation = chooseOperation(request);
+    const operation = chooseOperation(request, services.settings.s3Extensions === 'on');
     const call = await authenticate(services, request).catch((error) => countFailure(services, request, error));
     await countRequest(call);
     if (!isRead(request.method) && !call.appKey.mayWrite) refuse('AccessDenied', 'The key or its owner may only read');

@@ -4,10 +4,11 @@ import type { BucketRow } from '../../buckets/index.js';
 import { requireStorage } from '../../plans/index.js';
 import { lockWorkspace } from '../../workspaces/index.js';
 import type { Call } from '../call.js';
+import type { S3Object } from '../objects/find-object.js';
 import { discardingOnFailure, type Received } from '../objects/receive.js';
 import type { Checksum } from '../payload/checksums.js';
 import { invalidArgument } from '../protocol/errors.js';
-import type { PartRow } from '../tables.js';
+import type { JoinedPart, PartRow } from '../tables.js';
 import { getOpenUpload } from './uploads.js';
 
 export const maxPartBytes = 5 * GiB;
@@ -32,6 +33,16 @@ export type Part = Awaited<ReturnType<ReturnType<typeof selectParts>['executeTak
 
 export const checksumOfPart = (part: Pick<PartRow, 'checksum' | 'checksum_algorithm'>): Checksum | undefined =>
   part.checksum_algorithm && part.checksum ? { algorithm: part.checksum_algorithm, value: part.checksum } : undefined;
+
+/** Undefined for an object that was not uploaded in parts. */
+export async function joinedPartsOf(db: Reader, { revision_id }: S3Object): Promise<JoinedPart[] | undefined> {
+  const row = await db
+    .selectFrom('s3_part_lists')
+    .select('parts')
+    .where('revision_id', '=', revision_id)
+    .executeTakeFirst();
+  return row && JSON.parse(row.parts);
+}
 
 /** The storage that sending this part again would free. */
 export async function sizeOfPart(db: Reader, uploadId: string, number: number): Promise<number> {

@@ -1,6 +1,6 @@
 import type { BucketOperation, Call } from '../call.js';
 import { maxPageSize } from '../listing/parameters.js';
-import { checksumOfPart } from '../multipart/parts.js';
+import { checksumOfPart, joinedPartsOf } from '../multipart/parts.js';
 import { parseAttributes } from '../objects/attributes.js';
 import { requireObject, requireUninfected, type S3Object } from '../objects/find-object.js';
 import { checksumField, checksumFields } from '../payload/checksums.js';
@@ -8,21 +8,15 @@ import { sendXml } from '../protocol/answer.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
 import { parseCount } from '../protocol/request.js';
 import { element, elements } from '../protocol/xml.js';
-import type { JoinedPart } from '../tables.js';
 
 const headerName = 'x-amz-object-attributes';
 const known = ['ETag', 'Checksum', 'ObjectParts', 'StorageClass', 'ObjectSize'];
 
 async function describeParts({ services, request }: Call, object: S3Object): Promise<string> {
-  const row = await services.db.read
-    .selectFrom('s3_part_lists')
-    .select('parts')
-    .where('revision_id', '=', object.revision_id)
-    .executeTakeFirst();
-  if (!row) return '';
+  const parts = await joinedPartsOf(services.db.read, object);
+  if (!parts) return '';
   const count = (name: string, fallback: number) => parseCount(name, request.header(name), fallback);
   const [MaxParts, PartNumberMarker] = [count('x-amz-max-parts', maxPageSize), count('x-amz-part-number-marker', 0)];
-  const parts: JoinedPart[] = JSON.parse(row.parts);
   const rest = parts.filter((part) => part.number > PartNumberMarker);
   const page = rest.slice(0, Math.min(MaxParts, maxPageSize));
   const position = { PartNumberMarker, NextPartNumberMarker: page.at(-1)?.number, MaxParts };

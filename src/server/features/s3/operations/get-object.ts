@@ -3,6 +3,7 @@ import { sendBody } from '../../../http/send-bytes.js';
 import { deliveryGate } from '../../access/index.js';
 import { deliveryMeter } from '../../plans/index.js';
 import type { BucketOperation } from '../call.js';
+import { findPart } from '../multipart/find-part.js';
 import { contentHeaderNames, encryptionHeader, parseAttributes, requireHeaderValue } from '../objects/attributes.js';
 import { validatorsOf } from '../objects/conditions.js';
 import { requireObject, requireUninfected } from '../objects/find-object.js';
@@ -41,7 +42,8 @@ export const getObject: BucketOperation = async (call, bucket) => {
     return sendEmpty(response, 304, [...headers, ...caching.flat()]);
   }
   const { range: RangeRequested } = incoming.headers;
-  const range = RangeRequested ? requestedRange(incoming.headers, object.size, validators) : undefined;
+  const part = request.query.has('partNumber') ? await findPart(call, object, attributes.checksum) : undefined;
+  const range = RangeRequested ? requestedRange(incoming.headers, object.size, validators) : part?.range;
   if (range === 'unsatisfiable') {
     const fields = { RangeRequested: RangeRequested as string, ActualObjectSize: String(object.size) };
     throw new S3Error('InvalidRange', undefined, fields, { 'Content-Range': `bytes */${object.size}` });
@@ -50,8 +52,10 @@ export const getObject: BucketOperation = async (call, bucket) => {
   headers.push(...commonHeaders(response), 'Accept-Ranges', 'bytes', ...encryptionHeader(object));
   for (const name in described) headers.push(name, described[name] as string);
   if (range) headers.push('Content-Range', `bytes ${range.start}-${range.end}/${object.size}`);
+  if (part) headers.push(...part.headers);
   // A client would check the range that it gets against the checksum of the whole.
-  else if (request.header('x-amz-checksum-mode') === 'ENABLED') headers.push(...checksumHeaders(attributes.checksum));
+  else if (!range && request.header('x-amz-checksum-mode') === 'ENABLED')
+    headers.push(...checksumHeaders(attributes.checksum));
   headers.push('Content-Length', String(range ? range.end + 1 - range.start : object.size));
 
   const status = range ? 206 : 200;
