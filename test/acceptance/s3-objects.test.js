@@ -122,6 +122,20 @@ describe('reading and writing', () => {
     expect(await keysUnder('marks')).toEqual(['marks/empty.txt', 'marks/plain/inside']);
   });
 
+  test('a folder marker keeps its metadata through a copy and a move, until it is deleted', async () => {
+    const described = { ContentType: 'httpd/unix-directory', Metadata: { mode: '755' } };
+    await put('modes/', '', described);
+    await put('modes/inside', 'x');
+    expect(await head('modes/')).toMatchObject(described);
+    await copy('modes/', 'modes/', { MetadataDirective: 'REPLACE', Metadata: { mode: '700' } });
+    const { api } = server.workspace;
+    await api.ok('POST', `/api/assets/${bucketId}/folders/move?from_path=modes&to_path=moved`);
+    expect((await head('moved/')).Metadata).toEqual({ mode: '700' });
+    await s3.deleteObject({ Bucket, Key: 'moved/' });
+    await api.ok('POST', `/api/assets/${bucketId}/folders?path=moved`);
+    expect((await head('moved/')).Metadata).toEqual({});
+  });
+
   test('a key with a slash keeps content too, as a file that only its own key shows', async () => {
     const listed = async () =>
       (await s3.listObjectsV2({ Bucket, Prefix: 'full/' })).Contents?.map(({ Key, Size, ETag }) => [Key, Size, ETag]);

@@ -51,6 +51,7 @@ export async function up(schema: Schema): Promise<void> {
       parts bytetext not null
     )`,
 
+    'alter table folders add column attributes bytetext',
     'create index folders_marked on folders (bucket_id, path) where is_explicit = 1',
   );
   await schema.namesBlobs('s3_parts', 'blob_id');

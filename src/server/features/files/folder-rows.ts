@@ -1,8 +1,8 @@
-import { type Flag, prepared, type Tx } from '../../platform/db/index.js';
+import { prepared, type Tx } from '../../platform/db/index.js';
 import { parentOf } from './keys.js';
 import type { FolderRow } from './tables.js';
 
-const insertFolder = prepared((db, row: Omit<FolderRow, 'is_explicit'>) =>
+const insertFolder = prepared((db, row: Omit<FolderRow, 'is_explicit' | 'attributes'>) =>
   db
     .insertInto('folders')
     .values({
@@ -46,9 +46,8 @@ const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path
     .returning('path'),
 );
 
-const setExplicit = prepared((db, { bucketId, path, flag }: { bucketId: string; path: string; flag: Flag }) =>
-  db.updateTable('folders').set({ is_explicit: flag }).where('bucket_id', '=', bucketId).where('path', '=', path),
-);
+const updateFolder = (tx: Tx, bucketId: string, path: string, change: Partial<FolderRow>) =>
+  tx.updateTable('folders').set(change).where('bucket_id', '=', bucketId).where('path', '=', path).execute();
 
 /** Every folder has a row, and so have all above it. Call it under `lockWorkspace`. */
 export async function ensureFolder(tx: Tx, bucketId: string, folder: string, now: number): Promise<void> {
@@ -66,13 +65,19 @@ export async function pruneFolder(tx: Tx, bucketId: string, folder: string): Pro
 }
 
 /** Makes a folder on purpose, so that it stays when empty. Call it under `lockWorkspace`. */
-export async function markFolder(tx: Tx, bucketId: string, path: string, now: number): Promise<void> {
+export async function markFolder(
+  tx: Tx,
+  bucketId: string,
+  path: string,
+  now: number,
+  facts: Partial<Pick<FolderRow, 'attributes' | 'created_at'>> = {},
+): Promise<void> {
   await ensureFolder(tx, bucketId, path, now);
-  await setExplicit(tx, { bucketId, path, flag: 1 });
+  await updateFolder(tx, bucketId, path, { is_explicit: 1, ...facts });
 }
 
 /** From now on the folder lasts only as long as something is in it. Call it under `lockWorkspace`. */
 export async function unmarkFolder(tx: Tx, bucketId: string, path: string): Promise<void> {
-  await setExplicit(tx, { bucketId, path, flag: 0 });
+  await updateFolder(tx, bucketId, path, { is_explicit: 0, attributes: null });
   await pruneFolder(tx, bucketId, path);
 }

@@ -112,7 +112,7 @@ async function moveMarks({ clock }: Services, tx: Tx, task: FolderTaskRow, neste
   const { bucket_id, from_path, to_path } = task;
   const marked = await tx
     .selectFrom('folders')
-    .select('path')
+    .select(['path', 'attributes'])
     .where('bucket_id', '=', bucket_id)
     .where(startsWith('path', from_path))
     .where(({ not, and }) => and(nested === null ? [] : [not(startsWith('path', nested))]))
@@ -120,8 +120,9 @@ async function moveMarks({ clock }: Services, tx: Tx, task: FolderTaskRow, neste
     .orderBy('path', 'desc')
     .limit(stepSize)
     .execute();
-  for (const { path } of marked) {
-    if (to_path !== null) await markFolder(tx, bucket_id, to_path + path.slice(from_path.length), clock.now());
+  for (const { path, attributes } of marked) {
+    if (to_path !== null)
+      await markFolder(tx, bucket_id, to_path + path.slice(from_path.length), clock.now(), { attributes });
     await unmarkFolder(tx, bucket_id, path);
   }
   return marked.length === stepSize;

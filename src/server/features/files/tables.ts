@@ -74,6 +74,8 @@ export interface FolderRow {
   parent: string;
   /** 1 if it was made on purpose, and so stays when empty. */
   is_explicit: Flag;
+  /** JSON: the headers that an S3 client stored with the folder's marker. */
+  attributes: string | null;
   created_at: number;
 }
 

@@ -34,7 +34,7 @@ const currentRevision = prepared((db, { bucketId, key }: Address) =>
 const markedFolder = prepared((db, { bucketId, key }: Address) =>
   db
     .selectFrom('folders')
-    .select('created_at')
+    .select(['created_at', 'attributes'])
     .where('bucket_id', '=', bucketId)
     .where('path', '=', key)
     .where('is_explicit', '=', 1),
@@ -52,7 +52,7 @@ export async function findObject(db: Reader, bucketId: string, key: string): Pro
     ...noBytes,
     revision_id: null,
     mime: 'application/x-directory',
-    attributes: null,
+    attributes: folder.attributes,
     scan_status: null,
   };
   return content ?? { ...marker, modified_at: folder.created_at };

@@ -3,6 +3,7 @@ import { recordAudit } from '../../events/index.js';
 import { markFolder } from '../../files/index.js';
 import { lockWorkspace } from '../../workspaces/index.js';
 import type { Call } from '../call.js';
+import type { Attributes } from './attributes.js';
 import { requireWriteConditions } from './conditions.js';
 import { findObject } from './find-object.js';
 import { isMarkerKey } from './keys.js';
@@ -14,19 +15,13 @@ export async function onlyMarksFolder({ services, request }: Call, bucket: Bucke
 }
 
 /** Makes the folder that the request names, and keeps it even while it is empty. Resolves with the time. */
-export function putMarker({ services, request, by }: Call, bucket: BucketRow): Promise<number> {
+export function putMarker({ services, request, by }: Call, bucket: BucketRow, attributes: Attributes): Promise<number> {
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     await getBucket(tx, by.workspaceId, bucket.id);
     await requireWriteConditions(tx, bucket.id, request);
     const now = services.clock.now();
-    await markFolder(tx, bucket.id, request.key, now);
-    await tx
-      .updateTable('folders')
-      .set({ created_at: now })
-      .where('bucket_id', '=', bucket.id)
-      .where('path', '=', request.key)
-      .execute();
+    await markFolder(tx, bucket.id, request.key, now, { created_at: now, attributes: JSON.stringify(attributes) });
     await recordAudit(services, tx, by, {
       action: 'bucket.folder_create',
       asset: bucket,

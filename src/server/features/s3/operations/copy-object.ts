@@ -63,8 +63,8 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   sendXml(request.response, 'CopyObjectResult', elements(result));
 };
 
-async function copyToMarker(call: Call, bucket: BucketRow): Promise<Copied> {
-  return { modifiedAt: await putMarker(call, bucket) };
+async function copyToMarker(call: Call, bucket: BucketRow, { headers }: Copy): Promise<Copied> {
+  return { modifiedAt: await putMarker(call, bucket, { headers }) };
 }
 
 /** The source's own checksum where that will do, which spares reading it. */

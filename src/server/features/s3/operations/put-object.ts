@@ -23,8 +23,8 @@ export const putObject: BucketOperation = async (call, bucket) => {
   const { blob, checksum } = await receive(call, payload);
   if (await onlyMarksFolder(call, bucket, blob.size)) {
     await services.blobs.discard(blob);
-    await putMarker(call, bucket);
-    return sendEmpty(request.response, 200, ['ETag', quoted(blob.md5)]);
+    await putMarker(call, bucket, { headers, checksum });
+    return sendEmpty(request.response, 200, ['ETag', quoted(blob.md5), ...checksumHeaders(checksum)]);
   }
   await discardingOnFailure(call, blob, () => commitObject(call, bucket, blob, { headers, checksum }));
   sendEmpty(request.response, 200, ['ETag', quoted(blob.md5), ...checksumHeaders(checksum), ...encryptionHeader(blob)]);
