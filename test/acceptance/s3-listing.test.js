@@ -94,6 +94,8 @@ describe('objects', () => {
     const v1 = await s3.listObjects({ Bucket, Delimiter: '/', MaxKeys: 1 });
     expect(v1).toMatchObject({ Name: Bucket, Prefix: '', Marker: '', NextMarker: 'a&b', Delimiter: '/', MaxKeys: 1 });
     expect(v1.Contents).toMatchObject([{ Key: 'a&b', Size: 0, Owner: { ID: server.workspace.id } }]);
+    const echoed = async (Prefix) => (await s3.listObjects({ Bucket, Prefix, EncodingType: 'url' })).Prefix;
+    expect([await echoed('é &\n/'), await echoed('%+\x01')]).toEqual(['é &\n/', '%25%2B%01']);
     const v2 = await s3.listObjectsV2({ Bucket, Delimiter: '', ContinuationToken: '', StartAfter: 'b' });
     expect(v2).toMatchObject({ KeyCount: 1, MaxKeys: 1000, ContinuationToken: '', StartAfter: 'b' });
     expect([v2.Delimiter, v2.Contents[0].Owner]).toEqual([undefined, undefined]);

@@ -1,6 +1,13 @@
 import { escapeXml } from '../../../http/xml-error.js';
 import type { BucketOperation } from '../call.js';
-import { commonPrefixes, fromToken, keyEncoderFor, maxPageSize, toToken } from '../listing/parameters.js';
+import {
+  commonPrefixes,
+  encodeSparingly,
+  fromToken,
+  keyEncoderFor,
+  maxPageSize,
+  toToken,
+} from '../listing/parameters.js';
 import { readKeys } from '../listing/read-keys.js';
 import { walkKeys } from '../listing/walk.js';
 import { ownerFields } from '../objects/buckets.js';
@@ -34,7 +41,7 @@ export const listObjects: BucketOperation = async (call, bucket) => {
     : { Marker: encode(after), NextMarker: next && delimiter ? encode(next) : undefined };
   let xml = elements({
     Name: request.bucketName,
-    Prefix: encode(prefix),
+    Prefix: !isV2 && query.has('encoding-type') ? encodeSparingly(prefix) : encode(prefix),
     ...position,
     MaxKeys,
     Delimiter: encode(delimiter) || undefined,
