@@ -136,7 +136,8 @@ test('parts and copies are encrypted once the workspace asks for it', async () =
   await client.putObject({ Bucket: own, Key: 'plain', Body: six });
   await workspace.owner.ok('POST', `/api/orgs/${workspace.id}/encryption`, { query: { enabled: true } });
   const [address, CopySource] = [{ Bucket: own, Key: 'pieced' }, `${own}/plain`];
-  const { UploadId } = await client.createMultipartUpload({ ...address, ServerSideEncryption: 'AES256' });
+  const created = await client.createMultipartUpload({ ...address, ServerSideEncryption: 'AES256' });
+  const { UploadId } = created;
   const copyPart = (PartNumber, CopySourceRange) =>
     client.uploadPartCopy({ ...address, UploadId, CopySource, PartNumber, CopySourceRange });
   for (const range of ['0-2', 'bytes=0-', 'bytes=3-2', 'bytes=0-2,3-5']) {
@@ -145,8 +146,15 @@ test('parts and copies are encrypted once the workspace asks for it', async () =
   expect(await outcomeOf(copyPart(1, `bytes=0-${6 * MiB}`))).toBe('416 InvalidRange');
   const copied = [await copyPart(1), await copyPart(2, 'bytes=10-19')];
   const Parts = copied.map(({ CopyPartResult: { ETag } }, index) => ({ ETag, PartNumber: index + 1 }));
-  await client.completeMultipartUpload({ ...address, UploadId, MultipartUpload: { Parts } });
-  await client.copyObject({ Bucket: own, Key: 'copied', CopySource });
+  const completed = await client.completeMultipartUpload({ ...address, UploadId, MultipartUpload: { Parts } });
+  const copy = await client.copyObject({ Bucket: own, Key: 'copied', CopySource });
+  const again = await client.copyObject({
+    Bucket: own,
+    Key: 'copied',
+    CopySource: `${own}/copied`,
+    ServerSideEncryption: 'AES256',
+  });
+  for (const answer of [created, ...copied, completed, copy, again]) expect(answer.ServerSideEncryption).toBe('AES256');
 
   const end = await client.getObject({ ...address, Range: 'bytes=-12' });
   expect(await contentOf(end)).toEqual(Buffer.concat([six.subarray(-2), six.subarray(10, 20)]));

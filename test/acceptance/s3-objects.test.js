@@ -349,6 +349,14 @@ describe('copying', () => {
     expect(await revisionsOf(assetId)).toHaveLength(1);
   });
 
+  test('takes a website redirect from the request, never from the source', async () => {
+    await put('redirects', 'x', { WebsiteRedirectLocation: '/a', Metadata: { a: '1' } });
+    await copy('redirects', 'stays');
+    expect((await head('stays')).WebsiteRedirectLocation).toBeUndefined();
+    await copy('redirects', 'redirects', { WebsiteRedirectLocation: '/b' });
+    expect(await head('redirects')).toMatchObject({ WebsiteRedirectLocation: '/b', Metadata: { a: '1' } });
+  });
+
   test('checks the source and the destination', async () => {
     const { ETag } = await put('origin', 'x');
     const cases = [

@@ -17,6 +17,8 @@ export const contentHeaderNames = [
   'expires',
 ];
 
+export const redirectHeader = 'x-amz-website-redirect-location';
+
 /** What `revisions.attributes` holds. */
 export interface Attributes {
   /** By lower-case name, user metadata included. Each character of a value stands for one byte. */
@@ -41,7 +43,7 @@ function withoutFraming(encodings: string): string {
 export function headersToStore(request: S3Request): Record<string, string> {
   const headers: Record<string, string> = {};
   let [metadataBytes, otherBytes] = [0, 0];
-  for (const name of [...contentHeaderNames, 'x-amz-website-redirect-location']) {
+  for (const name of [...contentHeaderNames, redirectHeader]) {
     const sent = request.header(name);
     const value = sent && name === 'content-encoding' ? withoutFraming(sent) : sent;
     if (!value) continue;
@@ -59,5 +61,19 @@ export function headersToStore(request: S3Request): Record<string, string> {
   return headers;
 }
 
+/** A copy has its source's headers, but for the redirect: that belongs to one key. */
+export function headersToCopy(request: S3Request, { headers }: Attributes): Record<string, string> {
+  const { [redirectHeader]: _, ...kept } = headers;
+  const redirect = request.header(redirectHeader);
+  if (!redirect) return kept;
+  const copied = { ...kept, [redirectHeader]: requireHeaderValue(redirectHeader, redirect) };
+  return Object.entries(copied).flat().join('').length > maxHeaderBytes
+    ? refuse('RequestHeaderSectionTooLarge')
+    : copied;
+}
+
+export const encryptionHeaderIf = (isEncrypted: boolean): string[] =>
+  isEncrypted ? ['x-amz-server-side-encryption', 'AES256'] : [];
+
 export const encryptionHeader = ({ wrapped_key }: { wrapped_key: string | null }): string[] =>
-  wrapped_key === null ? [] : ['x-amz-server-side-encryption', 'AES256'];
+  encryptionHeaderIf(wrapped_key !== null);

@@ -8,7 +8,7 @@ import { chooseParts, type ListedPart, parsePartList } from '../multipart/choose
 import { planChecksum } from '../multipart/object-checksum.js';
 import { selectParts } from '../multipart/parts.js';
 import { getOpenUpload, getUpload } from '../multipart/uploads.js';
-import { parseAttributes } from '../objects/attributes.js';
+import { encryptionHeaderIf, parseAttributes } from '../objects/attributes.js';
 import { prepareObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { stageCopy } from '../objects/copy-source.js';
@@ -47,7 +47,13 @@ export const completeMultipartUpload: BucketOperation = async (call, bucket) => 
   const { md5, checksum } = await keepingAlive(request.response, completing);
   const Location = `${services.settings.baseUrl}/s3/${request.bucketName}/${encodePath(request.key)}`;
   const result = { Location, Bucket: request.bucketName, Key: request.key, ETag: quoted(md5) };
-  sendXml(request.response, 'CompleteMultipartUploadResult', elements({ ...result, ...checksumFields(checksum) }));
+  const headers = encryptionHeaderIf(call.workspace.encryption_enabled === 1);
+  sendXml(
+    request.response,
+    'CompleteMultipartUploadResult',
+    elements({ ...result, ...checksumFields(checksum) }),
+    headers,
+  );
 };
 
 /** Streams the parts into one blob, which gives the hashes of the whole, and commits that. */

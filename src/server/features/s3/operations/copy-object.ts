@@ -3,7 +3,14 @@ import { recordAudit } from '../../events/index.js';
 import { findFileByKey, stageUpload } from '../../files/index.js';
 import { lockWorkspace } from '../../workspaces/index.js';
 import type { BucketOperation, Call } from '../call.js';
-import { type Attributes, headersToStore, parseAttributes } from '../objects/attributes.js';
+import {
+  type Attributes,
+  encryptionHeaderIf,
+  headersToCopy,
+  headersToStore,
+  parseAttributes,
+  redirectHeader,
+} from '../objects/attributes.js';
 import { commitObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { openCopySource } from '../objects/copy-source.js';
@@ -46,12 +53,15 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   const asked = request.header('x-amz-checksum-algorithm');
   const copy: Copy = {
     source,
-    headers: directive === 'REPLACE' ? headersToStore(request) : stored.headers,
+    headers: directive === 'REPLACE' ? headersToStore(request) : headersToCopy(request, stored),
     algorithm: asked ? parseAlgorithm(asked) : stored.checksum?.algorithm,
   };
   const ontoItself = from.bucketId === bucket.id && from.key === request.key;
   const mustEncrypt = request.amz.has('x-amz-server-side-encryption') && source.wrapped_key === null;
-  if (ontoItself && directive === 'COPY' && !asked && !mustEncrypt && !request.amz.has('x-amz-storage-class')) {
+  const setsAnything = ['x-amz-storage-class', 'x-amz-server-side-encryption', redirectHeader].some((name) =>
+    request.amz.has(name),
+  );
+  if (ontoItself && directive === 'COPY' && !asked && !setsAnything) {
     refuse('InvalidRequest', 'Copying an object onto itself must change something, such as its metadata');
   }
   await requireWriteConditions(services.db.read, bucket.id, request);
@@ -59,8 +69,10 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   const isMarker = await onlyMarksFolder(call, bucket, source.size);
   const perform = isMarker ? copyToMarker : ontoItself && !mustEncrypt ? restate : copyToFile;
   const { modifiedAt, checksum } = await keepingAlive(request.response, perform(call, bucket, copy));
+  const isEncrypted =
+    !isMarker && (source.wrapped_key !== null || (perform === copyToFile && call.workspace.encryption_enabled === 1));
   const result = { LastModified: isoTime(modifiedAt), ETag: quoted(source.md5), ...checksumFields(checksum) };
-  sendXml(request.response, 'CopyObjectResult', elements(result));
+  sendXml(request.response, 'CopyObjectResult', elements(result), encryptionHeaderIf(isEncrypted));
 };
 
 async function copyToMarker(call: Call, bucket: BucketRow, { headers }: Copy): Promise<Copied> {

@@ -5,7 +5,7 @@ import { requireAllowedName } from '../../files/index.js';
 import { lockWorkspace } from '../../workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { uploadLife } from '../multipart/uploads.js';
-import { type Attributes, headersToStore } from '../objects/attributes.js';
+import { type Attributes, encryptionHeaderIf, headersToStore } from '../objects/attributes.js';
 import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
 import { type Algorithm, type ChecksumType, parseAlgorithm } from '../payload/checksums.js';
 import { sendXml } from '../protocol/answer.js';
@@ -34,7 +34,7 @@ function checksumSettings(request: S3Request): { algorithm: Algorithm; type: Che
   };
 }
 
-export const createMultipartUpload: BucketOperation = async ({ services, request, by }, bucket) => {
+export const createMultipartUpload: BucketOperation = async ({ services, request, workspace, by }, bucket) => {
   const { key } = request;
   requireWritableKey(key);
   requireAllowedName(bucket, fileKeyOf(key));
@@ -57,6 +57,7 @@ export const createMultipartUpload: BucketOperation = async ({ services, request
     });
   });
   const result = elements({ Bucket: request.bucketName, Key: key, UploadId: id });
-  const headers = checksum && ['x-amz-checksum-algorithm', checksum.algorithm, 'x-amz-checksum-type', checksum.type];
+  const headers = encryptionHeaderIf(workspace.encryption_enabled === 1);
+  if (checksum) headers.push('x-amz-checksum-algorithm', checksum.algorithm, 'x-amz-checksum-type', checksum.type);
   sendXml(request.response, 'InitiateMultipartUploadResult', result, headers);
 };

@@ -2,6 +2,7 @@ import type { ByteRange } from '../../../platform/blobs/index.js';
 import type { BucketOperation } from '../call.js';
 import { maxPartBytes, partNumberOf, sizeOfPart, storePart } from '../multipart/parts.js';
 import { getOpenUpload } from '../multipart/uploads.js';
+import { encryptionHeader } from '../objects/attributes.js';
 import { openCopySource, stageCopy } from '../objects/copy-source.js';
 import { requireSpace } from '../objects/receive.js';
 import { checksumField } from '../payload/checksums.js';
@@ -34,5 +35,5 @@ export const uploadPartCopy: BucketOperation = async (call, bucket) => {
   const { blob, checksum } = await keepingAlive(request.response, staging);
   await storePart(call, bucket, { blob, checksum });
   const result = { LastModified: isoTime(services.clock.now()), ETag: quoted(blob.md5), ...checksumField(checksum) };
-  sendXml(request.response, 'CopyPartResult', elements(result));
+  sendXml(request.response, 'CopyPartResult', elements(result), encryptionHeader(blob));
 };
