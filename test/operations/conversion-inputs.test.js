@@ -77,6 +77,11 @@ describeWith(['bwrap', 'soffice', 'bsdtar', 'pdftotext'], 'office files', () => 
     expect(String(await convert('a.csv', bytes, 'csv'))).toBe(table);
   });
 
+  test('decimal commas part no cells, even where no header shows the separator', async () => {
+    expect(String(await convert('a.csv', '1,5;2,25\n-3,5;4,0\n', 'csv'))).toBe('"1,5","2,25"\n"-3,5","4,0"\n');
+    expect(String(await convert('a.csv', '1,a;b,2\n3,c;d,4\n', 'csv'))).toBe('1,a;b,2\n3,c;d,4\n');
+  });
+
   test('cells are kept as typed, and only plain numbers become numbers', async () => {
     const typed = ['00123', '468768768833943384', '=1+1', '1e5', '3/4', ' a  <b> ', 'x\ny', '4.50', '-12'];
     const xlsx = await convert('a.csv', `${typed.map((cell) => `"${cell}"`).join(';')}\n`, 'xlsx');

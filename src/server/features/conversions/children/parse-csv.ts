@@ -20,7 +20,9 @@ function sniffSeparator(text: string): string {
   const sample = text.slice(0, 1_000_000);
   // In a tie the comma loses, since it also stands inside numbers and names.
   const fits = ['\t', ';', ','].map((separator) => ({ separator, fit: fitOf(sample, separator) }));
-  const best = fits.reduce((a, b) => (b.fit > a.fit ? b : a));
+  // Decimal commas make rows look wider than they are, so width counts only if some comma is of another kind.
+  const score = /(?<!\d),|,(?!\d)/.test(sample) ? (fit: number) => fit : Math.floor;
+  const best = fits.reduce((a, b) => (score(b.fit) > score(a.fit) ? b : a));
   const [firstLine = ''] = sample.split(/[\r\n]/, 1);
   // One column in which a stray semicolon stands is still one column.
   const isAccident = !firstLine.includes(best.separator) && best.fit < 3;
