@@ -2,11 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
+import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { PDFDocument, rgb } from '@cantoo/pdf-lib';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { describeWith, findProgram, useServer } from '../support/index.js';
 import { ffmpeg, inspect, near, quadrants, red } from '../support/pictures.js';
+import { connect, md5, newBucket } from '../support/s3.js';
 
 describeWith(['chromium', 'ffmpeg', 'fc-match'], 'links in a browser', () => {
   const [server, chromium] = [useServer(), useBrowser()];
@@ -68,5 +71,33 @@ describeWith(['chromium', 'ffmpeg', 'fc-match'], 'links in a browser', () => {
   test('an uploaded page shows, but its script does not run', async () => {
     const page = await open(await put('a.html', '<title>inert</title><script>document.title = "ran"</script>'));
     expect(await page.title()).toBe('inert');
+  });
+
+  test('a page at a presigned S3 URL shows, but runs no script', async () => {
+    const { s3 } = await connect(server);
+    const Bucket = await newBucket(s3);
+    const Body = `<p>inert</p><script>document.querySelector('p').textContent = 'ran'</script>`;
+    const page = await open('about:blank');
+    await page.setContent(Body);
+    expect(await page.textContent('p')).toBe('ran');
+
+    await s3.putObject({ Bucket, Key: 'page.html', Body, ContentType: 'text/html' });
+    await s3.putObject({ Bucket, Key: 'page.txt', Body, ContentType: 'text/plain' });
+    const asPage = { ResponseContentType: 'text/html', ResponseContentDisposition: 'inline' };
+    for (const input of [{ Key: 'page.html' }, { Key: 'page.txt', ...asPage }]) {
+      await page.goto(await getSignedUrl(s3, new GetObjectCommand({ Bucket, ...input })));
+      expect(await page.textContent('p')).toBe('inert');
+    }
+  });
+
+  test('a page of another origin uploads to a presigned S3 URL, and reads the ETag', async () => {
+    const { s3 } = await connect(server);
+    const url = await getSignedUrl(s3, new PutObjectCommand({ Bucket: await newBucket(s3), Key: 'sent.json' }));
+    const page = await open(`${server.deliveryUrl}/elsewhere`);
+    const etag = await page.evaluate(async (url) => {
+      const response = await fetch(url, { method: 'PUT', body: '{}', headers: { 'Content-Type': 'application/json' } });
+      return response.headers.get('ETag');
+    }, url);
+    expect(etag).toBe(`"${md5('{}')}"`);
   });
 });

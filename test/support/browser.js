@@ -10,7 +10,21 @@ const quiet = [
   '--no-first-run',
 ];
 
-export const launchBrowser = () => chromium.launch({ executablePath: findProgram('chromium'), args: quiet });
+const disabledFeatures = [
+  // Each context would render these parts of an address bar that nobody sees, at the cost of a page of the dashboard.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'],
+  // This list replaces Playwright's, so it repeats what keeps Chromium off the network and easy to drive.
+  ...['AimEnabled', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PreconnectToSearch'],
+  ...['HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades', 'LensOverlay', 'PaintHolding'],
+  ...['AvoidCorsURLLoaderRestartOnRedirect', 'AvoidUnnecessaryBeforeUnloadCheckSync'],
+  ...['DestroyProfileOnBrowserClose', 'ThirdPartyStoragePartitioning'],
+];
+
+export const launchBrowser = () =>
+  chromium.launch({
+    executablePath: findProgram('chromium'),
+    args: [...quiet, `--disable-features=${disabledFeatures.join()}`],
+  });
 
 /** A Chromium for a `describeWith(['chromium'], …)` block, as `.browser` of the result. */
 export function useBrowser() {
