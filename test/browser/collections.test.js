@@ -5,6 +5,7 @@ import { collectingWorkspace, unzip } from '../support/collections.js';
 import { choose, expectAccessible, openPage, phone, press } from '../support/dashboard.js';
 import { describeWith, hour, password, picture, useServer } from '../support/index.js';
 import { ahead } from '../support/intake.js';
+import { pdfWith } from '../support/pdf.js';
 
 describeWith(['chromium'], 'collections in a browser', () => {
   const server = useServer({ env: { HOLDFAST_ENCRYPTION_KEY: 'ab'.repeat(32) } });
@@ -108,6 +109,21 @@ describeWith(['chromium'], 'collections in a browser', () => {
     await press(member, 'Delete the collection');
     await press(member, 'Delete');
     await member.getByText('No collections yet').waitFor();
+  });
+
+  test('the lightbox frames a PDF, unless the browser has no viewer and would save it unasked', async () => {
+    const kit = await space.addCollection();
+    await kit.add('guide.pdf', pdfWith(['Use the logo on white.']));
+    const visitor = await asVisitor(kit.url);
+    const framed = visitor.waitForResponse((response) => response.headers()['content-type'] === 'application/pdf');
+    await press(visitor, 'View guide.pdf');
+    expect((await framed).frame().parentFrame()).toBe(visitor.mainFrame());
+    await press(visitor, 'Close');
+
+    await visitor.evaluate(() => Object.defineProperty(navigator, 'pdfViewerEnabled', { value: false }));
+    await press(visitor, 'View guide.pdf');
+    await visitor.getByText('No preview').waitFor();
+    expect(await visitor.locator('iframe').count()).toBe(0);
   });
 
   test('markup stays text, and a link says when it has expired or is unknown', async () => {

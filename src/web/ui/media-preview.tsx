@@ -87,6 +87,8 @@ function Media({ url, contentType, name, onExpired }: MediaProps) {
         </div>
       );
     case 'pdf':
+      // Without a viewer, as on many phones, the frame would stay blank or save the file unasked.
+      if (!navigator.pdfViewerEnabled) return <NoPreview />;
       return <iframe src={`${url}#navpanes=0&view=FitH`} title={name} className="size-full" />;
     case 'text':
       return <TextPreview url={url} name={name} />;
