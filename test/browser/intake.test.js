@@ -129,6 +129,10 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
     await member.getByLabel('Roll back at').fill(inTokyo(publishAt + day));
     await press(member.getByRole('dialog'), 'Schedule');
     await expect.poll(schedules).toMatchObject([{ version: 2, rollbackAt: expect.any(String) }]);
+
+    await member.setViewportSize(phone);
+    const cancel = await member.getByRole('table').getByRole('button', { name: 'Cancel' }).boundingBox();
+    expect(cancel.x + cancel.width).toBeLessThan(phone.width - 16);
   });
 
   test('markup in names and notes stays text on both sides', async () => {

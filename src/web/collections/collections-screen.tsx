@@ -73,7 +73,12 @@ function Overview() {
               { header: 'Files', align: 'right', cell: ({ itemCount }) => formatNumber(itemCount ?? 0) },
               { header: 'Views', align: 'right', wideOnly: true, cell: ({ viewCount }) => formatNumber(viewCount) },
               { header: 'Downloads', align: 'right', wideOnly: true, cell: (row) => formatNumber(row.downloadCount) },
-              { header: 'Changed', wideOnly: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+              {
+                header: 'Changed',
+                align: 'right',
+                wideOnly: true,
+                cell: ({ updatedAt }) => <Time value={updatedAt} />,
+              },
               { header: 'Actions', actions: true, cell: linkCell },
             ]}
           />

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Children, type ReactNode } from 'react';
 import { Button, Card, Dialog, Form, type FormValues, openDialog, Time, toast } from '../ui/index.js';
 
 interface SaveFormProps {
@@ -49,11 +49,22 @@ export const Group = ({ legend, children }: { legend: string; children: ReactNod
   </fieldset>
 );
 
+/** Lets an address wrap before its `@` or a dot, rather than in the middle of a word. */
+const breakable = (text: ReactNode) =>
+  typeof text === 'string'
+    ? Children.map(text.split(/(?=[@.][a-z])/), (part) => (
+        <>
+          {part}
+          <wbr />
+        </>
+      ))
+    : text;
+
 /** A name over a line of detail. */
 export const Named = ({ name, detail }: { name: ReactNode; detail?: ReactNode }) => (
   <span className="block min-w-0 wrap-anywhere">
-    <span className="block font-medium">{name}</span>
-    <span className="block text-xs text-muted">{detail}</span>
+    <span className="block font-medium">{breakable(name)}</span>
+    <span className="block text-xs text-muted">{breakable(detail)}</span>
   </span>
 );
 

@@ -39,7 +39,7 @@ export function Time({ value, exact }: { value: string; exact?: boolean }) {
     <time
       dateTime={new Date(parseTimestamp(value)).toISOString()}
       title={formatDateTime(value)}
-      className="whitespace-nowrap"
+      className={exact ? undefined : 'whitespace-nowrap'}
     >
       {exact ? formatDateTime(value) : formatRelative(value)}
     </time>

@@ -44,7 +44,7 @@ export function Section({ title, description, actions, children }: HeadingProps 
   return (
     <section aria-label={title} className="flex min-w-0 flex-col gap-3">
       <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-2">
-        <div className="min-w-0 flex-1 basis-40">
+        <div className="min-w-0 flex-1 basis-40 self-center">
           <h2 className="font-semibold">{title}</h2>
           {description && <div className="mt-0.5 text-muted">{description}</div>}
         </div>

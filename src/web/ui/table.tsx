@@ -23,7 +23,7 @@ interface TableProps<Row> {
 
 const cellClass = <Row,>({ align, wideOnly, actions }: Column<Row>) =>
   cx(
-    'px-3 first:pl-4 last:pr-4',
+    'px-1.5 first:pl-3 last:pr-3 sm:px-3 sm:first:pl-4 sm:last:pr-4',
     align || actions ? 'text-right whitespace-nowrap tabular-nums' : 'text-left',
     wideOnly && 'max-md:hidden',
     actions && 'w-px',
