@@ -94,7 +94,7 @@ describeWith(['chromium'], 'getting into the dashboard', () => {
     await page.getByText('This server sends no mail').waitFor();
     const { stdout } = await server.cli(['admin', 'reset-password', ownerEmail]);
     await page.goto(/http\S+/.exec(stdout)[0]);
-    await page.getByLabel('New password').fill('another long one');
+    await page.getByLabel('New password').and(page.locator(':focus')).fill('another long one');
     await press(page, 'Save and sign in');
     await heading(page, 'Files');
     const token = await page.evaluate(() => localStorage.getItem('holdfast.token'));

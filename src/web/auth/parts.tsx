@@ -27,8 +27,16 @@ export const EmailField = ({ fixed, autoFocus }: { fixed?: string; autoFocus?: b
   </Field>
 );
 
-export const NewPasswordField = ({ label = 'Password' }: { label?: string }) => (
+export const NewPasswordField = ({ label = 'Password', autoFocus }: { label?: string; autoFocus?: boolean }) => (
   <Field label={label} hint="At least 8 characters.">
-    <Input name="password" type="password" required minLength={8} maxLength={1024} autoComplete="new-password" />
+    <Input
+      name="password"
+      type="password"
+      required
+      minLength={8}
+      maxLength={1024}
+      autoComplete="new-password"
+      autoFocus={autoFocus}
+    />
   </Field>
 );

@@ -25,7 +25,7 @@ export default function ResetPassword() {
         }}
         footer={submitWith('Save and sign in')}
       >
-        <NewPasswordField label="New password" />
+        <NewPasswordField label="New password" autoFocus />
       </Form>
     </CardPage>
   );
