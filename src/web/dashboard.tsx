@@ -1,13 +1,13 @@
 import './styles.css';
-import { lazy } from 'react';
 import { BrowserRouter, Route, Routes } from 'react-router';
 import { mount } from './lib/mount.js';
 import { SignedIn } from './shell/signed-in.js';
+import { onDemand } from './ui/index.js';
 
-const Setup = lazy(() => import('./auth/setup.js'));
-const SsoReturn = lazy(() => import('./auth/sso-return.js'));
-const ResetPassword = lazy(() => import('./auth/reset-password.js'));
-const Invitation = lazy(() => import('./auth/invitation.js'));
+const Setup = onDemand(() => import('./auth/setup.js'));
+const SsoReturn = onDemand(() => import('./auth/sso-return.js'));
+const ResetPassword = onDemand(() => import('./auth/reset-password.js'));
+const Invitation = onDemand(() => import('./auth/invitation.js'));
 
 mount(
   <BrowserRouter>

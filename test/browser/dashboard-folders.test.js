@@ -184,13 +184,14 @@ describeWith(['chromium'], 'the file browser', () => {
     await page.getByText('The trash is empty').waitFor();
   });
 
-  test('the palette finds a file, and markup in its name stays text', async () => {
+  test('the palette takes what is typed at once and finds a file, and markup in its name stays text', async () => {
     const name = '<img src=x onerror=alert(1)> "q".txt';
     const { page } = await setUp([`<b>bold/${name}`]);
     await server.settle();
     await link(page, '<b>bold').waitFor();
     await page.keyboard.press('Control+k');
-    await page.getByRole('combobox', { name: 'Search' }).fill('onerror');
+    await page.keyboard.type('onerror');
+    expect(await page.getByRole('combobox', { name: 'Search' }).inputValue()).toBe('onerror');
     await page.getByRole('option', { name }).first().waitFor();
     await expectAccessible(page);
     await page.keyboard.press('Enter');

@@ -232,4 +232,22 @@ describeWith(['chromium'], 'settings and analytics in the dashboard', () => {
       await expectAccessible(page);
     }
   });
+
+  test('a page shows when its code arrives, without waiting on a timer, and says so when the code is gone', async () => {
+    const page = await open('/settings/workspace', server.workspace.owner, {
+      refusals: [404],
+      errors: /dynamically imported module/,
+    });
+    // React keeps the timers that it finds as it loads.
+    await page.clock.install();
+    await page.reload();
+    await shown(page, 'Workspace name');
+    await page.clock.pauseAt(Date.now() + hour);
+    await link(page, 'Account').click();
+    await shown(page, 'Repeat the new password');
+
+    await page.route('**/static/*.js', (route) => route.fulfill({ status: 404 }));
+    await link(page, 'Members').click();
+    await shown(page.getByRole('alert'), 'This could not be loaded');
+  });
 });

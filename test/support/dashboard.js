@@ -12,9 +12,10 @@ export const phone = { width: 390, height: 800 };
 /**
  * A page in Tokyo for the running test, which fails if the page logs an error, breaks the CSP or calls another host.
  * `as` is a session such as `workspace.owner`; without one nobody is signed in. `refusals` lists the HTTP statuses that
- * the test means to cause. Other options go to Playwright's context, such as `viewport` and `colorScheme`.
+ * the test means to cause, and `errors` matches the logged errors that it means to. Other options go to Playwright's
+ * context, such as `viewport` and `colorScheme`.
  */
-export async function openPage(browser, server, path, { as, refusals = [], ...options } = {}) {
+export async function openPage(browser, server, path, { as, refusals = [], errors, ...options } = {}) {
   const context = await browser.newContext({
     baseURL: server.baseUrl,
     timezoneId: 'Asia/Tokyo',
@@ -30,7 +31,7 @@ export async function openPage(browser, server, path, { as, refusals = [], ...op
   context.on('weberror', (event) => problems.push(event.error().stack));
   context.on('console', (message) => {
     const status = Number(/^Failed to load resource.* status of (\d+)/.exec(message.text())?.[1]);
-    if (message.type() === 'error' && !refusals.includes(status))
+    if (message.type() === 'error' && !refusals.includes(status) && !errors?.test(message.text()))
       problems.push(`${message.text()} ${message.location().url}`);
   });
   context.on('request', (request) => {

@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
-import { type ComponentProps, lazy, Suspense, useState } from 'react';
-import { Button, Select } from '../ui/index.js';
+import { type ComponentProps, useState } from 'react';
+import { Button, onDemand, Select } from '../ui/index.js';
 import type { FilePickerDialogProps, PickedFile } from './file-picker-dialog.js';
 import { useBuckets } from './workspace.js';
 
@@ -40,16 +40,8 @@ export function BucketPicker({ value, defaultValue = '', onChange, none, ...rest
   );
 }
 
-const LazyDialog = lazy(() => import('./file-picker-dialog.js'));
-
 /** Browses the workspace for one file, or with `multiple` for several. */
-export function FilePickerDialog(props: FilePickerDialogProps) {
-  return (
-    <Suspense>
-      <LazyDialog {...props} />
-    </Suspense>
-  );
-}
+export const FilePickerDialog = onDemand<FilePickerDialogProps>(() => import('./file-picker-dialog.js'), null);
 
 /** A button that shows the chosen file's name and opens the dialog. */
 export function FilePicker({

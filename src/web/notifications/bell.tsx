@@ -1,9 +1,9 @@
 import { Bell as BellIcon } from 'lucide-react';
-import { lazy, useState } from 'react';
+import { useState } from 'react';
 import { useApi } from '../app/index.js';
-import { Boundary, IconButton, Popover } from '../ui/index.js';
+import { Boundary, IconButton, onDemand, Popover } from '../ui/index.js';
 
-const NotificationList = lazy(() => import('./notification-list.js'));
+const NotificationList = onDemand(() => import('./notification-list.js'));
 
 export default function Bell() {
   const [open, setOpen] = useState(false);

@@ -7,7 +7,7 @@ const reveal = (element: HTMLElement | null) => {
   element?.scrollIntoView({ block: 'nearest' });
 };
 
-export default function Palette({ onClose }: { onClose(): void }) {
+export function Palette({ onClose }: { onClose(): void }) {
   const [text, setText] = useState('');
   const [cursor, setCursor] = useState(0);
   const { entries, searching, error } = usePaletteEntries(text.trim());

@@ -1,4 +1,4 @@
-import { type ComponentType, lazy } from 'react';
+import type { ReactNode } from 'react';
 import type {
   Extension,
   FileAction,
@@ -9,10 +9,14 @@ import type {
   Screen,
   SettingsPage,
 } from '../app/index.js';
+import { onDemand } from '../ui/index.js';
 
-function register<Entry extends Extension<Props>, Props = object>(found: Record<string, unknown>) {
+function register<Entry extends Extension<Props>, Props extends object = object>(
+  found: Record<string, unknown>,
+  meanwhile?: ReactNode,
+) {
   return Object.entries(found as Record<string, Entry>)
-    .map(([id, entry]) => ({ ...entry, id, Component: lazy(entry.load) as ComponentType<Props> }))
+    .map(([id, entry]) => ({ ...entry, id, Component: onDemand<Props>(entry.load, meanwhile) }))
     .sort((a, b) => (a.order ?? 100) - (b.order ?? 100));
 }
 
@@ -22,10 +26,12 @@ export const settingsPages = register<SettingsPage>(
 );
 export const headerItems = register<HeaderItem>(
   import.meta.glob('../**/*.header.ts', { eager: true, import: 'default' }),
+  null,
 );
 export const fileTabs = register<FileTab, FileTabProps>(
   import.meta.glob('../**/*.file-tab.ts', { eager: true, import: 'default' }),
 );
 export const fileActions = register<FileAction, FileActionProps>(
   import.meta.glob('../**/*.file-action.ts', { eager: true, import: 'default' }),
+  null,
 );

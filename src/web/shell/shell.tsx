@@ -1,12 +1,12 @@
 import { Compass, Lock, PanelLeft, Search } from 'lucide-react';
-import { lazy, Suspense, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { Link, Navigate, Route, Routes, useLocation } from 'react-router';
 import { useCan } from '../app/index.js';
 import { Boundary, buttonClass, Dialog, Dialogs, EmptyState, IconButton, Kbd } from '../ui/index.js';
+// Not on demand: what is typed while its code is on the way would reach the file list's shortcuts.
+import { Palette } from './palette.js';
 import { headerItems, screens } from './registry.js';
 import { Sidebar } from './sidebar.js';
-
-const Palette = lazy(() => import('./palette.js'));
 
 const isTyping = (target: EventTarget | null) =>
   target instanceof Element && target.matches('input:not([type=checkbox]), textarea, select');
@@ -91,9 +91,7 @@ export function Shell() {
               <Kbd>{/Mac|iPad/.test(navigator.platform) ? '⌘ K' : 'Ctrl K'}</Kbd>
             </span>
           </button>
-          {headerItems.map(({ id, needs, Component }) => (
-            <Suspense key={id}>{can(needs) && <Component />}</Suspense>
-          ))}
+          {headerItems.map(({ id, needs, Component }) => can(needs) && <Component key={id} />)}
         </header>
         <main ref={main} tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
           <Screens />
@@ -104,7 +102,7 @@ export function Shell() {
           <Sidebar />
         </Dialog>
       )}
-      <Suspense>{searching && <Palette onClose={() => setSearching(false)} />}</Suspense>
+      {searching && <Palette onClose={() => setSearching(false)} />}
       <Dialogs />
     </div>
   );

@@ -1,14 +1,13 @@
 import { BookOpen, Box, ChevronsUpDown, LogOut, Monitor, Moon, Plus, Sun } from 'lucide-react';
-import { lazy } from 'react';
 import { useNavigate } from 'react-router';
 import { navigationGroups } from '../app/extensions.js';
 import { folderPath, signOut, useBuckets, useCan, useMe, useWorkspace, useWorkspaces } from '../app/index.js';
 import { theme } from '../lib/theme.js';
-import { Avatar, Menu, MenuItem, MenuLabel, MenuSeparator, openDialog } from '../ui/index.js';
+import { Avatar, Menu, MenuItem, MenuLabel, MenuSeparator, onDemand, openDialog } from '../ui/index.js';
 import { entryPath, NavHeading, NavItem } from './nav-item.js';
 import { screens } from './registry.js';
 
-const NewWorkspaceDialog = lazy(() => import('../auth/new-workspace-dialog.js'));
+const NewWorkspaceDialog = onDemand(() => import('../auth/new-workspace-dialog.js'), null);
 
 const bucketsShown = 6;
 const menuButton =

@@ -1,13 +1,13 @@
-import { lazy, useLayoutEffect, useMemo } from 'react';
+import { useLayoutEffect, useMemo } from 'react';
 import { useSearchParams } from 'react-router';
 import { ssoRequired, switchWorkspace, token, useApi, workspaceId } from '../app/session.js';
 import { StandingContext } from '../app/workspace.js';
-import { ErrorState, Loading } from '../ui/index.js';
+import { ErrorState, Loading, onDemand } from '../ui/index.js';
 import { Shell } from './shell.js';
 
-const SignIn = lazy(() => import('../auth/sign-in.js'));
-const NoWorkspace = lazy(() => import('../auth/no-workspace.js'));
-const SsoRequired = lazy(() => import('../auth/sso-required.js'));
+const SignIn = onDemand(() => import('../auth/sign-in.js'));
+const NoWorkspace = onDemand(() => import('../auth/no-workspace.js'));
+const SsoRequired = onDemand(() => import('../auth/sso-required.js'));
 
 /** Signing in happens in place, so the address that was asked for is kept. */
 export function SignedIn() {

@@ -17,6 +17,7 @@ export * from './logo.js';
 export * from './media-preview.js';
 export * from './menu.js';
 export * from './notice.js';
+export * from './on-demand.js';
 export * from './overlays.js';
 export * from './progress.js';
 export * from './states.js';

@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { createStore } from './store.js';
 
 const overlays = createStore<{ id: number; node: ReactNode }[]>([]);
@@ -14,5 +14,5 @@ export function openDialog(render: (close: () => void) => ReactNode): void {
 export const closeDialogs = (): void => overlays.set([]);
 
 export function Dialogs() {
-  return overlays.use().map(({ id, node }) => <Suspense key={id}>{node}</Suspense>);
+  return overlays.use().map(({ id, node }) => <Fragment key={id}>{node}</Fragment>);
 }

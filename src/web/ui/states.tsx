@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, LoaderCircle, type LucideIcon, RotateCw } from 'lucide-react';
-import { Component, type ReactNode, Suspense } from 'react';
+import { Component, type ReactNode } from 'react';
 import { Button } from './button.js';
 import { messageOf } from './error-message.js';
 
@@ -54,7 +54,7 @@ export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>;
   return query.isError ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />;
 }
 
-/** Waits for lazily loaded code, and keeps a fault in it from blanking the page. */
+/** Keeps a fault, or code that cannot be fetched, from blanking the page. */
 export class Boundary extends Component<{ children: ReactNode }, { error?: unknown }> {
   override state: { error?: unknown } = {};
 
@@ -65,6 +65,6 @@ export class Boundary extends Component<{ children: ReactNode }, { error?: unkno
   override render() {
     // After an upgrade the old scripts are gone, and only a reload helps.
     if (this.state.error) return <ErrorState error={this.state.error} onRetry={() => location.reload()} />;
-    return <Suspense fallback={<Loading />}>{this.props.children}</Suspense>;
+    return this.props.children;
   }
 }
