@@ -26,9 +26,9 @@ export class DiskStore implements BlobStore {
     return new DiskStore(root, durable);
   }
 
-  async write(id: string, source: ByteSource): Promise<void> {
+  async write(id: string, source: ByteSource, largest?: number): Promise<void> {
     const folder = await this.#folderFor(id).catch(failure);
-    await writeNewFile(join(folder, id), source, this.durable);
+    await writeNewFile(join(folder, id), source, { durable: this.durable, largest });
   }
 
   async read(id: string, { start, end }: ByteRange, sink: Sink): Promise<void> {

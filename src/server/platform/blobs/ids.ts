@@ -46,7 +46,9 @@ export class BlobIds {
   async #refill(): Promise<void> {
     if (this.#isRefilling) return;
     this.#isRefilling = true;
-    const [ids, recordedAt] = [Array.from({ length: batchSize }, () => newId()), this.clock.now()];
+    // A shared ending puts the batch in one folder of a disk store, where its files share that folder's flushes.
+    const [ending, recordedAt] = [newId().slice(-2), this.clock.now()];
+    const ids = Array.from({ length: batchSize }, () => newId().slice(0, -2) + ending);
     // If this fails, each upload records its own id, and so learns the cause.
     await this.#record(ids, null).then(
       () => this.#spare.push(...ids.map((id) => ({ id, recordedAt }))),

@@ -1,8 +1,9 @@
-import { close, closeSync, fdatasync, fsync, open, openSync, writev } from 'node:fs';
+import { close, closeSync, constants, fdatasync, open, writev } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
 import { MiB } from '../sizes.js';
+import { FolderFlushes } from './folder-flushes.js';
 import type { ByteSource } from './store.js';
 
 const writeSize = MiB;
@@ -11,7 +12,10 @@ const flushSize = 16 * MiB;
 
 // Plain descriptors, since a FileHandle costs a small upload more than its bytes do.
 const [openFile, writeChunks] = [promisify(open), promisify(writev)];
-const [flushFile, flushAll, closeFile] = [promisify(fdatasync), promisify(fsync), promisify(close)];
+const [flushFile, closeFile] = [promisify(fdatasync), promisify(close)];
+const folders = new FolderFlushes();
+
+const { O_WRONLY, O_CREAT, O_TRUNC, O_DSYNC } = constants;
 
 export function failure(error: unknown): never {
   const full = errorCode(error) === 'ENOSPC' || errorCode(error) === 'EDQUOT';
@@ -26,16 +30,18 @@ async function writeAll(file: number, chunks: Buffer[], length: number): Promise
     await writeAll(file, [Buffer.concat(chunks).subarray(bytesWritten)], length - bytesWritten);
 }
 
-/** A file was just made in the folder, so opening it waits for no disk and is not worth a trip to a thread. */
-async function flushFolderOf(path: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const folder = openSync(dirname(path), 'r');
-  await flushAll(folder).finally(() => closeSync(folder));
-}
-
 /** With `durable`, it resolves once the file and its entry in the folder are on disk. */
-export async function writeNewFile(path: string, source: ByteSource, durable: boolean): Promise<void> {
-  const file = await openFile(path, 'w', 0o600).catch(failure);
+export async function writeNewFile(
+  path: string,
+  source: ByteSource,
+  { durable, largest = Number.POSITIVE_INFINITY }: { durable: boolean; largest?: number | undefined },
+): Promise<void> {
+  // A write that flushes itself saves a small file a trip to a thread. Elsewhere, O_DSYNC stops at the drive's cache.
+  const writesThrough = durable && largest < writeSize && process.platform === 'linux';
+  const flags = O_WRONLY | O_CREAT | O_TRUNC | (writesThrough ? O_DSYNC : 0);
+  const file = await openFile(path, flags, 0o600).catch(failure);
+  const listing = durable ? folders.flush(dirname(path)).catch(failure) : undefined;
+  listing?.catch(() => {});
   let writing: Promise<void> = Promise.resolve();
   let flushing: Promise<void> = Promise.resolve();
   try {
@@ -62,8 +68,8 @@ export async function writeNewFile(path: string, source: ByteSource, durable: bo
     await writeAll(file, chunks, length);
     if (durable) {
       await flushing;
-      await flushFile(file).catch(failure);
-      await flushFolderOf(path).catch(failure);
+      if (!writesThrough || length === 0) await flushFile(file).catch(failure);
+      await listing;
     }
   } catch (error) {
     // The descriptor's number may be given out again, so no write may still be aimed at it.
