@@ -33,8 +33,8 @@ export async function listScans(db: Reader, workspaceId: string): Promise<SiteSc
 
 async function isBoundForPrivate(db: Reader, pending: (string | null)[]): Promise<boolean> {
   for (const text of new Set(pending)) {
-    const bucket = text && (await findBucket(db, (JSON.parse(text) as PendingImport).bucketId));
-    if (bucket && bucket.is_private && !bucketSettingsOf(bucket).default_public) return true;
+    const bucket = text ? await findBucket(db, (JSON.parse(text) as PendingImport).bucketId) : undefined;
+    if (bucket?.is_private && !bucketSettingsOf(bucket).default_public) return true;
   }
   return false;
 }

@@ -82,6 +82,9 @@ export class Blobs {
     const digest = createDigest(limit);
     const head: Buffer[] = [];
     let size = 0;
+    let arrive: (() => void) | undefined;
+    let isWriting = true;
+    const { db } = this;
     async function* measured(): AsyncIterable<Buffer> {
       for await (const chunk of source) {
         if (size < headLength) head.push(chunk.subarray(0, headLength - size));
@@ -91,10 +94,16 @@ export class Blobs {
         yield chunk;
       }
       if (options.size !== undefined && size < options.size) throw new SizeMismatchError(options.size, false);
+      // Only the flush is left, which for a small blob takes a moment.
+      if (isWriting && size <= MiB) arrive = db.expectWrite();
     }
     const renewal = setInterval(() => void this.#keep(id, stagingLife), 5 * minute).unref();
     try {
-      await this.store.write(id, key ? encryptChunks(key, measured()) : measured(), options.size ?? options.maxSize);
+      const bytes = key ? encryptChunks(key, measured()) : measured();
+      await this.store.write(id, bytes, options.size ?? options.maxSize).finally(() => {
+        isWriting = false;
+        arrive?.();
+      });
       return { id, size, wrapped_key, head: Buffer.concat(head), ...(await digest.finish()) };
     } catch (error) {
       digest.discard();

@@ -37,6 +37,11 @@ export class Database {
     return result;
   }
 
+  /** Says that a write is moments away, so that it may share a commit. Call the result just before it. */
+  expectWrite(): (() => void) | undefined {
+    return this.engine.latecomers?.expect();
+  }
+
   /** Repeats a bounded transaction while it returns true, letting other work in between. */
   async writeInSteps(step: (tx: Tx) => Promise<boolean>, signal?: AbortSignal): Promise<void> {
     while (await this.write(step)) await setImmediate(undefined, { signal });

@@ -4,6 +4,12 @@ import type { Reader, Tables, Tx } from './types.js';
 const marker = '\0parameter:';
 const placeholders = new Proxy({}, { get: (_, name) => marker + String(name) });
 
+/** Runs a statement at once and gives its rows, or undefined if it has to wait its turn. */
+type Shortcut = (sql: string, parameters: unknown[]) => unknown[] | undefined;
+
+/** For SQLite, which answers in less time than Kysely's layers of promises take to ask it. */
+export const shortcuts = new WeakMap<Reader, Shortcut>();
+
 /**
  * Compiles a query once, for hot paths: building one costs several times more than running it.
  * `build` gets placeholders, so it may pass parameters on but not look at them.
@@ -27,7 +33,8 @@ export function prepared<Params extends object, Row>(
     }
     const { query, names } = compiled;
     const parameters = names.map((name, index) => (name ? (params[name] ?? null) : query.parameters[index]));
-    return (await executor.executeQuery<Row>({ ...query, parameters })).rows;
+    const rows = shortcuts.get(db)?.(query.sql, parameters) as Row[] | undefined;
+    return rows ?? (await executor.executeQuery<Row>({ ...query, parameters })).rows;
   };
 }
 

@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from 'kysely';
+import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
 
@@ -76,12 +76,17 @@ export class SqliteConnection implements Driver, DatabaseConnection {
     this.sqlite.close();
   }
 
-  run(statement: string): void {
-    this.#execute(CompiledQuery.raw(statement));
+  get isFree(): boolean {
+    return !this.#busy;
   }
 
-  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
-    return this.#execute(query);
+  /** Only for whoever holds the connection, or while it is free. */
+  run(sql: string, parameters: unknown[] = []): unknown[] {
+    return this.#execute(sql, parameters).rows;
+  }
+
+  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+    return this.#execute(sql, parameters);
   }
 
   streamQuery(): never {
@@ -97,7 +102,7 @@ export class SqliteConnection implements Driver, DatabaseConnection {
     return prepared;
   }
 
-  #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+  #execute<Row>(sql: string, parameters: readonly unknown[]): QueryResult<Row> {
     try {
       const { statement, columns } = this.#statements.get(sql) ?? this.#prepare(sql);
       if (columns)
