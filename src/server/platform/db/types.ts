@@ -1,4 +1,5 @@
 import type { CompiledQuery, Kysely, Transaction } from 'kysely';
+import type { Latecomers } from './latecomers.js';
 
 /** Each part adds its own tables to this, in its `tables.ts`. */
 export interface Tables {
