@@ -1,4 +1,4 @@
-// The S3 API beside MinIO and SeaweedFS. `node bench/s3.js reads` or `writes` runs only that half.
+// The S3 API beside MinIO and SeaweedFS. `node bench/s3.js reads`, `writes` or `large` runs only that part.
 import { execFile } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -62,70 +62,67 @@ async function transfer(url, ...args) {
 
 const each = (count, urlOf) => Array.from({ length: count }, (_, n) => urlOf(n));
 
+const smallGets = (presign) => each(objects, (n) => presign('GET', `/read/${n}`));
+const smallPuts = (presign, round) => each(6000, (n) => presign('PUT', `/write/${round}/${n}`));
+
 const workloads = {
   reads: [
-    [
-      'GET 20 KiB, 64 at once',
-      '/s',
-      2,
-      (presign) =>
-        load(
-          'GET',
-          each(objects, (n) => presign('GET', `/read/${n}`)),
-          64,
-        ),
-    ],
-    ['List 1,000 keys, 4 at once', '/s', 1, (presign) => wrk(listing(presign), { connections: 4, seconds: 1 })],
+    { title: 'GET 20 KiB, 64 at once', atLeast: 2, measure: (presign) => load('GET', smallGets(presign), 64) },
+    {
+      title: 'List 1,000 keys, 4 at once',
+      measure: (presign) => wrk(listing(presign), { connections: 4, seconds: 1 }),
+    },
   ],
   writes: [
-    [
-      'PUT 20 KiB, 16 at once',
-      '/s',
-      1,
-      (presign, round) =>
-        load(
-          'PUT',
-          each(6000, (n) => presign('PUT', `/write/${round}/${n}`)),
-          16,
-          smallFile,
-        ),
-    ],
-    ['PUT 256 MiB', 'MiB/s', 1, (presign, round) => transfer(presign('PUT', `/large/${round}`), '-T', largeFile)],
-    ['GET 256 MiB', 'MiB/s', 1, (presign, round) => transfer(presign('GET', `/large/${round}`))],
+    {
+      title: 'PUT 20 KiB, 16 at once',
+      // On one core, V8 takes some thousands of requests to compile this path.
+      warmUps: 4,
+      measure: (presign, round) => load('PUT', smallPuts(presign, round), 16, smallFile),
+    },
+  ],
+  large: [
+    {
+      title: 'PUT 256 MiB',
+      unit: 'MiB/s',
+      measure: (presign, round) => transfer(presign('PUT', `/large/${round}`), '-T', largeFile),
+    },
+    { title: 'GET 256 MiB', unit: 'MiB/s', measure: (presign, round) => transfer(presign('GET', `/large/${round}`)) },
   ],
 };
 
-async function compare(keys, halves) {
+async function compare(presigners, { title, unit = '/s', atLeast = 1, warmUps = 1, measure }) {
+  const figures = { Holdfast: [], MinIO: [], SeaweedFS: [] };
+  for (let round = 0; round < warmUps + rounds; round++) {
+    for (const [name, presign] of presigners) figures[name].push(await measure(presign, round));
+  }
+  const settled = (runs) => median(runs.slice(warmUps));
+  const [ours, ...theirs] = Object.values(figures).map(settled);
+  const note = Object.entries(figures).map(
+    ([name, runs]) => `${name} ${Math.round(settled(runs))} (cold ${Math.round(runs[0])})`,
+  );
+  report(title, ours / Math.max(...theirs), { unit: '×', atLeast, note: `${note.join(', ')} ${unit}` });
+}
+
+async function run(keys, parts) {
   const presigners = Object.entries(keys).map(([name, key]) => [name, presignerFor(key)]);
   for (const [name, presign] of presigners) {
     await keys[name].warm;
     await must(presign('PUT', ''), { method: 'PUT' });
-    if (halves.includes('reads')) await fill(presign);
+    if (parts.includes('reads')) await fill(presign);
   }
-  for (const [title, unit, atLeast, measure] of halves.flatMap((half) => workloads[half])) {
-    const figures = { Holdfast: [], MinIO: [], SeaweedFS: [] };
-    for (let round = 0; round <= rounds; round++) {
-      for (const [name, presign] of presigners) {
-        const figure = await measure(presign, round);
-        // The first round only warms the server up.
-        if (round > 0) figures[name].push(figure);
-      }
-    }
-    const [ours, ...theirs] = Object.values(figures).map(median);
-    const note = Object.entries(figures).map(([name, runs]) => `${name} ${Math.round(median(runs))}`);
-    report(title, ours / Math.max(...theirs), { unit: '×', atLeast, note: `${note.join(', ')} ${unit}` });
-  }
+  for (const workload of parts.flatMap((part) => workloads[part])) await compare(presigners, workload);
 }
 
 try {
-  const halves = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads);
+  const parts = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads);
   await withPeer('SeaweedFS', async (SeaweedFS) => {
     await writeFile(smallFile, small);
-    if (halves.includes('writes')) await writeFile(largeFile, noise(largeSize), { flush: true });
+    if (parts.includes('large')) await writeFile(largeFile, noise(largeSize), { flush: true });
     await withServer(async (server) => {
       const key = await server.workspace.owner.ok('POST', '/api/s3-keys', { body: { name: 'Benchmark' } });
       const Holdfast = { ...key, endpoint: key.endpoint.replace('localhost', '127.0.0.1') };
-      await withPeer('MinIO', (MinIO) => compare({ Holdfast, MinIO, SeaweedFS }, halves));
+      await withPeer('MinIO', (MinIO) => run({ Holdfast, MinIO, SeaweedFS }, parts));
     });
   });
 } finally {

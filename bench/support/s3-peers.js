@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '../../test/support/ports.js';
+import { seaweedArguments } from '../../test/support/seaweed.js';
 import { requireProgram, serverCore } from './index.js';
 
 const [accessKeyId, secretAccessKey] = ['benchmark', 'benchmark-secret'];
@@ -16,15 +17,7 @@ async function minio(folder, port) {
 }
 
 async function seaweedFs(folder, port) {
-  const credentials = [{ accessKey: accessKeyId, secretKey: secretAccessKey }];
-  const identities = [{ name: 'benchmark', credentials, actions: ['Admin', 'Read', 'Write', 'List'] }];
-  await writeFile(join(folder, 'identities.json'), JSON.stringify({ identities }));
-  const args = ['server', `-dir=${folder}`, '-ip=127.0.0.1', '-ip.bind=127.0.0.1', '-master.telemetry=false'];
-  args.push('-master.peers=none', '-s3', `-s3.port=${port}`, '-s3.port.iceberg=0', '-s3.config=identities.json');
-  // Its eight default volumes do not reach to a bucket beside its own log; this lets the disk decide.
-  args.push('-volume.max=100');
-  for (const name of ['master.port', 'volume.port', 'filer.port']) args.push(`-${name}=${await freePort()}`);
-  for (const name of ['master', 'volume', 'filer', 's3']) args.push(`-${name}.port.grpc=${await freePort()}`);
+  const args = await seaweedArguments(folder, port, { accessKeyId, secretAccessKey });
   // For its first fifteen seconds it makes no room for large writes.
   return { program: 'weed', args, warmUp: 17_000 };
 }
