@@ -22,6 +22,7 @@ describeWith(['chromium'], 'importing a site in a browser', () => {
     const menu = '<img src=/files/logo.png><img src="/files/2024/<b>crème.png"><a href=/files/prices.csv>Prices</a>';
     site.serve({
       '/': '<img src=/files/logo.png><img src=/files/advert.png><img src=/gone.png><a href=/menu></a><a href=/old></a>',
+      '/files/prices.csv': (response) => response.writeHead(200, { 'Content-Type': 'text/csv' }).end('no,length'),
       '/menu': (response) => released.then(() => answer(menu, 'text/html')(response)),
     });
 
@@ -42,6 +43,10 @@ describeWith(['chromium'], 'importing a site in a browser', () => {
     await page.getByRole('checkbox', { name: 'advert.png' }).uncheck();
     await expectAccessible(page);
     await press(page, 'Import 3 files');
+    await page
+      .getByRole('dialog')
+      .getByText(/^At least \d+ B\./)
+      .waitFor();
     await page.getByRole('dialog').getByLabel('Bucket').selectOption({ label: 'Drafts' });
     await page.getByText('This bucket is private').waitFor();
     await page.getByRole('dialog').getByLabel('Bucket').selectOption({ label: 'Website' });

@@ -3,8 +3,12 @@ import type { SiteMedia } from '../../contract/site-imports.js';
 import { BucketPicker, mutate, useBuckets } from '../app/index.js';
 import { Field, FormDialog, formatBytes, Input, Notice, plural } from '../ui/index.js';
 
-export const totalSize = (media: SiteMedia[]): string =>
-  formatBytes(media.reduce((sum, { byteSize }) => sum + (byteSize ?? 0), 0));
+/** A site need not say how large its files are. */
+export function totalSize(media: SiteMedia[]): string {
+  const known = media.reduce((sum, { byteSize }) => sum + (byteSize ?? 0), 0);
+  if (media.every(({ byteSize, broken }) => broken || byteSize !== null)) return formatBytes(known);
+  return known > 0 ? `At least ${formatBytes(known)}` : 'Size unknown';
+}
 
 export function ImportDialog({ scanId, media, onClose }: { scanId: string; media: SiteMedia[]; onClose(): void }) {
   const [bucketId, setBucketId] = useState('');
@@ -12,7 +16,7 @@ export function ImportDialog({ scanId, media, onClose }: { scanId: string; media
   return (
     <FormDialog
       title={`Import ${plural(media.length, 'file')}`}
-      description={`About ${totalSize(media)}. Nothing in the bucket is overwritten.`}
+      description={`${totalSize(media)}. Nothing in the bucket is overwritten.`}
       submitLabel="Import"
       onClose={onClose}
       onSubmit={({ text }) =>
