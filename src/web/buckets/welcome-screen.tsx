@@ -30,8 +30,8 @@ function Shared({ file }: { file: FileStat }) {
         title="Your first file is shared"
         description={`Anyone with this link can open “${nameOf(file.key)}”.`}
       />
-      <Card className="flex items-center gap-5">
-        <div className="flex min-w-0 flex-1 flex-col gap-3">
+      <Card className="flex flex-wrap items-center justify-center gap-5">
+        <div className="flex min-w-0 flex-1 basis-64 flex-col gap-3">
           <CopyField label="permanent link" value={url} />
           <p className="text-muted">
             Replace the file whenever you like: this link serves the new one, and the old ones are kept.

@@ -51,7 +51,7 @@ export const Group = ({ legend, children }: { legend: string; children: ReactNod
 
 /** Lets an address wrap before its `@` or a dot, rather than in the middle of a word. */
 const breakable = (text: ReactNode) =>
-  typeof text === 'string'
+  text && typeof text === 'string'
     ? Children.map(text.split(/(?=[@.][a-z])/), (part) => (
         <>
           {part}
