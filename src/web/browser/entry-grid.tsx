@@ -54,7 +54,7 @@ export function EntryGrid({ entries, selection, tiles, header, onParent }: Entry
     initialOffset: offsets.get(visit),
     useFlushSync: false,
   });
-  // The virtualiser does not notice a new line height by itself.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the virtualiser does not notice a new line height by itself
   useLayoutEffect(() => lines.measure(), [lines, lineHeight]);
   useLayoutEffect(() => {
     if (document.activeElement === document.body) scroller?.focus({ preventScroll: true, focusVisible: false });
