@@ -19,7 +19,9 @@ function holdfast(args, { env, input = '' } = {}) {
   return new Promise((resolve) => {
     const command = [join(root, 'bin/holdfast.js'), ...args];
     const done = (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout: stdout.trim(), stderr });
-    execFile(process.execPath, command, { cwd: server.folder, env: settings }, done).stdin.end(input);
+    execFile(process.execPath, command, { cwd: server.folder, env: settings, maxBuffer: 2 ** 28 }, done).stdin.end(
+      input,
+    );
   });
 }
 
