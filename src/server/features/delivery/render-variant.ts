@@ -31,7 +31,7 @@ export async function renderVariant(services: Services, source: Source, transfor
   const original = blobOf(source);
   try {
     return await queueOf(services).run(memoryFor(source, transform), async () =>
-      renderImage(await (blobs.cache.get(original) ?? blobs.readAll(original)), transform),
+      renderImage(await (blobs.cache.get(original) ?? blobs.readAll(original)), transform, pictureOf(source)),
     );
   } catch (error) {
     if (error instanceof ImageBusyError) throw new ApiError(503, error.message, { 'Retry-After': '5' });

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { Sharp } from 'sharp';
+import type { ImageMetadata } from '../../../contract/files.js';
 import { second } from '../clock.js';
 import type { DecodeOrder } from './decode-worker.js';
 import { ImageBusyError, maxSeconds, openImage, requirePixels } from './engine.js';
@@ -24,13 +25,21 @@ async function decodeOnThread(order: DecodeOrder): Promise<Buffer> {
   }
 }
 
+const isForeign = (format: string) => format === 'bmp' || format === 'heic' || format === 'ico';
+
 /** The picture in a format that libvips reads. */
 async function readable(source: Buffer, { format, width, height, mode, icc }: ImageHeader): Promise<Buffer> {
-  if (format !== 'bmp' && format !== 'heic' && format !== 'ico') return source;
+  if (!isForeign(format)) return source;
   const icon = format === 'ico' ? largestIcon(source) : undefined;
   if (icon?.isPng) return icon.bytes;
   requirePixels(width, height, 1, pixelLimit);
   return decodeOnThread({ format, bytes: icon?.bytes ?? source, icc, hasAlpha: mode.endsWith('A'), pixelLimit });
+}
+
+export interface DecodeOptions {
+  animated?: boolean;
+  /** What `probeImage` found in these very bytes, which spares reading their header again. */
+  probed?: ImageMetadata | undefined;
 }
 
 export interface DecodedImage {
@@ -45,8 +54,13 @@ export interface DecodedImage {
  * Opens any source as a sharp pipeline, after checking its pixels against the limit. With `animated`, an
  * animation keeps its frames. Throws `ImageError` for a picture that is broken or too large.
  */
-export async function decodeImage(source: Buffer, { animated = false } = {}): Promise<DecodedImage> {
-  const header = await readHeader(source);
+export async function decodeImage(
+  source: Buffer,
+  { animated = false, probed }: DecodeOptions = {},
+): Promise<DecodedImage> {
+  // Metadata lacks the colour profile, which the decoders outside libvips need.
+  const known = probed && { ...probed, format: probed.format.toLowerCase(), exif: undefined };
+  const header = known && !isForeign(known.format) ? known : await readHeader(source);
   const frames = animated && header.animated ? header.frames : 1;
   requirePixels(header.width, header.height, frames);
   const image = await openImage(await readable(source, header), { animated: frames > 1, autoOrient: true });

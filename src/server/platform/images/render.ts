@@ -1,4 +1,5 @@
 import type { Sharp } from 'sharp';
+import type { ImageMetadata } from '../../../contract/files.js';
 import { errorMessage } from '../errors.js';
 import { decodeImage } from './decode.js';
 import { ImageBusyError, maxPixels, requirePixels } from './engine.js';
@@ -51,8 +52,8 @@ const encoders: Record<OutputFormat, (image: Sharp, quality: number, hasAlpha: b
   avif: (image, quality) => image.avif({ quality: Math.round(quality * 0.7), effort: 1, chromaSubsampling: '4:2:0' }),
 };
 
-export async function renderImage(source: Buffer, transform: Transform): Promise<Buffer> {
-  const { image, header, frames } = await decodeImage(source, { animated: animates(transform.format) });
+export async function renderImage(source: Buffer, transform: Transform, probed?: ImageMetadata): Promise<Buffer> {
+  const { image, header, frames } = await decodeImage(source, { animated: animates(transform.format), probed });
   measureRender(header, transform);
   const resized = resize(image, header, transform, frames);
   try {
