@@ -5,7 +5,7 @@ import { newId } from '../ids.js';
 /** How long a blob that is being written, or that nothing has named yet, is safe from the collector. */
 export const stagingLife = hour;
 /** From this many new blobs within a second, ids are recorded ahead. */
-const busyRate = 100;
+const busyRate = 25;
 const batchSize = 64;
 
 /**
