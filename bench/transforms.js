@@ -18,7 +18,7 @@ import {
 } from './support/index.js';
 import { withIpx } from './support/ipx.js';
 
-const [rounds, copies, connections, crowd] = [3, 64, 8, 200];
+const [rounds, copies, connections, crowd] = [9, 64, 8, 200];
 
 /** Detail at every scale, weaker as it gets finer, so that it compresses like a photograph. */
 async function generatePhoto(width, height) {
