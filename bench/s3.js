@@ -60,6 +60,13 @@ async function transfer(url, ...args) {
   return largeSize / MiB / Number(stdout);
 }
 
+/** One download is too short to time: its rate varies threefold, on every server. */
+async function downloads(url, count = 5) {
+  let secondsPerMiB = 0;
+  for (let done = 0; done < count; done++) secondsPerMiB += 1 / (await transfer(url));
+  return count / secondsPerMiB;
+}
+
 const each = (count, urlOf) => Array.from({ length: count }, (_, n) => urlOf(n));
 
 const smallGets = (presign) => each(objects, (n) => presign('GET', `/read/${n}`));
@@ -87,7 +94,7 @@ const workloads = {
       unit: 'MiB/s',
       measure: (presign, round) => transfer(presign('PUT', `/large/${round}`), '-T', largeFile),
     },
-    { title: 'GET 256 MiB', unit: 'MiB/s', measure: (presign, round) => transfer(presign('GET', `/large/${round}`)) },
+    { title: 'GET 256 MiB', unit: 'MiB/s', measure: (presign, round) => downloads(presign('GET', `/large/${round}`)) },
   ],
 };
 
