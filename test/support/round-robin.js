@@ -71,6 +71,12 @@ export class RoundRobin {
       // Only a stream needs this, and it would encode a header's bytes beyond ASCII a second time.
       if (answer.headers['content-type']?.startsWith('text/event-stream')) response.flushHeaders();
       answer.on('error', () => response.destroy()).pipe(response);
+      // After an early refusal the upload never drains, and would block the caller's next request on this connection.
+      answer.on('end', () => {
+        if (upstream.writableEnded) return;
+        request.unpipe(upstream).resume();
+        upstream.destroy();
+      });
     });
     response.on('close', () => response.writableFinished || upstream.destroy());
     if (request.headers.expect) upstream.flushHeaders();
