@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { minute } from '../../platform/clock.js';
 import { type Tx, toFlag } from '../../platform/db/index.js';
 import { newId } from '../../platform/ids.js';
-import type { JobRun } from '../../platform/jobs/index.js';
+import { holdsJob, type JobRun } from '../../platform/jobs/index.js';
 import type { Services } from '../feature.js';
 import { mediaTypeOfContent, mediaTypeOfName } from './addresses.js';
 import { checkMedia, type MediaFacts, noFacts } from './crawl/check-media.js';
@@ -19,17 +19,25 @@ const crawlLimit = { milliseconds: 40 * minute, problem: 'The scan stopped readi
 const checkLimit = 20 * minute;
 const checksPerWrite = 40;
 
-/** Writes only while the scan runs, so that a cancelled one stays as it was. */
-function record(services: Services, id: string, change: Partial<SiteScanRow>, more?: (tx: Tx) => Promise<unknown>) {
-  return services.db.write(async (tx) => {
-    const scan = await lockScan(tx, id);
-    if (scan?.status !== 'running') return;
-    await more?.(tx);
-    await updateScan(services, tx, scan, change);
-  });
+type Recorder = (change: Partial<SiteScanRow>, more?: (tx: Tx) => Promise<unknown>) => Promise<void>;
+
+/** Writes only while the scan runs in this job, so that neither a cancelled scan nor another node's is changed. */
+function recorderFor(services: Services, scanId: string, run: JobRun): Recorder {
+  return (change, more) =>
+    services.db.write(async (tx) => {
+      const scan = await lockScan(tx, scanId);
+      if (scan?.status !== 'running' || !(await holdsJob(tx, run))) return;
+      await more?.(tx);
+      await updateScan(services, tx, scan, change);
+    });
 }
 
-async function readSite(services: Services, scan: SiteScanRow, outer: AbortSignal): Promise<Inventory> {
+async function readSite(
+  services: Services,
+  scan: SiteScanRow,
+  record: Recorder,
+  outer: AbortSignal,
+): Promise<Inventory> {
   const inventory = new Inventory();
   const counts = () => ({
     pages_scanned: inventory.pagesScanned,
@@ -44,13 +52,13 @@ async function readSite(services: Services, scan: SiteScanRow, outer: AbortSigna
         await crawl.step();
         const { pagesScanned } = inventory;
         progress = Math.max(progress, Math.floor((60 * pagesScanned) / (pagesScanned + crawl.pagesLeft || 1)));
-        await record(services, scan.id, { ...counts(), progress });
+        await record({ ...counts(), progress });
       }
     } finally {
       await parser.close();
     }
   }).catch((error) => inventory.skip(scan.url, reasonOf(error)));
-  await record(services, scan.id, counts());
+  await record(counts());
   return inventory;
 }
 
@@ -67,14 +75,20 @@ const toRow = (scanId: string, { url, type, pages, references }: FoundMedia, fac
   file_id: null,
 });
 
-async function checkAll(services: Services, scanId: string, found: FoundMedia[], signal: AbortSignal): Promise<void> {
+async function checkAll(
+  services: Services,
+  scanId: string,
+  found: FoundMedia[],
+  record: Recorder,
+  signal: AbortSignal,
+): Promise<void> {
   const [inTurn, deadline] = [pLimit(requestsAtOnce), services.clock.now() + checkLimit];
   const check = async (item: FoundMedia) =>
     toRow(scanId, item, services.clock.now() < deadline ? await checkMedia(services, item.url, signal) : noFacts);
   for (let done = 0; done < found.length; done += checksPerWrite) {
     const rows = await Promise.all(found.slice(done, done + checksPerWrite).map((item) => inTurn(check, item)));
     const progress = 60 + Math.floor((39 * (done + rows.length)) / found.length);
-    await record(services, scanId, { progress }, (tx) => tx.insertInto('site_media').values(rows).execute());
+    await record({ progress }, (tx) => tx.insertInto('site_media').values(rows).execute());
   }
 }
 
@@ -87,13 +101,14 @@ export async function runScan(services: Services, scanId: string, run: JobRun): 
     return updateScan(services, tx, row, { status: 'running', pages_scanned: 0, media_found: 0, progress: 0 });
   });
   if (!scan) return;
-  const fail = (error: string) => record(services, scanId, { status: 'failed', error });
+  const record = recorderFor(services, scanId, run);
+  const fail = (error: string) => record({ status: 'failed', error });
   try {
     await whileStatusIs(services, scan, run.signal, async (signal) => {
-      const { media, pagesScanned, skipped } = await readSite(services, scan, signal);
+      const { media, pagesScanned, skipped } = await readSite(services, scan, record, signal);
       if (pagesScanned + media.size === 0) return fail(skipped[0]?.reason ?? 'The address does not lead to a web page');
-      await checkAll(services, scanId, [...media.values()], signal);
-      await record(services, scanId, { status: 'complete', progress: 100 });
+      await checkAll(services, scanId, [...media.values()], record, signal);
+      await record({ status: 'complete', progress: 100 });
     });
   } catch (error) {
     if (run.isLastAttempt && !run.signal.aborted) await fail('The scan met a fault on the server');

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { second } from '../clock.js';
 import { lockRows, prepared, type Reader, type Tx } from '../db/index.js';
+import type { JobRun } from './job.js';
 import type { JobRow } from './tables.js';
 
 /** A job whose worker died is free again after this long. */
@@ -54,6 +55,12 @@ export async function claimJobs(
     .returningAll()
     .execute();
   return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+/** False once another run has claimed the job. A stalled node's signal tells it so only some seconds later. */
+export async function holdsJob(tx: Tx, { id, attempt }: JobRun): Promise<boolean> {
+  const job = await tx.selectFrom('jobs').select('attempts').where('id', '=', id).executeTakeFirst();
+  return job?.attempts === attempt;
 }
 
 /** Changes a job only while this lease holds it: a later claim has raised `attempts`. False if it is lost. */
