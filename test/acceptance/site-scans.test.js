@@ -159,14 +159,15 @@ test('a page that never ends is given up, and progress shows meanwhile', async (
 
 test('files are delivered while a page defeats the parser, and the scan goes on without it', async () => {
   const file = await server.workspace.put(await server.workspace.addBucket(), 'a.txt', 'still here');
+  const unclosed = Array.from({ length: 5000 }, (_, number) => `<b id=${number}>`).join('');
   let sent;
   const wasSent = new Promise((resolve) => {
     sent = resolve;
   });
   site.serve({
     '/': '<a href=/deep>Deep</a><img src=/files/a.png>',
-    // Each tag makes an HTML parser look at all those before it: many minutes of work.
-    '/deep': (response) => answer('<div>'.repeat(1_000_000), 'text/html')(response.on('finish', sent)),
+    // HTML opens every unclosed `b` again in each paragraph: 100 million elements, for which no parser has the memory.
+    '/deep': (response) => answer(`<p>${unclosed}${'<p>x'.repeat(20_000)}`, 'text/html')(response.on('finish', sent)),
   });
   const { id } = await server.workspace.api.ok('POST', scans, { body: { url: site.url } });
   await wasSent;
@@ -175,6 +176,21 @@ test('files are delivered while a page defeats the parser, and the scan goes on 
   await server.advance(31 * second);
   const result = await read(id);
   expect([result.status, result.mediaFound, Object.keys(reasonsOf(result))]).toEqual(['complete', 1, ['/deep']]);
+});
+
+test('a node that has lost a scan to another writes no more of it', async () => {
+  const [home, page] = ['<a href=/next>Next</a>', answer('<img src=/files/a.png>', 'text/html')];
+  const asked = new Promise((resolve) => site.serve({ '/': home, '/next': resolve }));
+  const { id } = await server.workspace.api.ok('POST', scans, { body: { url: site.url } });
+  const response = await asked;
+  await server.sql(`update jobs set attempts = attempts + 1 where status = 'running' and type = 'site-imports.scan'`);
+  site.serve({ '/': home, '/next': page });
+  page(response);
+  await server.settle();
+  expect(await read(id)).toMatchObject({ status: 'running', pagesScanned: 1, media: [] });
+
+  await server.advance(21 * second);
+  expect(await read(id)).toMatchObject({ status: 'complete', pagesScanned: 2, media: [{ broken: false }] });
 });
 
 test('an endless site is read up to maxPages, four requests at a time, and a busy one is asked again', async () => {
