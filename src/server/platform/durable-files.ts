@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { link, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { closeSync, fsync, openSync } from 'node:fs';
+import { link, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { errorCode } from './errors.js';
+
+const flushAll = promisify(fsync);
 
 /** A new file survives a power cut only once its folder is flushed too. */
 export async function flushFolder(path: string): Promise<void> {
   if (process.platform === 'win32') return;
-  const folder = await open(path, 'r');
-  try {
-    await folder.sync();
-  } finally {
-    await folder.close();
-  }
+  // The folder has just changed, so opening it waits for no disk and is not worth a trip to a thread.
+  const folder = openSync(path, 'r');
+  await flushAll(folder).finally(() => closeSync(folder));
 }
 
 export async function readTextIfPresent(path: string): Promise<string | null> {

@@ -1,14 +1,4 @@
-import { closeSync, fsync, openSync } from 'node:fs';
-import { promisify } from 'node:util';
-
-const flushAll = promisify(fsync);
-
-/** A file was just made in the folder, so opening it waits for no disk and is not worth a trip to a thread. */
-async function flushNow(path: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const folder = openSync(path, 'r');
-  await flushAll(folder).finally(() => closeSync(folder));
-}
+import { flushFolder } from '../durable-files.js';
 
 interface Flush {
   done: Promise<void>;
@@ -19,7 +9,7 @@ interface Flush {
 export class FolderFlushes {
   readonly #running = new Map<string, Flush>();
 
-  constructor(private readonly flushOnce: (folder: string) => Promise<void> = flushNow) {}
+  constructor(private readonly flushOnce: (folder: string) => Promise<void> = flushFolder) {}
 
   /** Resolves after a flush that began no earlier than this call: one under way may have missed the new entry. */
   flush(folder: string): Promise<void> {
