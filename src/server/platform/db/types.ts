@@ -22,9 +22,9 @@ export type Reader = Pick<
 export interface Engine {
   readonly dialect: Dialect;
   readonly kysely: Kysely<Tables>;
-  /** Resolves once the work is durable. It may call `work` again after a deadlock. */
   /** Where transactions share commits. */
   readonly latecomers?: Latecomers;
+  /** Resolves once the work is durable. It may call `work` again after a deadlock. */
   transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   report<Row>(query: CompiledQuery<Row>): Promise<Row[]>;
   close(): Promise<void>;
