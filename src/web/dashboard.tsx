@@ -10,7 +10,8 @@ const ResetPassword = onDemand(() => import('./auth/reset-password.js'));
 const Invitation = onDemand(() => import('./auth/invitation.js'));
 
 mount(
-  <BrowserRouter>
+  // A navigation put off as a transition would close what was opened in the meantime.
+  <BrowserRouter useTransitions={false}>
     <Routes>
       <Route path="/setup" element={<Setup />} />
       <Route path="/sso" element={<SsoReturn />} />

@@ -135,6 +135,23 @@ describeWith(['chromium'], 'getting into the dashboard', () => {
     await heading(page, 'This invitation cannot be opened');
   });
 
+  test('the navigation stays open when it is opened the moment that a link to a workspace arrives', async () => {
+    const workspace = await server.addWorkspace();
+    await workspace.addBucket({ name: 'Shared' });
+    const page = await open('/buckets', { as: workspace.owner, viewport: phone });
+    await page.addInitScript(() => {
+      new MutationObserver((_, observer) => {
+        const button = document.querySelector('[aria-label="Open the navigation"]');
+        if (!button) return;
+        observer.disconnect();
+        button.click();
+      }).observe(document, { childList: true, subtree: true });
+    });
+    await page.goto(`/buckets?workspace=${workspace.id}`);
+    await page.locator('main').getByText('Shared').waitFor();
+    expect(await page.getByRole('dialog').count()).toBe(1);
+  });
+
   test('single sign-on lets a colleague in, and once enforced sends a password session through it', async () => {
     await server.advance(minute);
     const workspace = await server.addWorkspace({ name: 'Acme' });
