@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatOfName } from '../../../dist/contract/conversion-formats.js';
 import { bytesOf } from '../files.js';
@@ -46,7 +46,9 @@ export async function childrenOf({ pid }) {
   const read = (path) => readFile(`/proc/${path}`, 'utf8').catch(() => '');
   const found = [];
   for (const child of (await read(`${pid}/task/${pid}/children`)).split(' ').filter(Boolean)) {
-    found.push({ pid: child, name: (await read(`${child}/comm`)).trim() }, ...(await childrenOf({ pid: child })));
+    // Not `comm`, which names the thread: Node 24 calls it MainThread.
+    const [program] = (await read(`${child}/cmdline`)).split('\0');
+    found.push({ pid: child, name: basename(program) }, ...(await childrenOf({ pid: child })));
   }
   return found;
 }
