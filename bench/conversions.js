@@ -3,7 +3,7 @@ import { Agent, get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
-import { audioArguments } from '../dist/server/features/conversions/engines/media-arguments.js';
+import { audioArguments } from '../dist/server/platform/converters/engines/media-arguments.js';
 import { jobPath, startJob } from '../test/support/conversions/jobs.js';
 import { kits } from '../test/support/conversions/kits.js';
 import { makeLongVideo } from '../test/support/conversions/recordings.js';

@@ -13,7 +13,7 @@ export function init(program: Command): void {
       const address = email.safeParse(options.email);
       if (!address.success) throw new Error('--email must be an email address.');
       if (!password.safeParse(options.password).success) throw new Error('--password must have 8 to 1024 characters.');
-      const { createOperator } = await import('../server/features/accounts/index.js');
+      const { createOperator } = await import('../server/features/core/accounts/index.js');
       const created = await withLocalInstall((services) =>
         createOperator(services, { ...options, email: address.data }),
       );

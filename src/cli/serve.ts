@@ -10,7 +10,7 @@ export function serve(program: Command): void {
       if (roles !== undefined) process.env.HOLDFAST_ROLES = roles;
       const settings = await localSettings();
       const { startServer } = await import('../server/app/start-server.js');
-      const { hasAccounts, setupUrl } = await import('../server/features/accounts/index.js');
+      const { hasAccounts, setupUrl } = await import('../server/features/core/accounts/index.js');
       const server = await startServer(settings);
       const stopAsked = nextSignal();
       const { db, log } = server.services;

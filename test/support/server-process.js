@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { CompiledQuery } from 'kysely';
 import { scopes } from '../../dist/contract/access.js';
 import { startServer } from '../../dist/server/app/start-server.js';
-import { createOperator, startSession } from '../../dist/server/features/accounts/index.js';
-import { createApiKey } from '../../dist/server/features/api-keys/index.js';
-import { createWorkspace } from '../../dist/server/features/workspaces/index.js';
+import { createOperator, startSession } from '../../dist/server/features/core/accounts/index.js';
+import { createApiKey } from '../../dist/server/features/core/api-keys/index.js';
+import { createWorkspace } from '../../dist/server/features/core/workspaces/index.js';
 import { hashPassword } from '../../dist/server/platform/crypto/passwords.js';
 import { loadSettings } from '../../dist/server/settings/index.js';
 

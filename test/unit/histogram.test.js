@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { merge, observe, p95Of } from '../../dist/server/features/analytics/histogram.js';
+import { merge, observe, p95Of } from '../../dist/server/features/links/analytics/histogram.js';
 
 test('the p95 of histograms merged from several nodes is within 10% above that of all their samples', () => {
   const samples = fc.array(fc.double({ min: 1, max: 600_000, noNaN: true }), { minLength: 1, maxLength: 200 });

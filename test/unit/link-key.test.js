@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { linkKey } from '../../dist/server/features/delivery/link-key.js';
+import { linkKey } from '../../dist/server/features/links/delivery/link-key.js';
 
 const keyOf = (query, accept) => linkKey({ url: `/a/id${query}`, headers: { accept } });
 

@@ -1,8 +1,8 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { readStylesheet } from '../../dist/server/features/site-imports/reading/css.js';
-import { readPage } from '../../dist/server/features/site-imports/reading/html.js';
-import { readRobots, readSitemap } from '../../dist/server/features/site-imports/reading/site-files.js';
+import { readStylesheet } from '../../dist/server/features/imports/site-imports/reading/css.js';
+import { readPage } from '../../dist/server/features/imports/site-imports/reading/html.js';
+import { readRobots, readSitemap } from '../../dist/server/features/imports/site-imports/reading/site-files.js';
 
 const origin = 'https://site.test';
 const source = (text, charset) => ({ url: `${origin}/d/page`, bytes: Buffer.from(text), charset });

@@ -2,14 +2,14 @@ import type { Services } from '../../server/features/feature.js';
 import { printable, table } from '../client/output.js';
 import { withExistingInstall } from '../local-install.js';
 
-export type Admin = typeof import('../../server/features/admin/index.js');
+export type Admin = typeof import('../../server/features/operator/admin/index.js');
 
 export interface Output {
   json?: boolean;
 }
 
 export async function withAdmin<Result>(work: (admin: Admin, services: Services) => Promise<Result>): Promise<Result> {
-  const admin = await import('../../server/features/admin/index.js');
+  const admin = await import('../../server/features/operator/admin/index.js');
   return withExistingInstall((services) => work(admin, services));
 }
 

@@ -1,5 +1,5 @@
 import type { Services } from '../../server/features/feature.js';
-import { type Arrival, probePath } from '../../server/features/proxy-probe/index.js';
+import { type Arrival, probePath } from '../../server/features/operator/proxy-probe/index.js';
 import type { Origin } from '../../server/http/route.js';
 import type { Finding } from './check.js';
 import { findBodyCap, reach, reasonOf } from './reach.js';

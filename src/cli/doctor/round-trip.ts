@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { temporaryUrlFor } from '../../server/features/delivery/index.js';
 import type { Services } from '../../server/features/feature.js';
-import { findSlot, openSlot, releaseSlot, uploadUrlFor } from '../../server/features/uploads/index.js';
+import { findSlot, openSlot, releaseSlot, uploadUrlFor } from '../../server/features/library/uploads/index.js';
+import { temporaryUrlFor } from '../../server/features/links/delivery/index.js';
 import { hour, minute } from '../../server/platform/clock.js';
 import { MiB } from '../../server/platform/sizes.js';
 import type { Finding } from './check.js';

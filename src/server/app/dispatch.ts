@@ -1,6 +1,6 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
-import { routeByDomain } from '../features/domains/index.js';
 import type { Services } from '../features/feature.js';
+import { routeByDomain } from '../features/links/domains/index.js';
 import { ApiError } from '../http/errors.js';
 import { sendError } from '../http/respond.js';
 import type { Mount, Origin } from '../http/route.js';

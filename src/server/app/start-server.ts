@@ -1,5 +1,5 @@
 import type { Server } from 'node:http';
-import { createAuthorize } from '../features/access/index.js';
+import { createAuthorize } from '../features/core/access/index.js';
 import type { Services } from '../features/feature.js';
 import { createApi } from '../http/api.js';
 import { collectBlobs } from '../platform/blobs/index.js';

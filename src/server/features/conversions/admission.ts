@@ -3,8 +3,8 @@ import { ApiError } from '../../http/errors.js';
 import { retryHeaders } from '../../http/rate-limit.js';
 import { day, second } from '../../platform/clock.js';
 import { isSqlite, type Tx } from '../../platform/db/index.js';
+import { addUsage, limitError, periodOf, readUsage, type Subscription } from '../core/plans/index.js';
 import type { Services } from '../feature.js';
-import { addUsage, limitError, periodOf, readUsage, type Subscription } from '../plans/index.js';
 import { anonymousLimits, limitsOf } from './limits.js';
 import type { ConversionRow } from './tables.js';
 

@@ -1,11 +1,11 @@
 import type { ConversionCategory } from '../../../contract/conversion-formats.js';
-import { archives } from './engines/archives.js';
-import { ebooks } from './engines/ebooks.js';
-import type { Engine } from './engines/engine.js';
-import { images } from './engines/images.js';
-import { mail } from './engines/mail.js';
-import { sounds, videos } from './engines/media.js';
-import { documents, presentations, spreadsheets } from './engines/office.js';
+import { archives } from '../../platform/converters/engines/archives.js';
+import { ebooks } from '../../platform/converters/engines/ebooks.js';
+import type { Engine } from '../../platform/converters/engines/engine.js';
+import { images } from '../../platform/converters/engines/images.js';
+import { mail } from '../../platform/converters/engines/mail.js';
+import { sounds, videos } from '../../platform/converters/engines/media.js';
+import { documents, presentations, spreadsheets } from '../../platform/converters/engines/office.js';
 
 export interface Group {
   id: ConversionCategory;

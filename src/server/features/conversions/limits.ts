@@ -1,7 +1,7 @@
 import type { ConversionCatalog, ConversionLimits } from '../../../contract/conversions.js';
 import { MiB } from '../../platform/sizes.js';
+import { type Plan, planOf, plansOf, type Subscription } from '../core/plans/index.js';
 import type { Services } from '../feature.js';
-import { type Plan, planOf, plansOf, type Subscription } from '../plans/index.js';
 import { availableGroups, servesAnonymous } from './availability.js';
 import type { Group } from './groups.js';
 

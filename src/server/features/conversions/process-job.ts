@@ -1,11 +1,11 @@
 import type { StagedBlob } from '../../platform/blobs/index.js';
 import { second } from '../../platform/clock.js';
+import { ConversionError } from '../../platform/converters/conversion-error.js';
 import { DiskFullError } from '../../platform/errors.js';
 import type { JobRun } from '../../platform/jobs/index.js';
+import { lockWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
-import { lockWorkspace } from '../workspaces/index.js';
 import { spendUnits } from './admission.js';
-import { ConversionError } from './conversion-error.js';
 import { findJob, released, updateRunning } from './queries.js';
 import { stoppersOf } from './queue.js';
 import { runEngine } from './run-engine.js';

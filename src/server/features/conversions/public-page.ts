@@ -1,7 +1,7 @@
 import { fail } from '../../http/errors.js';
 import type { Mount } from '../../http/route.js';
+import { sendPublicPage } from '../core/web/index.js';
 import type { Services } from '../feature.js';
-import { sendPublicPage } from '../web/index.js';
 import { readCatalog } from './limits.js';
 
 export const convertPage = (services: Services): Mount => ({

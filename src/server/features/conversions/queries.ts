@@ -3,8 +3,8 @@ import type { WorkspaceCaller } from '../../http/caller.js';
 import { fail } from '../../http/errors.js';
 import { equalInConstantTime, hashToken } from '../../platform/crypto/tokens.js';
 import { lockRows, type Reader, type Tx } from '../../platform/db/index.js';
+import { lockWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
-import { lockWorkspace } from '../workspaces/index.js';
 import type { ConversionRow } from './tables.js';
 
 /** A job as a request names it, with whatever might prove it the caller's. */

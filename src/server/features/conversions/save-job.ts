@@ -3,7 +3,7 @@ import type { WorkspaceCaller } from '../../http/caller.js';
 import { prepared } from '../../platform/db/index.js';
 import { on } from '../../platform/hooks.js';
 import type { Services } from '../feature.js';
-import { beginCommit, createBatch, lockSession, sessionEnded } from '../uploads/index.js';
+import { beginCommit, createBatch, lockSession, sessionEnded } from '../library/uploads/index.js';
 import { mimeOf, outputNameOf } from './present.js';
 import { getJob, type JobName, lockJob, ownerIdOf, requireOutput, updateJob } from './queries.js';
 import type { ConversionRow } from './tables.js';

@@ -1,7 +1,7 @@
-import type { BucketRow } from '../buckets/index.js';
-import type { Acting } from '../events/index.js';
+import type { Acting } from '../core/events/index.js';
+import type { WorkspaceRow } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
-import type { WorkspaceRow } from '../workspaces/index.js';
+import type { BucketRow } from '../library/buckets/index.js';
 import type { Signer } from './auth/signature.js';
 import type { S3Request } from './protocol/request.js';
 

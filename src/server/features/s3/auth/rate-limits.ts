@@ -1,8 +1,8 @@
 import { isRead } from '../../../../contract/access.js';
 import { minute } from '../../../platform/clock.js';
 import type { Rate, RateRule } from '../../../platform/rate-limits/index.js';
+import { planOf } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
-import { planOf } from '../../plans/index.js';
 import type { Call } from '../call.js';
 import { S3Error } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';

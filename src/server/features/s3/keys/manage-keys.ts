@@ -6,10 +6,10 @@ import type { MemberCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 import { insertRow, type Reader, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { findBucket } from '../../buckets/index.js';
-import { recordAudit } from '../../events/index.js';
+import { recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { findBucket } from '../../library/buckets/index.js';
 import type { AppKeyRow } from '../tables.js';
 
 const maxActiveKeys = 20;

@@ -1,8 +1,8 @@
 import { insertRow, type Reader } from '../../../platform/db/index.js';
 import { GiB } from '../../../platform/sizes.js';
-import type { BucketRow } from '../../buckets/index.js';
-import { requireStorage } from '../../plans/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { requireStorage } from '../../core/plans/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import type { S3Object } from '../objects/find-object.js';
 import { discardingOnFailure, type Received } from '../objects/receive.js';

@@ -1,8 +1,8 @@
 import { day, minute } from '../../../platform/clock.js';
 import type { Reader } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
-import type { BucketRow } from '../../buckets/index.js';
 import type { Services } from '../../feature.js';
+import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import { ownerFields } from '../objects/buckets.js';
 import { canExist } from '../objects/keys.js';

@@ -1,6 +1,6 @@
 import { FreshCache, prepared, type Reader } from '../../../platform/db/index.js';
-import { type BucketRow, findBucket } from '../../buckets/index.js';
 import { perServer } from '../../feature.js';
+import { type BucketRow, findBucket } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import { refuse } from '../protocol/errors.js';
 import { elements } from '../protocol/xml.js';

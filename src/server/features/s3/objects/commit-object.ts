@@ -1,8 +1,8 @@
 import type { StagedBlob } from '../../../platform/blobs/index.js';
 import type { Tx } from '../../../platform/db/index.js';
-import type { BucketRow } from '../../buckets/index.js';
-import { type Committed, commitRevision, markFolder, prepareRevision, splitKey } from '../../files/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
+import { type Committed, commitRevision, markFolder, prepareRevision, splitKey } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import type { Attributes } from './attributes.js';
 import { requireWriteConditions } from './conditions.js';

@@ -1,6 +1,6 @@
 import { failedCondition } from '../../../http/conditions.js';
 import type { ByteRange } from '../../../platform/blobs/index.js';
-import { stageUpload } from '../../files/index.js';
+import { stageUpload } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import { type Algorithm, createHasher, digestOf, hashing } from '../payload/checksums.js';
 import { invalidArgument, notImplemented, refuse } from '../protocol/errors.js';

@@ -1,7 +1,7 @@
 import type { ScanStatus } from '../../../../contract/revisions.js';
 import type { StoredBlob } from '../../../platform/blobs/index.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
-import type { BucketRow } from '../../buckets/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import { hashesOf } from '../payload/payload.js';
 import { refuse } from '../protocol/errors.js';

@@ -1,4 +1,4 @@
-import { keyProblem, splitKey } from '../../files/index.js';
+import { keyProblem, splitKey } from '../../library/files/index.js';
 import { refuse } from '../protocol/errors.js';
 
 const maxPartLength = 512;

@@ -1,7 +1,7 @@
-import { type BucketRow, getBucket } from '../../buckets/index.js';
-import { recordAudit } from '../../events/index.js';
-import { markFolder } from '../../files/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import { type BucketRow, getBucket } from '../../library/buckets/index.js';
+import { markFolder } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import type { Attributes } from './attributes.js';
 import { requireWriteConditions } from './conditions.js';

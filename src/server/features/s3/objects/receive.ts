@@ -1,7 +1,7 @@
 import type { StagedBlob } from '../../../platform/blobs/index.js';
 import { MiB } from '../../../platform/sizes.js';
-import { stageUpload } from '../../files/index.js';
-import { requireStorage, requireUploadSize, uploadLimitOf } from '../../plans/index.js';
+import { requireStorage, requireUploadSize, uploadLimitOf } from '../../core/plans/index.js';
+import { stageUpload } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import type { Checksum } from '../payload/checksums.js';
 import type { Payload } from '../payload/payload.js';

@@ -1,6 +1,6 @@
 import type { Tx } from '../../../platform/db/index.js';
-import type { BucketRow } from '../../buckets/index.js';
-import { findFileByKey, removeFile, unmarkFolder } from '../../files/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
+import { findFileByKey, removeFile, unmarkFolder } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import { type DeleteConditions, requireDeleteConditions } from './conditions.js';
 import { findObject } from './find-object.js';

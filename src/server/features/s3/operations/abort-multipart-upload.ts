@@ -1,4 +1,4 @@
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { getOpenUpload } from '../multipart/uploads.js';
 import { sendEmpty } from '../protocol/answer.js';

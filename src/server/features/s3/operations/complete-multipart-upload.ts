@@ -1,7 +1,7 @@
 import { day } from '../../../platform/clock.js';
 import { insertRow } from '../../../platform/db/index.js';
-import type { BucketRow } from '../../buckets/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
 import { sha256Hex } from '../auth/signature.js';
 import type { BucketOperation, Call } from '../call.js';
 import { chooseParts, type ListedPart, parsePartList } from '../multipart/choose-parts.js';

@@ -1,7 +1,7 @@
-import type { BucketRow } from '../../buckets/index.js';
-import { recordAudit } from '../../events/index.js';
-import { findFileByKey, stageUpload } from '../../files/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
+import { findFileByKey, stageUpload } from '../../library/files/index.js';
 import type { BucketOperation, Call } from '../call.js';
 import {
   type Attributes,

@@ -1,5 +1,5 @@
 import { ApiError } from '../../../http/errors.js';
-import { createBucket as addBucket } from '../../buckets/index.js';
+import { createBucket as addBucket } from '../../library/buckets/index.js';
 import type { Call, ServiceOperation } from '../call.js';
 import { findBucketByName, isBucketName, mayUse, requireEveryBucket } from '../objects/buckets.js';
 import { parseXml } from '../payload/parse-xml.js';

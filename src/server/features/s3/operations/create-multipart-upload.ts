@@ -1,8 +1,8 @@
 import { insertRow } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { getBucket } from '../../buckets/index.js';
-import { requireAllowedName } from '../../files/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import { getBucket } from '../../library/buckets/index.js';
+import { requireAllowedName } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
 import { uploadLife } from '../multipart/uploads.js';
 import { type Attributes, encryptionHeaderIf, headersToStore } from '../objects/attributes.js';

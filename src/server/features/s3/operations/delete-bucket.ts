@@ -1,6 +1,6 @@
-import { bucketSettingsOf, getBucket } from '../../buckets/index.js';
-import { emptyBucket, markBucketDeleted } from '../../files/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import { bucketSettingsOf, getBucket } from '../../library/buckets/index.js';
+import { emptyBucket, markBucketDeleted } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
 import { readKeys } from '../listing/read-keys.js';
 import { walkKeys } from '../listing/walk.js';

@@ -1,4 +1,4 @@
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { removeObject } from '../objects/remove-object.js';
 import { sendEmpty } from '../protocol/answer.js';

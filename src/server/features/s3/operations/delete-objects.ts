@@ -1,6 +1,6 @@
 import type { Tx } from '../../../platform/db/index.js';
-import type { BucketRow } from '../../buckets/index.js';
-import { lockWorkspace } from '../../workspaces/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { BucketRow } from '../../library/buckets/index.js';
 import type { BucketOperation, Call } from '../call.js';
 import { type Removal, removeObject } from '../objects/remove-object.js';
 import type { XmlElement } from '../payload/parse-xml.js';

@@ -1,7 +1,7 @@
 import { failedCondition, requestedRange } from '../../../http/conditions.js';
 import { sendBody } from '../../../http/send-bytes.js';
-import { deliveryGate } from '../../access/index.js';
-import { deliveryMeter } from '../../plans/index.js';
+import { deliveryGate } from '../../core/access/index.js';
+import { deliveryMeter } from '../../core/plans/index.js';
 import type { BucketOperation } from '../call.js';
 import { findPart } from '../multipart/find-part.js';
 import { contentHeaderNames, encryptionHeader, parseAttributes, requireHeaderValue } from '../objects/attributes.js';

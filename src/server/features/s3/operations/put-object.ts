@@ -1,4 +1,4 @@
-import { requireAllowedName, requireAllowedSize } from '../../files/index.js';
+import { requireAllowedName, requireAllowedSize } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
 import { encryptionHeader, headersToStore } from '../objects/attributes.js';
 import { commitObject } from '../objects/commit-object.js';

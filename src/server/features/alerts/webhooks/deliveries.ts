@@ -1,0 +1,128 @@
+import { sql } from 'kysely';
+import { formatTimestamp } from '../../../../contract/time.js';
+import type { WebhookDelivery } from '../../../../contract/webhooks.js';
+import { fail } from '../../../http/errors.js';
+import { hour } from '../../../platform/clock.js';
+import { deleteSome, prune, type Reader } from '../../../platform/db/index.js';
+import { on } from '../../../platform/hooks.js';
+import { newId } from '../../../platform/ids.js';
+import type { Chore } from '../../../platform/jobs/index.js';
+import { eventLife } from '../../core/events/index.js';
+import { limitError, periodOf, planOf } from '../../core/plans/index.js';
+import { lockWorkspace, workspaceClearing } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { getWebhook } from './manage-webhooks.js';
+import { addDelivery, deliveriesResource, spendDelivery } from './queue-deliveries.js';
+import { post, queueAttempt, recordAttempt } from './send-delivery.js';
+import type { DeliveryRow } from './tables.js';
+
+const toDelivery = (row: DeliveryRow): WebhookDelivery => ({
+  id: row.id,
+  event: row.event_type,
+  status: row.status,
+  attempts: row.attempts,
+  responseStatus: row.response_status,
+  error: row.error,
+  createdAt: formatTimestamp(row.created_at),
+});
+
+const deliveriesOf = (db: Reader, webhookId: string) =>
+  db.selectFrom('webhook_deliveries').selectAll().where('webhook_id', '=', webhookId);
+
+export async function listDeliveries(db: Reader, workspaceId: string, webhookId: string): Promise<WebhookDelivery[]> {
+  const webhook = await getWebhook(db, workspaceId, webhookId);
+  return (await deliveriesOf(db, webhook.id).orderBy('id', 'desc').limit(50).execute()).map(toDelivery);
+}
+
+/** Another five attempts, which do not count against the allowance again. */
+export function redeliver(
+  services: Services,
+  workspaceId: string,
+  webhookId: string,
+  deliveryId: string,
+): Promise<WebhookDelivery> {
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, workspaceId);
+    const webhook = await getWebhook(tx, workspaceId, webhookId);
+    const delivery =
+      (await deliveriesOf(tx, webhook.id).where('id', '=', deliveryId).executeTakeFirst()) ??
+      fail(404, 'Delivery not found');
+    if (delivery.status !== 'delivered' && delivery.status !== 'failed') fail(409, 'The delivery is still being tried');
+    await tx.updateTable('webhook_deliveries').set({ status: 'queued' }).where('id', '=', delivery.id).execute();
+    await queueAttempt(services, tx, webhook, delivery.id);
+    return toDelivery({ ...delivery, status: 'queued' });
+  });
+}
+
+const testMessage = {
+  title: 'Test message',
+  description: 'This webhook works.',
+  fields: [],
+  path: '/settings/webhooks',
+};
+
+/** Sent at once, and not retried. */
+export async function sendTest(
+  services: Services,
+  workspaceId: string,
+  webhookId: string,
+): Promise<{ delivered: boolean; responseStatus: number; deliveryId: string }> {
+  const { db, clock } = services;
+  const { webhook, delivery } = await db.write(async (tx) => {
+    const workspace = await lockWorkspace(tx, workspaceId);
+    const webhook = await getWebhook(tx, workspaceId, webhookId);
+    if (!(await spendDelivery(services, tx, workspace))) {
+      const limit = planOf(services, workspace).webhookDeliveriesPerMonth;
+      const excess = {
+        resource: deliveriesResource,
+        limit,
+        usage: limit,
+        resetAt: periodOf(workspace, clock.now()).end,
+      };
+      throw limitError(services, workspace, 409, {
+        code: 'feature_limit_reached',
+        message: "This month's webhook deliveries are used up",
+        ...excess,
+      });
+    }
+    const event = {
+      id: `evt_${newId().replaceAll('-', '')}`,
+      type: 'webhook.test',
+      data: { webhookId, test: true },
+      createdAt: clock.now(),
+    };
+    return {
+      webhook,
+      delivery: await addDelivery(services, tx, webhook, event, {
+        status: 'processing',
+        describe: async () => testMessage,
+      }),
+    };
+  });
+  const outcome = await post(services, webhook, delivery);
+  await db.write((tx) => recordAttempt(tx, delivery, outcome, false));
+  const result = { responseStatus: outcome.response_status as number, deliveryId: delivery.id };
+  return outcome.error === null
+    ? { delivered: true, ...result }
+    : fail(502, { code: 'webhook_delivery_failed', message: outcome.error, ...result });
+}
+
+export const pruneDeliveries = ({ db, clock }: Services): Chore => ({
+  name: 'prune-webhook-deliveries',
+  every: hour,
+  run: (signal) =>
+    prune(
+      db,
+      'webhook_deliveries',
+      sql`created_at < ${clock.now() - eventLife} and status not in ('queued', 'retrying')`,
+      signal,
+    ),
+});
+
+export const clearDeliveries = on(workspaceClearing, (tx, { workspaceId }) =>
+  deleteSome(
+    tx,
+    'webhook_deliveries',
+    sql`webhook_id in (select id from webhooks where workspace_id = ${workspaceId})`,
+  ),
+);

@@ -1,0 +1,53 @@
+import { createHmac } from 'node:crypto';
+import { second } from '../../../platform/clock.js';
+import { OutboundError } from '../../../platform/outbound/index.js';
+import type { Services } from '../../feature.js';
+
+/** Compact, with the keys of every object in order. */
+export const sortedJson = (value: unknown): string =>
+  JSON.stringify(value, (_key, inner) =>
+    inner && typeof inner === 'object' && !Array.isArray(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
+
+export function signatureHeaders(secret: string, eventId: string, body: string, now: number): Record<string, string> {
+  const timestamp = Math.floor(now / second);
+  const signature = createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
+  return {
+    'X-Service-Id': eventId,
+    'X-Service-Timestamp': String(timestamp),
+    'X-Service-Signature': `v1=${signature}`,
+  };
+}
+
+export interface Outcome {
+  response_status: number | null;
+  /** Null for a 2xx answer. */
+  error: string | null;
+}
+
+/** One attempt: ten seconds, no redirects. */
+export async function postJson(
+  { outbound }: Services,
+  url: string,
+  body: string,
+  { headers, signal }: { headers?: Record<string, string> | undefined; signal?: AbortSignal | undefined },
+): Promise<Outcome> {
+  try {
+    const response = await outbound.request(url, {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json', 'User-Agent': 'Holdfast-Webhooks/1.0', ...headers },
+      body,
+      timeout: 10 * second,
+      signal,
+    });
+    response.discard();
+    const { status } = response;
+    const advice = status >= 300 && status < 400 ? '; redirects are not followed' : '';
+    return { response_status: status, error: status >= 200 && status < 300 ? null : `HTTP ${status}${advice}` };
+  } catch (error) {
+    if (!(error instanceof OutboundError)) throw error;
+    return { response_status: null, error: error.message };
+  }
+}

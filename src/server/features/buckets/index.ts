@@ -1,8 +1,0 @@
-import type { Feature, Services } from '../feature.js';
-import { bucketRoutes } from './routes.js';
-
-export { createBucket } from './create-bucket.js';
-export { bucketSettingsOf, findBucket, getBucket, requireOwn } from './queries.js';
-export type { BucketRow } from './tables.js';
-
-export const buckets = (services: Services): Feature => ({ routes: bucketRoutes(services) });

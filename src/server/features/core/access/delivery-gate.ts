@@ -1,0 +1,116 @@
+import type { IncomingMessage } from 'node:http';
+import { unlimited } from '../../../../contract/plans.js';
+import { ApiError } from '../../../http/errors.js';
+import { rateLimitError } from '../../../http/rate-limit.js';
+import { hour, minute, second } from '../../../platform/clock.js';
+import { FreshCache } from '../../../platform/db/index.js';
+import type { RateRule } from '../../../platform/rate-limits/index.js';
+import { perServer, type Services } from '../../feature.js';
+import { deliveryMeter, deliveryResource, limitError, type Plan, periodOf, planOf, readUsage } from '../plans/index.js';
+import { findWorkspace, settingsOf, type WorkspaceRow } from '../workspaces/index.js';
+
+/** The refusal, if there is one. It is a promise only while the workspace's rules are being read. */
+export type Verdict = ApiError | undefined | Promise<ApiError | undefined>;
+
+interface Rules {
+  workspace: WorkspaceRow;
+  plan: Plan;
+  countries: { listed: Set<string>; allow: boolean } | undefined;
+  perClient: RateRule;
+  periodEnd: number;
+  /** As far as the database knows. */
+  delivered: number;
+}
+
+const trickle: RateRule = { name: 'throttled-delivery', limit: 60, window: minute };
+const notFound = () => new ApiError(404, 'Asset not found');
+
+async function loadRules(services: Services, workspaceId: string): Promise<Rules | undefined> {
+  const workspace = await findWorkspace(services.db.read, workspaceId);
+  if (!workspace) return undefined;
+  const [plan, period] = [planOf(services, workspace), periodOf(workspace, services.clock.now())];
+  const { mode = 'all', countries } = settingsOf(workspace).deliveryPolicy ?? {};
+  const counter = { workspace_id: workspaceId, resource: deliveryResource, period_start: period.start };
+  return {
+    workspace,
+    plan,
+    countries: mode === 'all' ? undefined : { listed: new Set(countries), allow: mode === 'allow' },
+    perClient: { name: 'delivery', limit: plan.deliveriesPerClientMinute, window: minute },
+    periodEnd: period.end,
+    delivered: plan.deliveryBytesPerMonth < unlimited ? await readUsage(services.db.read, counter) : 0,
+  };
+}
+
+/** Decides whether a workspace's bytes may leave. */
+class DeliveryGate {
+  readonly #rules: FreshCache<Rules | undefined>;
+  readonly #meter: ReturnType<typeof deliveryMeter>;
+  readonly #confined = new WeakMap<IncomingMessage, string>();
+
+  constructor(private readonly services: Services) {
+    this.#rules = new FreshCache(services.db, (id) => loadRules(services, id));
+    this.#meter = deliveryMeter(services);
+  }
+
+  /** Says that a request came to a workspace's own domain, where no other workspace's files exist. */
+  confine(request: IncomingMessage, workspaceId: string): void {
+    this.#confined.set(request, workspaceId);
+  }
+
+  /** For anyone outside the workspace: the domain, the country, the client's rate, then the quota. */
+  checkVisitor(request: IncomingMessage, workspaceId: string): Verdict {
+    if ((this.#confined.get(request) ?? workspaceId) !== workspaceId) return notFound();
+    const rules = this.#rules.get(workspaceId);
+    return rules instanceof Promise
+      ? rules.then((read) => this.#visitor(request, read))
+      : this.#visitor(request, rules);
+  }
+
+  /** The quota alone, for callers with a credential. */
+  checkQuota(workspaceId: string): Verdict {
+    const rules = this.#rules.get(workspaceId);
+    return rules instanceof Promise ? rules.then((read) => this.#quota(read)) : this.#quota(rules);
+  }
+
+  #visitor(request: IncomingMessage, rules: Rules | undefined): ApiError | undefined {
+    if (!rules) return notFound();
+    const { clients, limiter } = this.services;
+    if (rules.countries) {
+      const country = clients.countryOf(request);
+      if (country === undefined || rules.countries.listed.has(country) !== rules.countries.allow) {
+        return new ApiError(451, 'This asset is unavailable in your region');
+      }
+    }
+    if (rules.perClient.limit < unlimited) {
+      const rate = limiter.hitLocal(rules.perClient, rules.workspace.id + clients.subjectOf(request));
+      if (!rate.allowed) return rateLimitError(rate);
+    }
+    return this.#quota(rules);
+  }
+
+  #quota(rules: Rules | undefined): ApiError | undefined {
+    if (!rules) return notFound();
+    const { workspace, plan, periodEnd } = rules;
+    const [usage, limit] = [rules.delivered + this.#meter.unwritten(workspace.id), plan.deliveryBytesPerMonth];
+    if (usage < limit || this.services.clock.now() >= periodEnd) return undefined;
+    const rate =
+      plan.deliveryBehavior === 'throttle' ? this.services.limiter.hitLocal(trickle, workspace.id) : undefined;
+    if (rate?.allowed) return undefined;
+    return limitError(this.services, workspace, 429, {
+      code: rate ? 'usage_throttled' : 'delivery_quota_exceeded',
+      message: `The delivery allowance of this period is used up${rate ? ', so delivery is slowed' : ''}`,
+      resource: deliveryResource,
+      usage,
+      limit,
+      resetAt: periodEnd,
+      behavior: plan.deliveryBehavior,
+      retryAfter: rate?.resetIn ?? hour / second,
+    });
+  }
+}
+
+export const deliveryGate = perServer((services) => new DeliveryGate(services));
+
+/** A shared cache would hand such a workspace's files to any country, so their answers must be `private`. */
+export const restrictsCountries = (workspace: Pick<WorkspaceRow, 'settings'>): boolean =>
+  (settingsOf(workspace).deliveryPolicy?.mode ?? 'all') !== 'all';

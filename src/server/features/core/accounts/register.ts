@@ -1,0 +1,33 @@
+import type { SignIn } from '../../../../contract/accounts.js';
+import { fail } from '../../../http/errors.js';
+import { hashPassword } from '../../../platform/crypto/passwords.js';
+import type { Services } from '../../feature.js';
+import { createWorkspace, getPendingInvitation, loginOf } from '../workspaces/index.js';
+import { startSession } from './sessions.js';
+import { createUser, hasAccounts } from './users.js';
+
+export async function register(
+  services: Services,
+  {
+    email,
+    password,
+    name,
+    invitationToken,
+  }: { email: string; password: string; name: string; invitationToken?: string | null | undefined },
+): Promise<SignIn> {
+  const { db, clock, settings } = services;
+  if (invitationToken) await getPendingInvitation(db.read, invitationToken, clock.now(), loginOf(email));
+  else if (settings.signup !== 'open') {
+    fail(403, { code: 'invitation_required', message: 'This server takes new accounts by invitation only' });
+  } else if (!(await hasAccounts(db.read))) {
+    fail(409, 'The server is not set up yet. Its operator must create the first account.');
+  }
+  const passwordHash = await hashPassword(password);
+  return db.write(async (tx) => {
+    const user = await createUser(services, tx, { email, name, passwordHash });
+    if (!invitationToken) {
+      await createWorkspace(services, tx, { name: 'My workspace', plan: settings.defaultPlan, ownerId: user.id });
+    }
+    return startSession(services, tx, user);
+  });
+}

@@ -1,0 +1,40 @@
+import { domainToASCII } from 'node:url';
+import { email as emailSchema } from '../../../../contract/accounts.js';
+import { fail } from '../../../http/errors.js';
+import { loginOf } from '../workspaces/index.js';
+import type { Claims } from './provider.js';
+import type { SsoRow } from './tables.js';
+
+export interface Identity {
+  issuer: string;
+  subject: string;
+  email: string;
+  name: string | undefined;
+}
+
+const unstorable = /[\p{Control}\p{Surrogate}]/u;
+
+/** Some providers send booleans as text. */
+const isTrue = (claim: unknown): boolean => /^(true|1)$/i.test(String(claim));
+
+/** Refuses anyone without a verified address on one of the configured domains. */
+export function identityOf(row: SsoRow, claims: Claims): Identity {
+  const email = emailSchema.safeParse(claims.email).data ?? fail(403, 'The identity provider sent no email address');
+  if (claims.sub.length > 255 || unstorable.test(claims.sub + email))
+    fail(502, 'The identity provider sent an identity that cannot be stored');
+  // Microsoft Entra never sends `email_verified`.
+  if (!isTrue(claims.email_verified ?? claims.xms_edov ?? row.trust_email)) {
+    fail(403, `The identity provider has not verified the address ${email}`);
+  }
+  const domain = email.slice(email.indexOf('@') + 1);
+  if (/[/\\?#%]/.test(domain) || !row.email_domains.split(' ').includes(domainToASCII(domain))) {
+    fail(403, `The address ${email} is not on a domain that this workspace accepts`);
+  }
+  const name = typeof claims.name === 'string' ? claims.name.trim().slice(0, 200) : '';
+  return {
+    issuer: claims.iss,
+    subject: claims.sub,
+    email: loginOf(email),
+    name: name && !unstorable.test(name) ? name : undefined,
+  };
+}

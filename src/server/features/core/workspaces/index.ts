@@ -1,0 +1,19 @@
+import { handle } from '../../../platform/jobs/index.js';
+import type { Feature, Services } from '../../feature.js';
+import { clearWorkspace, clearWorkspaceJob } from './delete-workspace.js';
+import { memberRoutes } from './member-routes.js';
+import { workspaceRoutes } from './routes.js';
+
+export { getPendingInvitation } from './accept-invitation.js';
+export { createWorkspace } from './create-workspace.js';
+export { workspaceClearing, workspaceDeleted } from './delete-workspace.js';
+export { findMember, findMemberByAddress } from './members.js';
+export { loginOf, requirePasswordSession } from './people.js';
+export { findWorkspace, getWorkspace, lockWorkspace, settingsOf } from './queries.js';
+export { claimSeat, countSeats } from './seats.js';
+export type { MemberRow, WorkspaceRow } from './tables.js';
+
+export const workspaces = (services: Services): Feature => ({
+  routes: [...workspaceRoutes(services), ...memberRoutes(services)],
+  jobs: [handle(clearWorkspaceJob, ({ workspaceId }, { signal }) => clearWorkspace(services, workspaceId, signal))],
+});

@@ -1,0 +1,112 @@
+import type { Role } from '../../../../contract/access.js';
+import type { GrantableRole, Member } from '../../../../contract/members.js';
+import type { MemberCaller } from '../../../http/caller.js';
+import { fail } from '../../../http/errors.js';
+import type { Reader, Tx } from '../../../platform/db/index.js';
+import type { Services } from '../../feature.js';
+import { recordAudit } from '../events/index.js';
+import { loginOf, requirePasswordSession } from './people.js';
+import { lockWorkspace } from './queries.js';
+import type { WorkspaceRow } from './tables.js';
+
+const membersOf = (db: Reader, workspaceId: string) =>
+  db
+    .selectFrom('members')
+    .innerJoin('users', 'users.id', 'members.user_id')
+    .select(['users.id as userId', 'name', 'email', 'role', 'avatar_url as avatarUrl'])
+    .where('workspace_id', '=', workspaceId);
+
+export const listMembers = (db: Reader, workspaceId: string): Promise<Member[]> =>
+  membersOf(db, workspaceId).orderBy('members.created_at').orderBy('users.id').execute();
+
+export const findMember = (db: Reader, workspaceId: string, userId: string): Promise<Member | undefined> =>
+  membersOf(db, workspaceId).where('user_id', '=', userId.toLowerCase()).executeTakeFirst();
+
+const getMember = async (db: Reader, workspaceId: string, userId: string): Promise<Member> =>
+  (await findMember(db, workspaceId, userId)) ?? fail(404, 'Member not found');
+
+/** Accounts that single sign-on made have no login, and their address is stored in that form instead. */
+export const findMemberByAddress = (db: Reader, workspaceId: string, email: string): Promise<Member | undefined> =>
+  membersOf(db, workspaceId)
+    .where((eb) => eb(eb.fn.coalesce('login', 'email'), '=', loginOf(email)))
+    .executeTakeFirst();
+
+/** Locks the workspace, and refuses a caller whose role changed while the request waited for that. */
+export async function lockAs(tx: Tx, caller: MemberCaller): Promise<WorkspaceRow> {
+  const workspace = await lockWorkspace(tx, caller.workspaceId);
+  const self = await findMember(tx, caller.workspaceId, caller.userId);
+  if (self?.role !== caller.role) fail(403, 'Your role in this workspace has just changed');
+  return workspace;
+}
+
+export function requireOwnerForAdmins({ role }: MemberCaller, ...involved: Role[]): void {
+  if (role === 'owner' || !involved.includes('admin')) return;
+  const message = 'Only the owner may add, change or remove an admin';
+  fail(403, { code: 'insufficient_workspace_permission', message, permission: 'workspace:own', role });
+}
+
+const setRole = (tx: Tx, workspaceId: string, userId: string, role: Role) =>
+  tx
+    .updateTable('members')
+    .set({ role })
+    .where('workspace_id', '=', workspaceId)
+    .where('user_id', '=', userId)
+    .execute();
+
+export function changeRole(
+  services: Services,
+  caller: MemberCaller,
+  userId: string,
+  role: GrantableRole,
+): Promise<Member> {
+  return services.db.write(async (tx) => {
+    await lockAs(tx, caller);
+    const member = await getMember(tx, caller.workspaceId, userId);
+    if (member.role === 'owner') fail(409, "The owner's role changes only by a transfer of ownership");
+    requireOwnerForAdmins(caller, member.role, role);
+    await setRole(tx, caller.workspaceId, member.userId, role);
+    const metadata = { userId: member.userId, email: member.email, role, previousRole: member.role };
+    await recordAudit(services, tx, caller, { action: 'workspace.member_role_change', metadata });
+    return { ...member, role };
+  });
+}
+
+export function removeMember(services: Services, caller: MemberCaller, userId: string): Promise<void> {
+  return services.db.write(async (tx) => {
+    await lockAs(tx, caller);
+    const member = await getMember(tx, caller.workspaceId, userId);
+    if (member.role !== 'owner') requireOwnerForAdmins(caller, member.role);
+    await endMembership(services, tx, caller, member);
+  });
+}
+
+export function leaveWorkspace(services: Services, caller: MemberCaller): Promise<void> {
+  return services.db.write(async (tx) => {
+    await lockAs(tx, caller);
+    await endMembership(services, tx, caller, await getMember(tx, caller.workspaceId, caller.userId));
+  });
+}
+
+async function endMembership(services: Services, tx: Tx, caller: MemberCaller, { userId, email, role }: Member) {
+  const { workspaceId } = caller;
+  if (role === 'owner') fail(409, 'The owner cannot leave or be removed. Transfer the ownership first.');
+  await tx.deleteFrom('members').where('workspace_id', '=', workspaceId).where('user_id', '=', userId).execute();
+  await tx.deleteFrom('sessions').where('sso_workspace_id', '=', workspaceId).where('user_id', '=', userId).execute();
+  await recordAudit(services, tx, caller, { action: 'workspace.member_remove', metadata: { userId, email, role } });
+}
+
+export function transferOwnership(services: Services, caller: MemberCaller, userId: string): Promise<string> {
+  return services.db.write(async (tx) => {
+    await lockAs(tx, caller);
+    // An admin who runs the identity provider can sign in as whoever has linked to it, and must not gain by that.
+    const self = await tx.selectFrom('users').select('login').where('id', '=', caller.userId).executeTakeFirstOrThrow();
+    if (self.login !== null) requirePasswordSession(caller);
+    const heir = await getMember(tx, caller.workspaceId, userId);
+    if (heir.role === 'owner') fail(409, 'You are the owner already');
+    await setRole(tx, caller.workspaceId, caller.userId, 'admin');
+    await setRole(tx, caller.workspaceId, heir.userId, 'owner');
+    const metadata = { userId: heir.userId, email: heir.email };
+    await recordAudit(services, tx, caller, { action: 'workspace.ownership_transfer', metadata });
+    return heir.userId;
+  });
+}

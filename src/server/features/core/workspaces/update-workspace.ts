@@ -1,0 +1,38 @@
+import { type Workspace, workspaceSettings } from '../../../../contract/workspaces.js';
+import type { MemberCaller } from '../../../http/caller.js';
+import { fail } from '../../../http/errors.js';
+import type { Tx } from '../../../platform/db/index.js';
+import type { Services } from '../../feature.js';
+import { recordAudit } from '../events/index.js';
+import { toWorkspace } from './describe.js';
+import { lockWorkspace } from './queries.js';
+import type { WorkspaceRow } from './tables.js';
+
+/** Settings that are left out keep their values. */
+export async function saveWorkspace(
+  tx: Tx,
+  id: string,
+  change: { name?: string | undefined; settings?: object | undefined },
+): Promise<WorkspaceRow> {
+  const before = await lockWorkspace(tx, id);
+  const settings = JSON.stringify({ ...JSON.parse(before.settings), ...change.settings });
+  const after = { name: change.name ?? before.name, settings };
+  await tx.updateTable('workspaces').set(after).where('id', '=', id).execute();
+  return { ...before, ...after };
+}
+
+export function updateWorkspace(
+  services: Services,
+  caller: MemberCaller,
+  change: Parameters<typeof saveWorkspace>[2],
+): Promise<Workspace> {
+  const known = Object.keys(workspaceSettings.shape);
+  const invalid = Object.keys(change.settings ?? {}).filter((name) => !known.includes(name));
+  if (invalid.length > 0)
+    fail(422, { code: 'invalid_settings', message: `The settings are: ${known.join(', ')}`, invalid });
+  return services.db.write(async (tx) => {
+    const workspace = await saveWorkspace(tx, caller.workspaceId, change);
+    await recordAudit(services, tx, caller, { action: 'workspace.update', metadata: change });
+    return toWorkspace(workspace, caller.role);
+  });
+}

@@ -1,0 +1,60 @@
+import { siteImportOperations as operations } from '../../../../contract/site-imports.js';
+import { dispositionFor } from '../../../http/disposition.js';
+import { requestIdOf } from '../../../http/request-id.js';
+import { route } from '../../../http/route.js';
+import { on } from '../../../platform/hooks.js';
+import { handle } from '../../../platform/jobs/index.js';
+import { workspaceClearing } from '../../core/workspaces/index.js';
+import type { Feature, Services } from '../../feature.js';
+import { importMediaJob, scanSiteJob } from './jobs.js';
+import { cancelScan, createScan, startImport } from './manage-scans.js';
+import { writeMap } from './maps/write-map.js';
+import { describeScan, listScans, toScan } from './present.js';
+import { findScan, ownScan } from './queries.js';
+import { runImport } from './run-import.js';
+import { runScan } from './run-scan.js';
+
+export { scanPagesOf } from './allowances.js';
+
+export function siteImports(services: Services): Feature {
+  const getScan = async (workspaceId: string, id: string) => ownScan(await findScan(services.db.read, id), workspaceId);
+  return {
+    routes: [
+      route(operations.createSiteScan, async ({ caller, body }) => toScan(await createScan(services, caller, body))),
+      route(operations.listSiteScans, ({ caller }) => listScans(services.db.read, caller.workspaceId)),
+      route(operations.getSiteScan, async ({ caller, params }) =>
+        describeScan(services, await getScan(caller.workspaceId, params.scan_id)),
+      ),
+      route(operations.cancelSiteScan, async ({ caller, params }) =>
+        toScan(await cancelScan(services, caller, params.scan_id)),
+      ),
+      route(operations.importSiteMedia, async ({ caller, params, body }) =>
+        describeScan(services, await startImport(services, caller, params.scan_id, body)),
+      ),
+      route(operations.getRedirectMap, async ({ caller, params, query, request, response }) => {
+        const scan = await getScan(caller.workspaceId, params.scan_id);
+        const { items, filename, type, text } = await writeMap(services, scan, query);
+        response.writeHead(200, {
+          'Content-Type': `${type}; charset=utf-8`,
+          'Content-Disposition': dispositionFor('attachment', filename),
+          'Content-Security-Policy': 'sandbox',
+          'Cache-Control': 'no-store',
+          'X-Content-Type-Options': 'nosniff',
+          'X-Request-Id': requestIdOf(request),
+        });
+        response.end(text);
+        return { items };
+      }),
+    ],
+    jobs: [
+      handle(scanSiteJob, ({ scanId }, run) => runScan(services, scanId, run)),
+      handle(importMediaJob, ({ scanId }, run) => runImport(services, scanId, run)),
+    ],
+    listeners: [
+      on(workspaceClearing, async (tx, { workspaceId }) => {
+        const one = tx.selectFrom('site_scans').select('id').where('workspace_id', '=', workspaceId).limit(1);
+        return (await tx.deleteFrom('site_scans').where('id', 'in', one).executeTakeFirst()).numDeletedRows > 0n;
+      }),
+    ],
+  };
+}

@@ -1,0 +1,93 @@
+import type { RequestForm, RequestFormInput } from '../../../../contract/request-forms.js';
+import { fail } from '../../../http/errors.js';
+import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
+import { insertRow, type Tx } from '../../../platform/db/index.js';
+import { newId } from '../../../platform/ids.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { requireOneMore } from '../../core/plans/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { dropAttempts } from './attempts.js';
+import { fieldsOf, getForm, publicPathOf, toForm } from './queries.js';
+import { checkFields, readDetails, readFields } from './read-input.js';
+import type { FormRow } from './tables.js';
+
+const audit = (services: Services, tx: Tx, by: Acting, { id, name }: Pick<FormRow, 'id' | 'name'>, verb: string) =>
+  recordAudit(services, tx, by, { action: `request_form.${verb}`, metadata: { formId: id, name } });
+
+const tokenColumns = ({ secrets }: Services, token: string) => ({
+  token_hash: hashToken(token),
+  sealed_token: secrets.encrypt(token),
+});
+
+const update = (tx: Tx, id: string, change: Partial<FormRow>) =>
+  tx.updateTable('request_forms').set(change).where('id', '=', id).execute();
+
+export async function createForm(services: Services, tx: Tx, by: Acting, input: RequestFormInput) {
+  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const [id, token, now] = [newId(), newToken(), services.clock.now()];
+  const [details, fields] = [readDetails(input, now), readFields(input, [])];
+  await checkFields(services, tx, workspace, fields);
+  const { active } = await tx
+    .selectFrom('request_forms')
+    .select(tx.fn.countAll<number>().as('active'))
+    .where('workspace_id', '=', workspace.id)
+    .where('revoked_at', 'is', null)
+    .where('expires_at', '>', now)
+    .executeTakeFirstOrThrow();
+  requireOneMore(services, workspace, 'requestForms', active);
+  await insertRow(tx, 'request_forms', {
+    id,
+    workspace_id: workspace.id,
+    ...details,
+    fields: JSON.stringify(fields),
+    ...tokenColumns(services, token),
+    created_at: now,
+  });
+  await audit(services, tx, by, { id, ...details }, 'create');
+  return { id, token, publicPath: publicPathOf(token) };
+}
+
+async function lockActive({ clock }: Services, tx: Tx, by: Acting, id: string) {
+  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const form = await getForm(tx, workspace.id, id);
+  if (form.revoked_at !== null) fail(409, 'The form was revoked');
+  if (form.expires_at <= clock.now()) fail(409, 'The form has expired');
+  return { workspace, form };
+}
+
+export async function updateForm(
+  services: Services,
+  tx: Tx,
+  by: Acting,
+  id: string,
+  input: RequestFormInput,
+): Promise<RequestForm> {
+  const { workspace, form } = await lockActive(services, tx, by, id);
+  const fields = readFields(input, fieldsOf(form));
+  const change = { ...readDetails(input, services.clock.now()), fields: JSON.stringify(fields) };
+  if (change.fields !== form.fields) {
+    if (form.started) fail(409, 'The requested files are locked, because a submission has started');
+    await checkFields(services, tx, workspace, fields);
+  }
+  await update(tx, form.id, change);
+  await audit(services, tx, by, { ...form, ...change }, 'update');
+  return toForm(services, { ...form, ...change });
+}
+
+export async function rotateForm(services: Services, tx: Tx, by: Acting, id: string) {
+  const { form } = await lockActive(services, tx, by, id);
+  const token = newToken();
+  await update(tx, form.id, tokenColumns(services, token));
+  await audit(services, tx, by, form, 'rotate');
+  return { publicPath: publicPathOf(token) };
+}
+
+export async function revokeForm(services: Services, tx: Tx, by: Acting, id: string): Promise<void> {
+  await lockWorkspace(tx, by.workspaceId);
+  const form = await getForm(tx, by.workspaceId, id);
+  if (form.revoked_at !== null) return;
+  await update(tx, form.id, { revoked_at: services.clock.now() });
+  await dropAttempts(tx, { formId: form.id });
+  await audit(services, tx, by, form, 'revoke');
+}

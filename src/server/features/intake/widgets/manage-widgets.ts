@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import type { Widget, WidgetInput } from '../../../../contract/widgets.js';
+import { insertRow, type Tx } from '../../../platform/db/index.js';
+import { newId } from '../../../platform/ids.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { requireOneMore } from '../../core/plans/index.js';
+import { lockWorkspace, type WorkspaceRow } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { releaseSlot } from '../../library/uploads/index.js';
+import { getWidget, toWidget } from './queries.js';
+import { readWidgetInput } from './read-input.js';
+import type { WidgetRow } from './tables.js';
+
+const audit = (services: Services, tx: Tx, by: Acting, widget: WidgetRow, verb: string) =>
+  recordAudit(services, tx, by, {
+    action: `widget.${verb}`,
+    metadata: { widgetId: widget.id, name: widget.name, approvalMode: widget.approval_mode },
+  });
+
+async function requireOneMoreActive(services: Services, tx: Tx, workspace: WorkspaceRow): Promise<void> {
+  const { active } = await tx
+    .selectFrom('widgets')
+    .select(tx.fn.countAll<number>().as('active'))
+    .where('workspace_id', '=', workspace.id)
+    .where('is_active', '=', 1)
+    .executeTakeFirstOrThrow();
+  requireOneMore(services, workspace, 'widgets', active);
+}
+
+export async function createWidget(services: Services, tx: Tx, by: Acting, input: WidgetInput): Promise<Widget> {
+  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const columns = await readWidgetInput(services, tx, workspace, input);
+  if (input.active) await requireOneMoreActive(services, tx, workspace);
+  const public_key = `wdg_${randomBytes(16).toString('hex')}`;
+  const widget = { ...columns, id: newId(), public_key, created_at: columns.updated_at };
+  await insertRow(tx, 'widgets', widget);
+  await audit(services, tx, by, widget, 'create');
+  return toWidget(widget);
+}
+
+export async function updateWidget(services: Services, tx: Tx, by: Acting, id: string, input: WidgetInput) {
+  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const before = await getWidget(tx, workspace.id, id);
+  const columns = await readWidgetInput(services, tx, workspace, input);
+  if (input.active && !before.is_active) await requireOneMoreActive(services, tx, workspace);
+  await tx.updateTable('widgets').set(columns).where('id', '=', before.id).execute();
+  const widget = { ...before, ...columns };
+  if (widget.name !== before.name) {
+    await tx
+      .updateTable('widget_submissions')
+      .set({ widget_name: widget.name })
+      .where('widget_id', '=', widget.id)
+      .execute();
+  }
+  await audit(services, tx, by, widget, 'update');
+  return toWidget(widget);
+}
+
+/** Decided submissions stay, as history. */
+export async function deleteWidget(services: Services, tx: Tx, by: Acting, id: string): Promise<void> {
+  await lockWorkspace(tx, by.workspaceId);
+  const widget = await getWidget(tx, by.workspaceId, id);
+  const undecided = await tx
+    .deleteFrom('widget_submissions')
+    .where('widget_id', '=', widget.id)
+    .where('status', 'in', ['uploading', 'awaiting_approval'])
+    .returning('slot_id')
+    .execute();
+  for (const { slot_id } of undecided) await releaseSlot(tx, slot_id);
+  await tx.deleteFrom('widgets').where('id', '=', widget.id).execute();
+  await audit(services, tx, by, widget, 'delete');
+}

@@ -1,0 +1,33 @@
+import { fail } from '../../../http/errors.js';
+import { isUniqueViolation, toFlag } from '../../../platform/db/index.js';
+import { newId } from '../../../platform/ids.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace, settingsOf } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+
+export async function createBucket(
+  services: Services,
+  by: Acting,
+  { name, slug }: { name: string; slug?: string | null | undefined },
+): Promise<string> {
+  const id = newId();
+  const create = services.db.write(async (tx) => {
+    const workspace = await lockWorkspace(tx, by.workspaceId);
+    const { newest } = await tx
+      .selectFrom('buckets')
+      .select((eb) => eb.fn.max('created_at').as('newest'))
+      .where('workspace_id', '=', workspace.id)
+      .executeTakeFirstOrThrow();
+    const is_private = toFlag(settingsOf(workspace).defaultVisibility === 'private');
+    const created_at = Math.max(services.clock.now(), (newest ?? 0) + 1);
+    await tx
+      .insertInto('buckets')
+      .values({ id, workspace_id: workspace.id, name, slug: slug || null, is_private, created_at })
+      .execute();
+    await recordAudit(services, tx, by, { action: 'bucket.create', asset: { id, name } });
+  });
+  await create.catch((error) => {
+    throw isUniqueViolation(error) ? fail(409, 'Slug already in use') : error;
+  });
+  return id;
+}

@@ -1,0 +1,48 @@
+import type { BucketSettings } from '../../../../contract/buckets.js';
+import { toFlag } from '../../../platform/db/index.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { bucketSettingsOf, getBucket } from './queries.js';
+
+export function setBucketPrivacy(
+  services: Services,
+  by: Acting,
+  bucketId: string,
+  isPrivate: boolean,
+): Promise<string> {
+  return services.db.write(async (tx) => {
+    const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    await tx
+      .updateTable('buckets')
+      .set({ is_private: toFlag(isPrivate) })
+      .where('id', '=', bucket.id)
+      .execute();
+    await recordAudit(services, tx, by, {
+      action: 'bucket.privacy',
+      asset: bucket,
+      metadata: { is_private: isPrivate },
+    });
+    return bucket.id;
+  });
+}
+
+export function updateBucketSettings(
+  services: Services,
+  by: Acting,
+  bucketId: string,
+  changes: BucketSettings,
+): Promise<BucketSettings> {
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    const settings = { ...bucketSettingsOf(bucket), ...changes };
+    await tx
+      .updateTable('buckets')
+      .set({ settings: JSON.stringify(settings) })
+      .where('id', '=', bucket.id)
+      .execute();
+    await recordAudit(services, tx, by, { action: 'bucket.settings', asset: bucket, metadata: changes });
+    return settings;
+  });
+}

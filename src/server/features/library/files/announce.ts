@@ -1,0 +1,33 @@
+import type { Tx } from '../../../platform/db/index.js';
+import { type Acting, recordAudit, recordEvent } from '../../core/events/index.js';
+import type { Services } from '../../feature.js';
+import type { FileRow, RevisionRow } from './tables.js';
+
+/** How new bytes came in: an upload by name, a replacement by key, or a commit by asset id. */
+export type CommitAction = 'asset.object_version_create' | 'bucket.object_replace' | 'asset.commit';
+
+type Cause = { action: CommitAction } | { action: 'asset.revision_promote'; previousRevisionId: string };
+
+/** Writes the audit entry and the event for a revision that has become current. */
+export async function announcePublished(
+  services: Services,
+  tx: Tx,
+  by: Acting,
+  { file, revision }: { file: FileRow; revision: RevisionRow },
+  { action, ...promotion }: Cause,
+): Promise<void> {
+  const details = {
+    'asset.object_version_create': { bucketId: file.bucket_id, key: file.key, scan_status: revision.scan_status },
+    'bucket.object_replace': { key: file.key, objectAssetId: file.id },
+    'asset.commit': { mime: revision.mime, byte_size: revision.byte_size },
+    'asset.revision_promote': promotion,
+  }[action];
+  const metadata = { version: revision.number, ...details };
+  const assetId = action === 'bucket.object_replace' ? file.bucket_id : file.id;
+  await recordAudit(services, tx, by, { action, asset: { id: assetId, name: file.name }, metadata });
+  await recordEvent(services, tx, {
+    workspaceId: file.workspace_id,
+    type: 'asset.revision.published',
+    data: { action, assetId, success: true, metadata },
+  });
+}

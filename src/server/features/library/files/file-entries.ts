@@ -1,0 +1,27 @@
+import type { FileEntry } from '../../../../contract/files.js';
+import { formatTimestamp } from '../../../../contract/time.js';
+import type { Reader } from '../../../platform/db/index.js';
+import { effectiveVisibility } from './queries.js';
+import type { FileRow, RevisionRow } from './tables.js';
+
+export type EntryRow = Pick<FileRow, 'id' | 'listing_id' | 'key' | 'name' | 'visibility' | 'updated_at'> &
+  Pick<RevisionRow, 'byte_size' | 'mime' | 'sha256'>;
+
+/** Files, trashed or not, with what a listing shows of their current revisions. */
+export const selectEntries = (db: Reader) =>
+  db
+    .selectFrom('files')
+    .select(['files.id', 'listing_id', 'key', 'files.name', 'visibility', 'updated_at'])
+    .select(['current_size as byte_size', 'current_mime as mime', 'current_sha256 as sha256']);
+
+export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry => ({
+  id: file.listing_id,
+  objectAssetId: file.id,
+  key: file.key,
+  name: file.name,
+  size: file.byte_size,
+  lastModified: formatTimestamp(file.updated_at),
+  visibility: effectiveVisibility(file.visibility, bucketIsPrivate),
+  contentType: file.mime,
+  etag: file.sha256,
+});

@@ -1,0 +1,83 @@
+import { prepared, type Tx } from '../../../platform/db/index.js';
+import { parentOf } from './keys.js';
+import type { FolderRow } from './tables.js';
+
+const insertFolder = prepared((db, row: Omit<FolderRow, 'is_explicit' | 'attributes'>) =>
+  db
+    .insertInto('folders')
+    .values({
+      bucket_id: row.bucket_id,
+      path: row.path,
+      parent: row.parent,
+      is_explicit: 0,
+      created_at: row.created_at,
+    })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('path'),
+);
+
+const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path: string }) =>
+  db
+    .deleteFrom('folders')
+    .where('bucket_id', '=', bucketId)
+    .where('path', '=', path)
+    .where('is_explicit', '=', 0)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('files')
+            .select('id')
+            .where('bucket_id', '=', bucketId)
+            .where('parent', '=', path)
+            .where('trashed_at', 'is', null),
+        ),
+      ),
+    )
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('folders as child')
+            .select('child.path')
+            .where('child.bucket_id', '=', bucketId)
+            .where('child.parent', '=', path),
+        ),
+      ),
+    )
+    .returning('path'),
+);
+
+const updateFolder = (tx: Tx, bucketId: string, path: string, change: Partial<FolderRow>) =>
+  tx.updateTable('folders').set(change).where('bucket_id', '=', bucketId).where('path', '=', path).execute();
+
+/** Every folder has a row, and so have all above it. Call it under `lockWorkspace`. */
+export async function ensureFolder(tx: Tx, bucketId: string, folder: string, now: number): Promise<void> {
+  for (let path = folder; path !== ''; path = parentOf(path)) {
+    const added = await insertFolder(tx, { bucket_id: bucketId, path, parent: parentOf(path), created_at: now });
+    if (added.length === 0) return;
+  }
+}
+
+/** Removes the folder, and those above it, for as long as they are empty and were never made on purpose. */
+export async function pruneFolder(tx: Tx, bucketId: string, folder: string): Promise<void> {
+  for (let path = folder; path !== ''; path = parentOf(path)) {
+    if ((await deleteIfEmpty(tx, { bucketId, path })).length === 0) return;
+  }
+}
+
+/** Makes a folder on purpose, so that it stays when empty. Call it under `lockWorkspace`. */
+export async function markFolder(
+  tx: Tx,
+  bucketId: string,
+  path: string,
+  now: number,
+  facts: Partial<Pick<FolderRow, 'attributes' | 'created_at'>> = {},
+): Promise<void> {
+  await ensureFolder(tx, bucketId, path, now);
+  await updateFolder(tx, bucketId, path, { is_explicit: 1, ...facts });
+}
+
+/** From now on the folder lasts only as long as something is in it. Call it under `lockWorkspace`. */
+export async function unmarkFolder(tx: Tx, bucketId: string, path: string): Promise<void> {
+  await updateFolder(tx, bucketId, path, { is_explicit: 0, attributes: null });
+  await pruneFolder(tx, bucketId, path);
+}

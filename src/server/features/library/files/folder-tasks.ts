@@ -1,0 +1,104 @@
+import { setTimeout } from 'node:timers/promises';
+import { fail } from '../../../http/errors.js';
+import { second } from '../../../platform/clock.js';
+import { insertRow, type Tx } from '../../../platform/db/index.js';
+import { newId } from '../../../platform/ids.js';
+import { Job } from '../../../platform/jobs/index.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import { perServer, type Services } from '../../feature.js';
+import { getBucket } from '../buckets/index.js';
+import { stepFolderTask } from './folder-steps.js';
+import type { FolderTaskRow } from './tables.js';
+
+/** Milliseconds between steps, in which other requests have the event loop and the workspace to themselves. */
+const pause = 3;
+
+/** Finishes a task whose request did not get to. */
+export const folderTaskJob = new Job<{ taskId: string }>('folders.finish', { attempts: 200, concurrency: 2 });
+
+/** The tasks that this node is working through, so that a job joins a request instead of splitting its count. */
+const running = perServer(() => new Map<string, Promise<number>>());
+
+/**
+ * Moves a folder, or with no `to_path` deletes it, and resolves with the number of files. A small one takes a single
+ * transaction. A large one is recorded with its first step, and from then on is finished even after a crash.
+ */
+export async function runFolderTask(
+  services: Services,
+  by: Acting,
+  bucketId: string,
+  paths: Pick<FolderTaskRow, 'from_path' | 'to_path'>,
+): Promise<number> {
+  const first = await services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    const now = services.clock.now();
+    const task = {
+      id: newId(),
+      workspace_id: by.workspaceId,
+      bucket_id: bucket.id,
+      ...paths,
+      after_key: paths.from_path,
+      created_at: now,
+    };
+    await requireNoOverlap(tx, task);
+    await recordAudit(services, tx, by, {
+      asset: bucket,
+      ...(paths.to_path === null
+        ? { action: 'bucket.folder_delete', metadata: { path: paths.from_path } }
+        : { action: 'bucket.folder_rename', metadata: paths }),
+    });
+    const step = await stepFolderTask(services, tx, task);
+    if (step.rest) {
+      await insertRow(tx, 'folder_tasks', step.rest);
+      await services.jobs.enqueue(
+        tx,
+        folderTaskJob,
+        { taskId: task.id },
+        { workspaceId: by.workspaceId, runAt: now + 5 * second },
+      );
+    }
+    return step;
+  });
+  return first.files + (first.rest ? await finishFolderTask(services, first.rest.id) : 0);
+}
+
+async function requireNoOverlap(tx: Tx, task: FolderTaskRow): Promise<void> {
+  const pathsOf = ({ from_path, to_path }: FolderTaskRow) => (to_path === null ? [from_path] : [from_path, to_path]);
+  const others = await tx.selectFrom('folder_tasks').selectAll().where('bucket_id', '=', task.bucket_id).execute();
+  const busy = others.find((other) =>
+    pathsOf(other).some((a) => pathsOf(task).some((b) => a.startsWith(b) || b.startsWith(a))),
+  );
+  if (busy)
+    fail(409, { code: 'folder_busy', message: `${busy.from_path} is being moved or deleted; try again shortly` });
+}
+
+export function finishFolderTask(services: Services, taskId: string, signal?: AbortSignal): Promise<number> {
+  const tasks = running(services);
+  const run = tasks.get(taskId) ?? runSteps(services, taskId, signal).finally(() => tasks.delete(taskId));
+  tasks.set(taskId, run);
+  return run;
+}
+
+async function runSteps(services: Services, taskId: string, signal?: AbortSignal): Promise<number> {
+  let files = 0;
+  for (;;) {
+    signal?.throwIfAborted();
+    const step = await services.db.write(async (tx) => {
+      const stored = tx.selectFrom('folder_tasks').selectAll().where('id', '=', taskId);
+      const found = await stored.executeTakeFirst();
+      if (!found) return undefined;
+      await lockWorkspace(tx, found.workspace_id);
+      // Another node may have taken a step while this one waited for the lock.
+      const task = await stored.executeTakeFirst();
+      const done = task && (await stepFolderTask(services, tx, task));
+      if (done?.rest) await tx.updateTable('folder_tasks').set(done.rest).where('id', '=', taskId).execute();
+      else await tx.deleteFrom('folder_tasks').where('id', '=', taskId).execute();
+      return done;
+    });
+    files += step?.files ?? 0;
+    if (!step?.rest) return files;
+    await setTimeout(pause);
+  }
+}

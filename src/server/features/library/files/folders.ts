@@ -1,0 +1,67 @@
+import { sql } from 'kysely';
+import { fail } from '../../../http/errors.js';
+import { type Database, startsWith } from '../../../platform/db/index.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { getBucket } from '../buckets/index.js';
+import { markFolder } from './folder-rows.js';
+import { runFolderTask } from './folder-tasks.js';
+import { asFolder, keyProblem, maxKeyBytes, maxPathLength, normalizeFolder } from './keys.js';
+
+function newFolder(path: string): string {
+  const folder = normalizeFolder(path, 'Invalid folder path');
+  const problem = keyProblem(`${folder}x`);
+  return problem ? fail(422, `Invalid folder path: ${problem}`) : folder;
+}
+
+/** Taken as it is written, since S3 clients can make folders that `normalizeFolder` would change. */
+const existingFolder = (path: string): string =>
+  asFolder(path) || fail(400, 'The root of a bucket cannot be moved or deleted');
+
+export function createFolder(services: Services, by: Acting, bucketId: string, given: string): Promise<void> {
+  const path = newFolder(given) || fail(400, 'A folder needs a name');
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    await markFolder(tx, bucket.id, path, services.clock.now());
+    await recordAudit(services, tx, by, { action: 'bucket.folder_create', asset: bucket, metadata: { path } });
+  });
+}
+
+export async function moveFolder(
+  services: Services,
+  by: Acting,
+  bucketId: string,
+  given: { from_path: string; to_path: string },
+): Promise<number> {
+  const bucket = await getBucket(services.db.read, by.workspaceId, bucketId);
+  const [from_path, to_path] = [existingFolder(given.from_path), newFolder(given.to_path)];
+  if (to_path.startsWith(from_path)) fail(400, 'Cannot move a folder into itself');
+  await requireKeysFit(services.db, bucket.id, from_path, to_path);
+  return runFolderTask(services, by, bucket.id, { from_path, to_path });
+}
+
+export const deleteFolder = (services: Services, by: Acting, bucketId: string, path: string): Promise<number> =>
+  runFolderTask(services, by, bucketId, { from_path: existingFolder(path), to_path: null });
+
+/** Asked beforehand, so that a move is refused whole instead of stopping halfway. */
+async function requireKeysFit(db: Database, bucketId: string, from: string, to: string): Promise<void> {
+  const longestPath = maxPathLength + 1 - [...to].length + [...from].length;
+  const longestKey = maxKeyBytes - Buffer.byteLength(to) + Buffer.byteLength(from);
+  const folders = db.read
+    .selectFrom('folders')
+    .select('path')
+    .where('bucket_id', '=', bucketId)
+    .where(startsWith('path', from))
+    .where(sql<boolean>`(length(path) > ${longestPath} or octet_length(path) >= ${longestKey})`);
+  const files = db.read
+    .selectFrom('files')
+    .select('key as path')
+    .where('bucket_id', '=', bucketId)
+    .where(startsWith('key', from))
+    .where('trashed_at', 'is', null)
+    .where(sql`octet_length(key)`, '>', longestKey);
+  const [tooLong] = await db.report(folders.unionAll(files).limit(1));
+  if (tooLong) fail(422, `The destination would make this path too long: ${tooLong.path}`);
+}

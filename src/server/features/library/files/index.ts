@@ -1,0 +1,45 @@
+import { handle } from '../../../platform/jobs/index.js';
+import type { Feature, Services } from '../../feature.js';
+import { workspaceListeners } from './clear-workspace.js';
+import { emptyBucket, emptyBucketJob } from './delete-bucket.js';
+import { folderRoutes } from './folder-routes.js';
+import { finishFolderTask, folderTaskJob } from './folder-tasks.js';
+import { revisionRoutes } from './revision-routes.js';
+import { fileRoutes } from './routes.js';
+import { expireTrash } from './trash.js';
+import { trashRoutes } from './trash-routes.js';
+
+export { requireAllowedName, requireAllowedSize, requireAllowedType } from './bucket-policy.js';
+export { promoteRevision, withdrawRevision } from './change-revision.js';
+export { type CommitOptions, type CommitTarget, type Committed, commitRevision } from './commit-revision.js';
+export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
+export { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
+export { filesTrashed, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
+export { baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
+export { type Incoming, type PreparedRevision, prepareRevision } from './prepare-revision.js';
+export {
+  effectiveVisibility,
+  findFile,
+  findFileByKey,
+  findRevision,
+  getFile,
+  getRevision,
+  isClean,
+  isPublic,
+} from './queries.js';
+export { removeFile } from './remove-file.js';
+export { sanitizedPdfOf } from './sanitized-pdf.js';
+export { scanFactsOf } from './scan-before-commit.js';
+export { applyVisibility } from './set-visibility.js';
+export { stageUpload } from './stage-upload.js';
+export type { FileRow, FolderRow, RevisionRow } from './tables.js';
+
+export const files = (services: Services): Feature => ({
+  routes: [...fileRoutes(services), ...folderRoutes(services), ...revisionRoutes(services), ...trashRoutes(services)],
+  jobs: [
+    handle(emptyBucketJob, ({ bucketId }, { signal }) => emptyBucket(services, bucketId, signal)),
+    handle(folderTaskJob, async ({ taskId }, { signal }) => void (await finishFolderTask(services, taskId, signal))),
+  ],
+  listeners: workspaceListeners(services),
+  chores: [expireTrash(services)],
+});

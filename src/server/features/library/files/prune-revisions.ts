@@ -1,0 +1,49 @@
+import type { Tx } from '../../../platform/db/index.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import type { Services } from '../../feature.js';
+import { type BucketRow, bucketSettingsOf } from '../buckets/index.js';
+import { revisionsNeeded } from './hooks.js';
+import { isClean } from './queries.js';
+import type { FileRow, RevisionRow } from './tables.js';
+
+/** A longer backlog, as after the setting is first made, goes with the next revisions. */
+const mostAtOnce = 500;
+
+/** Applies `keep_revisions` to a file that has just got `revision`. */
+export async function pruneRevisions(
+  services: Services,
+  tx: Tx,
+  by: Acting,
+  bucket: BucketRow,
+  { file, revision }: { file: FileRow; revision: RevisionRow },
+): Promise<void> {
+  const keep = bucketSettingsOf(bucket).keep_revisions;
+  if (!keep || revision.published_at === null) return;
+  const published = tx
+    .selectFrom('revisions')
+    .select('number')
+    .where('file_id', '=', file.id)
+    .where('published_at', 'is not', null);
+  const newestSurplus = await published.orderBy('number', 'desc').limit(1).offset(keep).executeTakeFirst();
+  if (!newestSurplus) return;
+
+  const needs = (await services.hooks.fire(tx, revisionsNeeded, { fileId: file.id })).flat();
+  const spared = [file.current_number, ...needs.map((need) => need.number)];
+  // Until the new bytes prove clean, the last ones that did are all there is to go back to.
+  if (!isClean(revision.scan_status) && file.fallback_number !== null) spared.push(file.fallback_number);
+  const surplus = published
+    .where('number', '<=', newestSurplus.number)
+    .where('number', 'not in', spared)
+    .where('label', 'is', null)
+    .orderBy('number')
+    .limit(mostAtOnce);
+  const deleted = await tx
+    .deleteFrom('revisions')
+    .where('file_id', '=', file.id)
+    .where('number', 'in', surplus)
+    .returning('number')
+    .execute();
+  if (deleted.length === 0) return;
+  const metadata = { versions: deleted.map(({ number }) => number), keep_revisions: keep };
+  await recordAudit(services, tx, by, { action: 'asset.version_prune', asset: file, metadata });
+}

@@ -1,0 +1,45 @@
+import { fail } from '../../../http/errors.js';
+import type { Tx } from '../../../platform/db/index.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { bucketSettingsOf, getBucket } from '../buckets/index.js';
+import { pruneFolder } from './folder-rows.js';
+import { findFileByKey } from './queries.js';
+import type { FileRow } from './tables.js';
+import { trashFiles } from './trash-rows.js';
+
+/**
+ * The one way that a single file is deleted: into the trash if the caller or the bucket says so, otherwise for good.
+ * Its blobs go later, once nothing names them. Call it under `lockWorkspace`.
+ */
+export async function removeFile(
+  services: Services,
+  tx: Tx,
+  by: Acting,
+  file: FileRow,
+  { trash = false } = {},
+): Promise<void> {
+  const trashed =
+    trash || bucketSettingsOf(await getBucket(tx, by.workspaceId, file.bucket_id)).trash_on_delete === true;
+  if (trashed) await trashFiles(services, tx, file.bucket_id, [file]);
+  else {
+    await tx.deleteFrom('files').where('id', '=', file.id).execute();
+    await pruneFolder(tx, file.bucket_id, file.parent);
+  }
+  const metadata = { bucketId: file.bucket_id, key: file.key, trashed };
+  await recordAudit(services, tx, by, { action: 'bucket.object_delete', asset: file, metadata });
+}
+
+export function deleteFileByKey(
+  services: Services,
+  by: Acting,
+  bucketId: string,
+  { key, trash }: { key: string; trash: boolean },
+): Promise<void> {
+  return services.db.write(async (tx) => {
+    await lockWorkspace(tx, by.workspaceId);
+    const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    await removeFile(services, tx, by, (await findFileByKey(tx, bucket.id, key)) ?? fail(404, 'Not found'), { trash });
+  });
+}

@@ -1,0 +1,31 @@
+import { revisionOperations as operations } from '../../../../contract/revisions.js';
+import { validationError } from '../../../http/errors.js';
+import { type Route, route } from '../../../http/route.js';
+import type { Services } from '../../feature.js';
+import { deleteRevision, labelRevision, promoteRevision, type RevisionName } from './change-revision.js';
+import { listRevisions } from './list-revisions.js';
+
+function named(params: { asset_id: string; version: string }): RevisionName {
+  if (!/^-?\d+$/.test(params.version)) throw validationError('path.version: must be a whole number');
+  return { assetId: params.asset_id, number: Number(params.version) };
+}
+
+export const revisionRoutes = (services: Services): Route[] => [
+  route(operations.listRevisions, ({ caller, params }) =>
+    listRevisions(services.db.read, caller.workspaceId, params.asset_id),
+  ),
+  route(operations.labelRevision, async ({ caller, params, body }) => {
+    const { id, number, label, note } = await services.db.write((tx) =>
+      labelRevision(services, tx, caller, named(params), body),
+    );
+    return { id, versionNumber: number, label, note };
+  }),
+  route(operations.promoteRevision, async ({ caller, params }) => {
+    const revision = await services.db.write((tx) => promoteRevision(services, tx, caller, named(params)));
+    return { promoted: true, versionNumber: revision.number, revisionId: revision.id };
+  }),
+  route(operations.deleteRevision, async ({ caller, params, query }) => {
+    await services.db.write((tx) => deleteRevision(services, tx, caller, named(params), query.force));
+    return { deleted: true };
+  }),
+];

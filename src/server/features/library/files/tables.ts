@@ -1,0 +1,103 @@
+import type { Generated } from 'kysely';
+import type { Visibility } from '../../../../contract/files.js';
+import type { MetadataStatus, ScanStatus } from '../../../../contract/revisions.js';
+import type { Flag } from '../../../platform/db/index.js';
+
+export interface FileRow {
+  /** The asset id. */
+  id: string;
+  listing_id: string;
+  workspace_id: string;
+  bucket_id: string;
+  /** `parent` followed by `name`. */
+  key: string;
+  /** With a trailing slash; empty at the root. */
+  parent: string;
+  name: string;
+  visibility: Visibility;
+  current_number: number;
+  /** The last servable revision that was current before this one. */
+  fallback_number: number | null;
+  /** The highest number ever given out, so that none is used twice. */
+  last_number: number;
+  focal_x: number | null;
+  focal_y: number | null;
+  created_at: number;
+  /** When the current revision became so. */
+  updated_at: number;
+  /** As `updated_at`, but at least a second later for each change, since HTTP dates count whole seconds. */
+  validator_at: number;
+  trashed_at: number | null;
+}
+
+/** Copied from the current revision by triggers. */
+interface ListedFacts {
+  current_size: Generated<number>;
+  current_mime: Generated<string>;
+  current_sha256: Generated<string>;
+}
+
+export interface RevisionRow {
+  id: string;
+  file_id: string;
+  workspace_id: string;
+  number: number;
+  blob_id: string;
+  byte_size: number;
+  sha256: string;
+  md5: string;
+  mime: string;
+  /** The name to download it under; null for the file's own. */
+  filename: string | null;
+  width: number | null;
+  height: number | null;
+  label: string | null;
+  note: string | null;
+  created_by: string | null;
+  scan_status: ScanStatus;
+  scan_engine: string | null;
+  scan_at: number | null;
+  scan_details: string | null;
+  metadata_status: MetadataStatus;
+  metadata: string;
+  /** JSON: the headers, user metadata and checksums that an S3 client stored. */
+  attributes: string | null;
+  created_at: number;
+  /** Null until it is first current. Until then it does not exist to the public. */
+  published_at: number | null;
+}
+
+export interface FolderRow {
+  bucket_id: string;
+  /** With a trailing slash. */
+  path: string;
+  parent: string;
+  /** 1 if it was made on purpose, and so stays when empty. */
+  is_explicit: Flag;
+  /** JSON: the headers that an S3 client stored with the folder's marker. */
+  attributes: string | null;
+  created_at: number;
+}
+
+/** A move or delete of a folder that has steps left. */
+export interface FolderTaskRow {
+  id: string;
+  workspace_id: string;
+  bucket_id: string;
+  from_path: string;
+  /** Null for a delete. */
+  to_path: string | null;
+  /** The last key that was dealt with. */
+  after_key: string;
+  created_at: number;
+}
+
+declare module '../../../platform/db/types.js' {
+  interface Tables {
+    files: FileRow & ListedFacts;
+    revisions: RevisionRow;
+    folders: FolderRow & { stamp: Generated<number> };
+    sanitized_pdfs: { revision_id: string; blob_id: string };
+    folder_tasks: FolderTaskRow;
+  }
+}

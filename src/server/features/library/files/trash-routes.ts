@@ -1,0 +1,20 @@
+import { trashOperations as operations } from '../../../../contract/trash.js';
+import { type Route, route } from '../../../http/route.js';
+import type { Services } from '../../feature.js';
+import { deleteFromTrash, emptyTrash, listTrash, restoreFile } from './trash.js';
+
+export const trashRoutes = (services: Services): Route[] => [
+  route(operations.listTrash, ({ caller, query }) => listTrash(services, caller.workspaceId, query)),
+  route(operations.restoreFile, async ({ caller, params, query }) => {
+    const file = await restoreFile(services, caller, params.asset_id, query.to_key);
+    return { restored: true, assetId: file.id, bucketId: file.bucket_id, key: file.key };
+  }),
+  route(operations.deleteFromTrash, async ({ caller, params }) => {
+    await deleteFromTrash(services, caller, params.asset_id);
+    return { deleted: true };
+  }),
+  route(operations.emptyTrash, async ({ caller, query }) => ({
+    deleted: true,
+    objectsDeleted: await emptyTrash(services, caller, query.bucket_id),
+  })),
+];

@@ -1,0 +1,131 @@
+import { sql } from 'kysely';
+import { z } from 'zod';
+import { formatTimestamp } from '../../../../contract/time.js';
+import type { TrashEntry } from '../../../../contract/trash.js';
+import { fail } from '../../../http/errors.js';
+import { day, hour } from '../../../platform/clock.js';
+import type { Reader, Tx } from '../../../platform/db/index.js';
+import type { Chore } from '../../../platform/jobs/index.js';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { getBucket, requireOwn } from '../buckets/index.js';
+import { decodeCursor, encodeCursor } from './cursors.js';
+import { selectEntries } from './file-entries.js';
+import { requireDestination } from './rename-file.js';
+import type { FileRow } from './tables.js';
+import { placeFile } from './trash-rows.js';
+
+const trashLife = 30 * day;
+const stepSize = 100;
+const position = z.tuple([z.int(), z.string()]);
+
+export async function listTrash(
+  { db }: Services,
+  workspaceId: string,
+  { bucket_id, limit, cursor }: { bucket_id?: string | undefined; limit: number; cursor?: string | undefined },
+): Promise<{ items: TrashEntry[]; nextCursor: string | null }> {
+  let query = selectEntries(db.read)
+    .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
+    .select(['bucket_id', 'buckets.name as bucket_name', 'trashed_at'])
+    .where('files.workspace_id', '=', workspaceId)
+    .where('trashed_at', 'is not', null)
+    .where('buckets.deleted_at', 'is', null)
+    .$narrowType<{ trashed_at: number }>();
+  if (bucket_id) query = query.where('bucket_id', '=', (await getBucket(db.read, workspaceId, bucket_id)).id);
+  if (cursor) query = query.where(sql`(trashed_at, files.id)`, '<', sql`(${sql.join(decodeCursor(position, cursor))})`);
+  const rows = await db.report(
+    query
+      .orderBy('trashed_at', 'desc')
+      .orderBy('files.id', 'desc')
+      .limit(limit + 1),
+  );
+  const last = rows.length > limit && rows[limit - 1];
+  return {
+    items: rows.slice(0, limit).map((row) => ({
+      assetId: row.id,
+      bucketId: row.bucket_id,
+      bucketName: row.bucket_name,
+      key: row.key,
+      name: row.name,
+      size: row.byte_size,
+      contentType: row.mime,
+      trashedAt: formatTimestamp(row.trashed_at),
+      expiresAt: formatTimestamp(row.trashed_at + trashLife),
+    })),
+    nextCursor: last ? encodeCursor([last.trashed_at, last.id]) : null,
+  };
+}
+
+async function lockTrashed(tx: Tx, workspaceId: string, assetId: string): Promise<FileRow> {
+  await lockWorkspace(tx, workspaceId);
+  const file = await tx
+    .selectFrom('files')
+    .selectAll()
+    .where('id', '=', assetId.toLowerCase())
+    .where('trashed_at', 'is not', null)
+    .executeTakeFirst();
+  return requireOwn(file ?? fail(404, 'Not in the trash'), workspaceId);
+}
+
+export function restoreFile(services: Services, by: Acting, assetId: string, toKey?: string): Promise<FileRow> {
+  return services.db.write(async (tx) => {
+    const file = await lockTrashed(tx, by.workspaceId, assetId);
+    const key = toKey ?? file.key;
+    await requireDestination(tx, await getBucket(tx, by.workspaceId, file.bucket_id), file, key);
+    const restored = await placeFile(tx, file, key, services.clock.now());
+    await recordAudit(services, tx, by, {
+      action: 'trash.restore',
+      asset: restored,
+      metadata: { bucketId: file.bucket_id, key },
+    });
+    return restored;
+  });
+}
+
+export function deleteFromTrash(services: Services, by: Acting, assetId: string): Promise<void> {
+  return services.db.write(async (tx) => {
+    const file = await lockTrashed(tx, by.workspaceId, assetId);
+    await tx.deleteFrom('files').where('id', '=', file.id).execute();
+    await recordAudit(services, tx, by, {
+      action: 'trash.delete',
+      asset: file,
+      metadata: { bucketId: file.bucket_id, key: file.key },
+    });
+  });
+}
+
+const trashedBy = (db: Reader, instant: number) =>
+  db.selectFrom('files').select('id').where('trashed_at', '<=', instant);
+
+/** Resolves with the number of files. What is trashed while it runs stays. */
+export async function emptyTrash(services: Services, by: Acting, bucketId?: string): Promise<number> {
+  const { db, clock } = services;
+  const bucket = bucketId ? await getBucket(db.read, by.workspaceId, bucketId) : undefined;
+  const own = trashedBy(db.read, clock.now()).where('workspace_id', '=', by.workspaceId);
+  const some = (bucket ? own.where('bucket_id', '=', bucket.id) : own).limit(stepSize);
+  await db.write((tx) => recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) }));
+  let total = 0;
+  for (let deleted = stepSize; deleted === stepSize; total += deleted) {
+    deleted = await db.write(async (tx) => {
+      await lockWorkspace(tx, by.workspaceId);
+      return Number((await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst()).numDeletedRows);
+    });
+  }
+  return total;
+}
+
+export const expireTrash = ({ db, clock }: Services): Chore => ({
+  name: 'expire-trash',
+  every: hour,
+  run: (signal) =>
+    db.writeInSteps(async (tx) => {
+      const cutOff = clock.now() - trashLife;
+      // The second condition spares a file that PostgreSQL sees restored while it waits for the row.
+      const expired = tx
+        .deleteFrom('files')
+        .where('id', 'in', trashedBy(tx, cutOff).limit(stepSize))
+        .where('trashed_at', '<=', cutOff);
+      return (await expired.executeTakeFirst()).numDeletedRows > 0n;
+    }, signal),
+});

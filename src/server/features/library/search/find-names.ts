@@ -1,0 +1,80 @@
+import type { SearchResult } from '../../../../contract/search.js';
+import { type Database, startsWith } from '../../../platform/db/index.js';
+import { effectiveVisibility } from '../files/index.js';
+import { fold } from './fold.js';
+import { hasTrigrams, inScope, matching, type Wanted } from './matching.js';
+
+/** Of the files that only contain the query, this many are ranked, the most recently named first. */
+const mostCandidates = 300;
+
+/** Exact names, then names that start with the needle, then names that hold it, then paths and slugs that do. */
+export async function findNames(db: Database, wanted: Wanted): Promise<SearchResult[]> {
+  const found = [...(wanted.bucketId ? [] : await findBuckets(db, wanted)), ...(await findFiles(db, wanted))];
+  const rank = (name: string) =>
+    name === wanted.needle ? 0 : name.startsWith(wanted.needle) ? 1 : name.includes(wanted.needle) ? 2 : 3;
+  return found
+    .map((result) => ({ result, rank: rank(fold(result.name)) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, wanted.limit)
+    .map(({ result }) => result);
+}
+
+async function findBuckets(db: Database, { workspaceId, needle }: Wanted): Promise<SearchResult[]> {
+  const buckets = await db.report(
+    db.read
+      .selectFrom('buckets')
+      .select(['id', 'name', 'slug'])
+      .where('workspace_id', '=', workspaceId)
+      .where('deleted_at', 'is', null)
+      .orderBy('name'),
+  );
+  return buckets
+    .filter(({ name, slug }) => [name, slug ?? ''].some((text) => fold(text).includes(needle)))
+    .map(({ id, name, slug }) => ({ type: 'bucket', bucketId: id, name, slug }));
+}
+
+async function findFiles(db: Database, wanted: Wanted): Promise<SearchResult[]> {
+  const { needle, limit } = wanted;
+  // In the order of the index, an exact name comes before every name that starts with it.
+  const byName = db.read
+    .selectFrom('search_files as hit')
+    .select('hit.id')
+    .where(inScope(wanted))
+    .where(startsWith('hit.folded_name', needle));
+  const hits = await db.report(byName.orderBy('hit.folded_name').limit(limit));
+  if (hits.length < limit) {
+    const anywhere = db.read.selectFrom(await matching(db, 'search_files', ['id'], wanted)).select('hit.id');
+    hits.push(
+      ...(await db.report(
+        (hasTrigrams(needle) ? anywhere.orderBy('recency', 'desc') : anywhere).limit(mostCandidates),
+      )),
+    );
+  }
+  if (hits.length === 0) return [];
+
+  const files = await db.report(
+    db.read
+      .selectFrom('search_files')
+      .innerJoin('files', 'files.id', 'search_files.file_id')
+      .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
+      .select(['files.id', 'files.bucket_id', 'files.name', 'parent', 'key', 'visibility', 'is_private'])
+      .where(
+        'search_files.id',
+        'in',
+        hits.map((hit) => hit.id),
+      )
+      .where('trashed_at', 'is', null)
+      .where('buckets.deleted_at', 'is', null)
+      .orderBy('folded_name')
+      .orderBy('key'),
+  );
+  return files.map((file) => ({
+    type: 'object',
+    assetId: file.id,
+    bucketId: file.bucket_id,
+    name: file.name,
+    path: file.parent,
+    key: file.key,
+    visibility: effectiveVisibility(file.visibility, file.is_private),
+  }));
+}

@@ -1,0 +1,91 @@
+import { sql } from 'kysely';
+import type { SearchQuery, SearchResult } from '../../../../contract/search.js';
+import { formatTimestamp } from '../../../../contract/time.js';
+import { fail } from '../../../http/errors.js';
+import type { Database } from '../../../platform/db/index.js';
+import type { Services } from '../../feature.js';
+import { getBucket } from '../buckets/index.js';
+import { findNames } from './find-names.js';
+import { fold } from './fold.js';
+import { catchUp } from './index-changes.js';
+import { matching, positionOf, type Wanted } from './matching.js';
+
+/** Characters on each side of a match. */
+const snippetContext = 80;
+
+export async function searchWorkspace(
+  services: Services,
+  workspaceId: string,
+  { q, scope, bucket_id, limit }: SearchQuery,
+): Promise<SearchResult[]> {
+  const { db } = services;
+  const bucket =
+    scope === 'bucket'
+      ? await getBucket(db.read, workspaceId, bucket_id || fail(400, 'bucket_id is required when scope=bucket'))
+      : undefined;
+  const needle = fold(q).trim();
+  if (needle === '') return [];
+  // Reading must go on when writing cannot, as on a full disk.
+  await catchUp(services).catch((error) => services.log.warn({ err: error }, 'cannot update the search index'));
+
+  const results: SearchResult[] = [];
+  for (const find of bucket ? [findNames, findText] : [findNames, findText, findEvents]) {
+    if (results.length === limit) break;
+    results.push(...(await find(db, { needle, workspaceId, bucketId: bucket?.id, limit: limit - results.length })));
+  }
+  return results;
+}
+
+/** In current revisions that may be served. */
+async function findText(db: Database, given: Wanted): Promise<SearchResult[]> {
+  const wanted = { ...given, needle: given.needle.replace(/\s+/g, ' ') };
+  const position = positionOf(db.read, wanted.needle);
+  const context = sql.lit(snippetContext);
+  const start = sql`case when ${position} > ${context} then ${position} - ${context} else 1 end`;
+  const snippet = sql<string>`substr(hit.text, ${start}, ${sql.lit([...wanted.needle].length + 2 * snippetContext)})`;
+  const rows = await db.report(
+    db.read
+      .selectFrom(await matching(db, 'search_texts', ['revision_id', 'text', 'folded'], wanted))
+      .innerJoin('revisions', 'revisions.id', 'hit.revision_id')
+      .innerJoin('files', 'files.id', 'revisions.file_id')
+      .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
+      .select(['files.id', 'files.bucket_id', 'files.name', 'parent', 'key', 'number', snippet.as('snippet')])
+      .whereRef('number', '=', 'current_number')
+      .where((eb) => eb('scan_status', 'is', null).or('scan_status', '=', 'clean'))
+      .where('trashed_at', 'is', null)
+      .where('buckets.deleted_at', 'is', null)
+      .orderBy('recency', 'desc')
+      .limit(wanted.limit),
+  );
+  return rows.map((row) => ({
+    type: 'content',
+    assetId: row.id,
+    bucketId: row.bucket_id,
+    name: row.name,
+    path: row.parent,
+    key: row.key,
+    version: row.number,
+    snippet: row.snippet.trim(),
+  }));
+}
+
+/** Newest first. Only activity on files and buckets is indexed, since `assets:read` is all that a search needs. */
+async function findEvents(db: Database, wanted: Wanted): Promise<SearchResult[]> {
+  const rows = await db.report(
+    db.read
+      .selectFrom(await matching(db, 'search_events', ['entry_id'], wanted))
+      .innerJoin('audit_entries', 'audit_entries.id', 'hit.entry_id')
+      .select(['audit_entries.id', 'action', 'asset_id', 'asset_name', 'created_at'])
+      .$narrowType<{ asset_id: string; asset_name: string }>()
+      .orderBy('recency', 'desc')
+      .limit(wanted.limit),
+  );
+  return rows.map((row) => ({
+    type: 'event',
+    id: row.id,
+    action: row.action,
+    assetId: row.asset_id,
+    name: row.asset_name,
+    createdAt: formatTimestamp(row.created_at),
+  }));
+}

@@ -1,0 +1,69 @@
+import type { Readable } from 'node:stream';
+import { DataStore, Upload } from '@tus/server';
+import { fail } from '../../../http/errors.js';
+import type { Services } from '../../feature.js';
+import { lockSession, releaseSlot, takesBytes, updateSession } from '../uploads/index.js';
+import { findUpload } from './find-upload.js';
+import { appendPieces, joinPieces, lastPiece } from './pieces.js';
+
+/** Ends quietly where the connection was cut, so that what did arrive is kept. */
+async function* untilCut(stream: Readable): AsyncIterable<Buffer> {
+  try {
+    yield* stream;
+  } catch (error) {
+    // The protocol's own refusals, such as a body longer than the upload, carry a status.
+    if ('status_code' in (error as object)) throw error;
+  }
+}
+
+const completed = () => fail(409, 'The upload has been completed');
+
+/** Keeps all state in the database and the blob store, so that any node can take the next request. */
+export class PieceStore extends DataStore {
+  override extensions = ['termination'];
+  readonly #joining = new Map<string, Promise<void>>();
+
+  constructor(private readonly services: Services) {
+    super();
+  }
+
+  /** An upload is reported whole only when it can be completed. That also mends a crash after its last piece. */
+  override async getUpload(token: string): Promise<Upload> {
+    const { size, slot, session } = await findUpload(this.services, token);
+    const offset = slot && !slot.blob_id ? (await lastPiece(this.services.db.read, slot.id)).end_offset : size;
+    if (slot && offset === size) {
+      if (!slot.blob_id) await this.#join(slot.id);
+      if (session?.status === 'created') await this.#changeSession(session, 'uploaded');
+    }
+    return new Upload({ id: token, size, offset });
+  }
+
+  override async write(stream: Readable, token: string, offset: number): Promise<number> {
+    const { size, slot } = await findUpload(this.services, token);
+    if (offset === size) return size;
+    return appendPieces(this.services, slot ?? completed(), offset, untilCut(stream));
+  }
+
+  override async remove(token: string): Promise<void> {
+    const { slot, session } = await findUpload(this.services, token);
+    if (!session) await this.services.db.write((tx) => releaseSlot(tx, slot?.id ?? null));
+    else if (!(await this.#changeSession(session, 'cancelled'))) completed();
+  }
+
+  /** A client that a proxy timed out asks again, and must wait for the copy under way, not start another. */
+  #join(slotId: string): Promise<void> {
+    const joining =
+      this.#joining.get(slotId) ?? joinPieces(this.services, slotId).finally(() => this.#joining.delete(slotId));
+    this.#joining.set(slotId, joining);
+    return joining;
+  }
+
+  /** False if the session has moved on. */
+  #changeSession(session: { id: string; workspace_id: string }, status: 'uploaded' | 'cancelled'): Promise<boolean> {
+    return this.services.db.write(async (tx) => {
+      const latest = await lockSession(tx, session.workspace_id, session.id);
+      if (takesBytes(latest.status)) await updateSession(this.services, tx, latest, { status });
+      return takesBytes(latest.status);
+    });
+  }
+}

@@ -1,0 +1,16 @@
+import type { Feature, Services } from '../../feature.js';
+import { deliveryObservers } from '../delivery/index.js';
+import { analyticsRoutes } from './routes.js';
+import { TrafficCounter } from './traffic-counter.js';
+import { clearRollups, pruneRollups } from './windows.js';
+
+export function analytics(services: Services): Feature {
+  const counter = new TrafficCounter(services);
+  deliveryObservers(services).push((delivered) => counter.count(delivered));
+  return {
+    routes: analyticsRoutes(services),
+    flush: () => counter.flush(),
+    chores: [pruneRollups(services)],
+    listeners: [clearRollups],
+  };
+}

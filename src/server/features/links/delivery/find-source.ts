@@ -1,0 +1,67 @@
+import { sql } from 'kysely';
+import { fail } from '../../../http/errors.js';
+import type { BlobRef } from '../../../platform/blobs/index.js';
+import { prepared, type Reader } from '../../../platform/db/index.js';
+import { isClean } from '../../library/files/index.js';
+
+const select = prepared((db, { assetId, version }: { assetId: string; version: number | undefined }) =>
+  db
+    .selectFrom('files')
+    .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
+    .innerJoin('workspaces', 'workspaces.id', 'files.workspace_id')
+    .leftJoin('revisions', (join) =>
+      join
+        .onRef('revisions.file_id', '=', 'files.id')
+        .on('revisions.number', '=', sql<number>`coalesce(${version}, files.current_number)`),
+    )
+    .leftJoin('blobs', 'blobs.id', 'revisions.blob_id')
+    .select(['files.id as file_id', 'files.workspace_id', 'files.bucket_id', 'files.name', 'files.visibility'])
+    .select(['files.validator_at', 'files.current_number', 'files.fallback_number', 'files.focal_x', 'files.focal_y'])
+    .select(['buckets.is_private', 'buckets.settings as bucket_settings', 'workspaces.settings as workspace_settings'])
+    .select(['revisions.id as revision_id', 'revisions.mime', 'revisions.filename', 'revisions.metadata'])
+    .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at'])
+    .select(['blobs.id as blob_id', 'blobs.size', 'blobs.sha256', 'blobs.wrapped_key'])
+    .where('files.id', '=', assetId)
+    .where('files.trashed_at', 'is', null)
+    .where('buckets.deleted_at', 'is', null)
+    .where('workspaces.deleted_at', 'is', null),
+);
+
+export type Found = Awaited<ReturnType<typeof select>>[number];
+type RevisionColumns = 'revision_id' | 'mime' | 'metadata' | 'created_at' | 'blob_id' | 'size' | 'sha256';
+
+/** A file with the revision that a link asks for. */
+export type Source = Found & { [Column in RevisionColumns]: NonNullable<Found[Column]> };
+
+/** Everything that delivery needs, in one query. A file without that revision is still found. */
+export async function findSource(db: Reader, assetId: string, version: number | undefined): Promise<Found | undefined> {
+  return (await select(db, { assetId, version }))[0];
+}
+
+/** Refuses a revision that is missing, or not known to be clean. */
+export function requireServable(found: Found): Source {
+  if (found.revision_id === null) fail(404, 'Revision not found');
+  if (found.scan_status === 'infected') fail(403, 'Blocked: infected');
+  return isClean(found.scan_status) ? (found as Source) : fail(423, 'Scanning');
+}
+
+export const blobOf = ({ blob_id, size, wrapped_key, sha256 }: Source): BlobRef & { sha256: string } => ({
+  id: blob_id,
+  size,
+  wrapped_key,
+  sha256,
+});
+
+const selectByPath = prepared((db, { slug, key }: { slug: string; key: string }) =>
+  db
+    .selectFrom('buckets')
+    .innerJoin('files', 'files.bucket_id', 'buckets.id')
+    .select(['files.id', 'buckets.settings'])
+    .where('buckets.slug', '=', slug)
+    .where('files.key', '=', key)
+    .where('files.trashed_at', 'is', null),
+);
+
+export async function findByPath(db: Reader, slug: string, key: string) {
+  return (await selectByPath(db, { slug, key }))[0];
+}

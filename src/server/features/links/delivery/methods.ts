@@ -1,0 +1,18 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { ApiError } from '../../../http/errors.js';
+import { requestIdOf } from '../../../http/request-id.js';
+
+const allow = 'GET, HEAD, OPTIONS';
+const preflight = {
+  'Access-Control-Allow-Origin': '*',
+  'Access-Control-Allow-Methods': allow,
+  'Access-Control-Allow-Headers': '*',
+  'Access-Control-Max-Age': '7200',
+};
+
+export const wantsBytes = ({ method }: IncomingMessage): boolean => method === 'GET' || method === 'HEAD';
+
+export function answerOtherMethod(request: IncomingMessage, response: ServerResponse): void {
+  if (request.method !== 'OPTIONS') throw new ApiError(405, 'Method Not Allowed', { Allow: allow });
+  response.writeHead(204, { ...preflight, 'X-Request-Id': requestIdOf(request) }).end();
+}

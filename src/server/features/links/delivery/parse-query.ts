@@ -1,0 +1,38 @@
+import type { ImageParameters } from '../../../../contract/delivery.js';
+import { fail } from '../../../http/errors.js';
+import { parseBoolean, parseImageParameters } from './image-parameters.js';
+import { isPassing, mayRepeat } from './link-key.js';
+
+export interface DeliveryQuery {
+  /** A pinned revision. */
+  version: number | undefined;
+  image: ImageParameters;
+  preset: string | undefined;
+  showcase: boolean;
+  download: boolean;
+}
+
+const linkNames = new Set(['v', 'preset', 'showcase', 'download']);
+
+export function parseDeliveryQuery(search: string): DeliveryQuery {
+  const params = new URLSearchParams(search);
+  const repeated = [...params.keys()].find((name) => !mayRepeat(name) && params.getAll(name).length > 1);
+  if (repeated !== undefined) fail(400, `Duplicate param: ${repeated}`);
+  const image = parseImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isPassing(name)));
+
+  const flag = (name: string) => params.has(name) && parseBoolean(params.get(name) || 'true', name);
+  const [version, preset, showcase] = [params.get('v'), params.get('preset') ?? undefined, flag('showcase')];
+  const hasImageParameters = Object.keys(image).length > 0;
+  if (version !== null && !/^-?\d{1,15}$/.test(version)) fail(400, 'v must be a whole number');
+  if (preset !== undefined && hasImageParameters) fail(400, 'preset cannot be combined with other image parameters');
+  if (showcase && (preset !== undefined || hasImageParameters)) {
+    fail(400, 'showcase cannot be combined with image parameters');
+  }
+  return {
+    version: version === null ? undefined : Number(version),
+    image,
+    preset,
+    showcase,
+    download: flag('download'),
+  };
+}

@@ -1,0 +1,30 @@
+import { setImmediate } from 'node:timers/promises';
+import { type Acting, recordAudit } from '../../core/events/index.js';
+import { lockWorkspace } from '../../core/workspaces/index.js';
+import type { Services } from '../../feature.js';
+import { getAsset } from '../signed-links/index.js';
+
+const filesPerStep = 20;
+
+/** Forgets the variants of every revision of a file, or of every file in a bucket. */
+export async function purgeVariants(services: Services, by: Acting, assetId: string): Promise<void> {
+  const { db } = services;
+  const asset = await getAsset(db.read, by.workspaceId, assetId);
+  const withVariants = db.read
+    .selectFrom('variants')
+    .innerJoin('files', 'files.id', 'variants.file_id')
+    .select('file_id')
+    .distinct()
+    .where('variants.workspace_id', '=', by.workspaceId)
+    .where(asset.kind === 'file' ? 'variants.file_id' : 'files.bucket_id', '=', asset.id);
+  const files = await (asset.kind === 'file' ? withVariants.execute() : db.report(withVariants));
+  while (files.length > 0) {
+    const ids = files.splice(-filesPerStep).map((file) => file.file_id);
+    await db.write(async (tx) => {
+      await lockWorkspace(tx, by.workspaceId);
+      await tx.deleteFrom('variants').where('workspace_id', '=', by.workspaceId).where('file_id', 'in', ids).execute();
+    });
+    await setImmediate();
+  }
+  await db.write((tx) => recordAudit(services, tx, by, { action: 'asset.purge', asset }));
+}

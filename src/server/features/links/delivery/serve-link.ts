@@ -1,0 +1,81 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { ApiError, fail } from '../../../http/errors.js';
+import { sendError } from '../../../http/respond.js';
+import type { Mount } from '../../../http/route.js';
+import { sendRepresentation } from '../../../http/send-bytes.js';
+import { FreshCache } from '../../../platform/db/index.js';
+import { deliveryGate } from '../../core/access/index.js';
+import { deliveryMeter } from '../../core/plans/index.js';
+import type { Services } from '../../feature.js';
+import { tokenOpens } from '../signed-links/index.js';
+import { linkKey, tokenOf } from './link-key.js';
+import { answerOtherMethod, wantsBytes } from './methods.js';
+import { type Delivered, deliveryObservers } from './observe.js';
+import { type Missing, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
+import { Showcase } from './showcase.js';
+
+const notFound = () => new ApiError(404, 'Asset not found');
+
+/** The hot path. A warm request for a small public file meets no promise, no query and no file. */
+export function serveLinks(services: Services): Mount[] {
+  const resolutions = new FreshCache(services.db, (key) => resolveLink(services, key));
+  const [gate, meter, observers] = [deliveryGate(services), deliveryMeter(services), deliveryObservers(services)];
+
+  async function requireToken(request: IncomingMessage, resolution: Resolution): Promise<void> {
+    const token = tokenOf(request);
+    if (!token || !(await tokenOpens(services, token, resolution))) fail(403, 'Forbidden');
+  }
+
+  function deliver(response: ServerResponse, resolution: Resolution, tally: Delivered): Promise<void> | undefined {
+    const { req: request } = response;
+    const count = (sent: number) => {
+      tally.bytes += sent;
+      meter.add(resolution.workspaceId, sent);
+    };
+    const send = (outcome: Outcome): Promise<void> | undefined => {
+      if (outcome instanceof ApiError) throw outcome;
+      if (outcome instanceof Showcase) {
+        return void outcome.send(response, resolution.needsToken ? tokenOf(request) : undefined);
+      }
+      // Of the requests that shared a render, the first is charged with it.
+      tally.rendered = outcome.rendered;
+      outcome.rendered = false;
+      return sendRepresentation(services.blobs, response, outcome, count);
+    };
+    const proceed = (refusal: ApiError | undefined): Promise<void> | undefined => {
+      if (refusal) throw refusal;
+      if (resolution.needsToken) return requireToken(request, resolution).then(resolution.prepare).then(send);
+      return resolution.outcome ? send(resolution.outcome) : resolution.prepare().then(send);
+    };
+    const verdict = gate.checkVisitor(request, resolution.workspaceId);
+    return verdict instanceof Promise ? verdict.then(proceed) : proceed(verdict);
+  }
+
+  function answer(response: ServerResponse, began: number, subject: Resolution | Missing | undefined) {
+    if (!subject) throw notFound();
+    const tally = { request: response.req, subject, status: 0, bytes: 0, rendered: false, milliseconds: 0 };
+    const finish = (error?: unknown) => {
+      if (error) sendError(services.log, response, error);
+      tally.status = response.statusCode;
+      tally.milliseconds = performance.now() - began;
+      for (const observe of observers) observe(tally);
+    };
+    if (subject.workspaceId === null) return finish(notFound());
+    let sending: Promise<void> | undefined;
+    try {
+      sending = deliver(response, subject, tally);
+    } catch (error) {
+      return finish(error);
+    }
+    return sending ? sending.then(finish, finish) : finish();
+  }
+
+  const handle: Mount['handle'] = (request, response) => {
+    if (!wantsBytes(request)) return answerOtherMethod(request, response);
+    const began = performance.now();
+    const resolution = resolutions.get(linkKey(request));
+    if (resolution instanceof Promise) return resolution.then((found) => answer(response, began, found));
+    return answer(response, began, resolution);
+  };
+  return ['/a/', '/b/'].map((prefix) => ({ origin: 'delivery', prefix, handle }));
+}

@@ -1,0 +1,88 @@
+import type { Registry } from 'prom-client';
+import { apiAnswers } from '../../../http/api.js';
+import { total } from '../../../platform/db/index.js';
+import type { Services } from '../../feature.js';
+import { deliveryObservers } from '../../links/delivery/index.js';
+
+const bucketSeconds = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30];
+
+/** Delivery is counted in plain numbers and handed to the library at a scrape, which keeps it off the hot path. */
+export class Metrics {
+  readonly #byStatus = new Float64Array(600);
+  /** The last is for anything slower. */
+  readonly #byDuration = new Float64Array(bucketSeconds.length + 1);
+  readonly #sums = { bytes: 0, seconds: 0, renders: 0 };
+  #process: Registry | undefined;
+
+  constructor(private readonly services: Services) {
+    deliveryObservers(services).push(({ status, bytes, milliseconds, rendered }) => {
+      const seconds = milliseconds / 1000;
+      let bucket = 0;
+      while (seconds > (bucketSeconds[bucket] ?? seconds)) bucket++;
+      (this.#byStatus[status] as number)++;
+      (this.#byDuration[bucket] as number)++;
+      this.#sums.bytes += bytes;
+      this.#sums.seconds += seconds;
+      if (rendered) this.#sums.renders++;
+    });
+  }
+
+  async scrape(): Promise<{ type: string; text: string }> {
+    const { Counter, Gauge, Registry, collectDefaultMetrics } = await import('prom-client');
+    if (!this.#process) {
+      this.#process = new Registry();
+      collectDefaultMetrics({ register: this.#process });
+    }
+    const registers = [new Registry()];
+    const named = (name: string, help: string, ...labelNames: string[]) => ({
+      name: `holdfast_${name}`,
+      help,
+      labelNames,
+      registers,
+    });
+
+    const deliveries = new Counter(named('delivery_requests_total', 'Requests for file links.', 'status'));
+    for (const [status, count] of this.#byStatus.entries()) if (count > 0) deliveries.inc({ status }, count);
+    new Counter(named('delivery_bytes_total', 'Bytes of files sent through links.')).inc(this.#sums.bytes);
+    new Counter(named('delivery_renders_total', 'Variants made.')).inc(this.#sums.renders);
+    const answers = new Counter(named('api_requests_total', 'Requests to the API.', 'method', 'route', 'status'));
+    for (const [labels, count] of apiAnswers) answers.labels(...labels.split(' ')).inc(count);
+
+    const { jobs, stored, free } = await this.#readState();
+    const backlog = new Gauge(named('jobs', 'Background jobs of the whole install.', 'type', 'status'));
+    for (const { count, ...labels } of jobs) backlog.set(labels, count);
+    new Gauge(named('stored_bytes', 'The size of all revisions of the whole install.')).set(stored);
+    if (Number.isFinite(free)) new Gauge(named('store_free_bytes', 'Free space in the blob store.')).set(free);
+
+    const all = Registry.merge([this.#process, ...registers]);
+    return { type: all.contentType, text: (await all.metrics()) + this.#durations() };
+  }
+
+  async #readState() {
+    const { db, blobs } = this.services;
+    const jobs = await db.report(
+      db.read
+        .selectFrom('jobs')
+        .select((eb) => ['type', 'status', eb.fn.countAll<number>().as('count')])
+        .where('status', '!=', 'done')
+        .groupBy(['type', 'status']),
+    );
+    const { stored } = await db.read
+      .selectFrom('workspaces')
+      .select(total('used_bytes').as('stored'))
+      .executeTakeFirstOrThrow();
+    return { jobs, stored, free: await blobs.store.freeBytes() };
+  }
+
+  /** The library's histogram takes single observations only. */
+  #durations(): string {
+    const name = 'holdfast_delivery_duration_seconds';
+    let count = 0;
+    const buckets = [...bucketSeconds, '+Inf'].map((bound, index) => {
+      count += this.#byDuration[index] as number;
+      return `${name}_bucket{le="${bound}"} ${count}`;
+    });
+    const head = [`# HELP ${name} Time to the last byte.`, `# TYPE ${name} histogram`];
+    return ['', ...head, ...buckets, `${name}_sum ${this.#sums.seconds}`, `${name}_count ${count}`, ''].join('\n');
+  }
+}

@@ -1,0 +1,53 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import type { Sharp } from 'sharp';
+import type { ConversionOptions } from '../../../../contract/conversions.js';
+import { errorMessage } from '../../errors.js';
+import { decodeImage, ImageError } from '../../images/index.js';
+import { ConversionError, unreadable } from '../conversion-error.js';
+import { obey } from './child.js';
+import { encodeImage } from './encode-image.js';
+
+const maxPixels = 100_000_000;
+const maxIconSide = 256;
+
+function flatten(image: Sharp, background: string): void {
+  try {
+    image.flatten({ background: /^([0-9a-f]{3}){1,2}$/i.test(background) ? `#${background}` : background });
+  } catch {
+    throw new ConversionError('invalid_option', `The background "${background}" is not a colour, such as #ffffff`);
+  }
+}
+
+/** The picture fits inside the box that was asked for, and keeps its shape. */
+function scaleFor(size: { width: number; height: number }, { width, height }: ConversionOptions, isIcon: boolean) {
+  const asked = Math.min((width ?? Infinity) / size.width, (height ?? Infinity) / size.height);
+  return Math.min(
+    Number.isFinite(asked) ? asked : 1,
+    isIcon ? maxIconSide / Math.max(size.width, size.height) : Infinity,
+  );
+}
+
+await obey(async ({ input, inputFormat, output, outputFormat, options }) => {
+  try {
+    const animated = outputFormat === 'gif' || outputFormat === 'webp';
+    const { image, header, frames } = await decodeImage(await readFile(input), { animated });
+    // The job's own limit on time holds in its place.
+    image.timeout({ seconds: 0 });
+    const scale = scaleFor(header, options, outputFormat === 'ico');
+    const scaled = (side: number) => Math.max(1, Math.round(side * scale));
+    const [width, height] = [scaled(header.width), scaled(header.height)];
+    if (width * height * frames > maxPixels) {
+      throw new ConversionError('output_limit', `${width}x${height} pixels is over ${maxPixels / 1e6} megapixels`);
+    }
+    if (scale !== 1) image.resize(width, height, { fit: 'fill' });
+    const background = options.background === 'transparent' ? undefined : options.background;
+    if (background || outputFormat === 'jpg' || outputFormat === 'bmp') flatten(image, background || 'white');
+    await writeFile(output, await encodeImage(image, outputFormat, options));
+  } catch (error) {
+    if (error instanceof ConversionError || /out of memory/i.test(errorMessage(error))) throw error;
+    const [cause = ''] = errorMessage(error).split('\n');
+    if (/megapixels|too large for/.test(cause)) throw new ConversionError('input_limit', cause);
+    if (/unsupported image format/.test(cause)) throw unreadable(inputFormat);
+    throw error instanceof ImageError ? new ConversionError('invalid_input', cause) : unreadable(inputFormat, cause);
+  }
+});

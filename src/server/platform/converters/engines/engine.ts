@@ -1,0 +1,61 @@
+import type { ConversionOptions } from '../../../../contract/conversions.js';
+import { findProgram, type RunOptions, runScript } from '../../sandbox/index.js';
+import { ConversionError, unreadable } from '../conversion-error.js';
+
+/** What to convert. File names are relative to the job's folder. */
+export interface Order {
+  input: string;
+  inputFormat: string;
+  output: string;
+  outputFormat: string;
+  options: ConversionOptions;
+  /** The source's name without its extension. */
+  title: string;
+}
+
+export interface Task extends Order {
+  run: RunOptions;
+  maxVideo: { seconds: number; width: number; height: number };
+  /** Takes the share of the work that is done, from 0 to 1. */
+  report(share: number): void;
+}
+
+/** Something that must be installed. */
+export interface Need {
+  /** Its name in Debian and Ubuntu. */
+  packageName: string;
+  isMet(): boolean | Promise<boolean>;
+  /** Only these outputs need it. */
+  outputs?: string[];
+}
+
+export interface Engine {
+  name: string;
+  /** Empty for an engine that is part of this package. */
+  needs: Need[];
+  /** Writes `task.output`, or throws `ConversionError`. */
+  convert(task: Task): Promise<void>;
+}
+
+export const needProgram = (program: string, packageName: string): Need => ({
+  packageName,
+  isMet: () => findProgram(program) !== undefined,
+});
+
+/** The exit code of a child that printed a `ConversionError`. */
+export const refusedExit = 3;
+
+/** Runs a module of `children/`, which parse users' files where they cannot stall or crash the server. */
+export async function runChild(name: string, task: Task, changes: Partial<Order> = {}): Promise<void> {
+  const { input, inputFormat, output, outputFormat, options, title } = task;
+  const order: Order = { input, inputFormat, output, outputFormat, options, title, ...changes };
+  const script = new URL(`../children/${name}.js`, import.meta.url);
+  const { exitCode, stdout, stderr } = await runScript(script, [JSON.stringify(order)], task.run);
+  if (exitCode === refusedExit) {
+    const { code, message } = JSON.parse(lastLine(stdout));
+    throw new ConversionError(code, message);
+  }
+  if (exitCode !== 0) throw Object.assign(unreadable(inputFormat), { cause: stderr });
+}
+
+export const lastLine = (text: string): string => text.trim().split('\n').at(-1)?.trim().slice(0, 1000) ?? '';

@@ -1,0 +1,75 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { lstat, mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, join, parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { findProgram, pathForChild, runProgram } from '../../sandbox/index.js';
+import { unreadable } from '../conversion-error.js';
+import type { Need, Task } from './engine.js';
+
+/** Left to guess, LibreOffice reads anything at all as plain text. */
+const readers = {
+  doc: 'MS Word 97',
+  docx: 'MS Word 2007 XML',
+  odt: 'writer8',
+  rtf: 'Rich Text Format',
+  txt: 'Text (encoded):UTF8',
+  html: 'HTML (StarWriter)',
+  xls: 'MS Excel 97',
+  xlsx: 'Calc MS Excel 2007 XML',
+  ods: 'calc8',
+  fods: 'OpenDocument Spreadsheet Flat XML',
+  htmlTable: 'calc_HTML_WebQuery',
+  ppt: 'MS PowerPoint 97',
+  pptx: 'Impress MS PowerPoint 2007 XML',
+  odp: 'impress8',
+};
+export type OfficeFormat = keyof typeof readers;
+
+const writers: Record<string, string> = {
+  ...readers,
+  html: 'HTML (StarWriter):EmbedImages',
+  csv: 'Text - txt - csv (StarCalc):44,34,76,1',
+};
+
+const setting = (path: string, name: string, value: string | number) =>
+  `<item oor:path="/org.openoffice.Office.${path}"><prop oor:name="${name}"><value>${value}</value></prop></item>`;
+
+const profile = `<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">
+${setting('Common/Security/Scripting', 'DisableMacrosExecution', 'true')}
+${setting('Common/Security/Scripting', 'BlockUntrustedRefererLinks', 'true')}
+</oor:items>`;
+
+/** Distributions package Writer, Calc and Impress apart, and each brings a file of settings. */
+export const needOffice = (part: 'writer' | 'calc' | 'impress'): Need => ({
+  packageName: `libreoffice-${part}-nogui`,
+  isMet() {
+    const program = findProgram('soffice');
+    const registry = program && join(dirname(realpathSync(program)), '../share/registry');
+    return !!registry && (!existsSync(registry) || existsSync(join(registry, `${part}.xcd`)));
+  },
+});
+
+/** Converts `task.input`, read as `format`. The profile lies in the job's own folder, so jobs never meet. */
+export async function runOffice(task: Task, format: OfficeFormat): Promise<void> {
+  const { input, output, outputFormat, run } = task;
+  const profileFolder = run.folder.file('profile/user');
+  await mkdir(profileFolder, { recursive: true });
+  await writeFile(join(profileFolder, 'registrymodifications.xcu'), profile, { flag: 'wx' });
+  const target = outputFormat === 'pdf' ? 'pdf' : `${outputFormat}:${writers[outputFormat]}`;
+  const { stderr } = await runProgram(
+    'soffice',
+    [
+      `-env:UserInstallation=${pathToFileURL(await pathForChild(run.folder, 'profile'))}`,
+      ...['--headless', '--norestore', `--infilter=${readers[format]}`],
+      ...['--convert-to', target, '--outdir', '.', input],
+    ],
+    run,
+  );
+  if (/cannot be started/.test(stderr)) throw new Error(`LibreOffice does not start: ${stderr}`);
+  // It exits with 0 even if it could not read the file.
+  const written = run.folder.file(`${parse(input).name}.${outputFormat}`);
+  if (!(await lstat(written).catch(() => undefined))) {
+    throw Object.assign(unreadable(task.inputFormat, 'it is damaged or protected by a password'), { cause: stderr });
+  }
+  await rename(written, run.folder.file(output));
+}
