@@ -1,6 +1,9 @@
-const core = ['accounts', 'workspaces', 'api-keys', 'plans', 'events', 'access'];
-const content = ['buckets', 'files', 'uploads', 'scanning', 'signed-links', 'delivery'];
-const features = (names) => `^src/server/features/(${names.join('|')})/`;
+/** The areas of src/server/features. Each may import from itself and from those before it. */
+const areas = ['core', 'alerts', 'library', 'links', 's3', 'conversions', 'imports', 'intake', 'sharing', 'operator'];
+const features = '^src/server/features';
+/** A feature is a folder in an area. The areas `s3` and `conversions` are one feature each. */
+const featureFolder = `${features}/(s3|conversions|(?!s3/|conversions/)[^/]+/[^/]+)/`;
+const featureIndex = `${featureFolder}index\\.ts$`;
 
 /** Code in `from` may import, of the project's own code, only what `allowed` matches. */
 const only = (name, from, allowed) => ({
@@ -10,7 +13,8 @@ const only = (name, from, allowed) => ({
   to: { path: '^src/', pathNot: [from, '^src/contract/', ...allowed] },
 });
 const platform = '^src/server/(platform|settings)/';
-const belowFeatures = [platform, '^src/server/http/', '^src/server/features/[^/]+\\.ts$'];
+const belowFeatures = [platform, '^src/server/http/', `${features}/[^/]+\\.ts$`];
+const area = (name) => `${features}/${name}/`;
 
 module.exports = {
   forbidden: [
@@ -21,14 +25,20 @@ module.exports = {
     only('browser-sees-sdk', '^src/widget/', ['^src/sdk/']),
     only('platform-knows-no-product', platform, []),
     only('http-sits-on-platform', '^src/server/http/', [platform]),
-    only('core-features', features(core), belowFeatures),
-    only('content-features', features(content), [features(core), ...belowFeatures]),
-    only('features-below-app', '^src/server/features/', belowFeatures),
+    ...areas.map((name, index) =>
+      only(`${name}-imports-earlier-areas`, area(name), [...areas.slice(0, index).map(area), ...belowFeatures]),
+    ),
+    {
+      name: 'features-live-in-areas',
+      severity: 'error',
+      from: {},
+      to: { path: `${features}/[^/]+/`, pathNot: areas.map(area) },
+    },
     {
       name: 'features-through-index',
       severity: 'error',
-      from: { path: '^src/server/features/([^/]+)/' },
-      to: { path: '^src/server/features/[^/]+/', pathNot: ['^src/server/features/$1/', '/features/[^/]+/index\\.ts$'] },
+      from: { path: featureFolder },
+      to: { path: featureFolder, pathNot: [`${features}/$1/`, featureIndex] },
     },
     {
       name: 'no-node-in-browser',

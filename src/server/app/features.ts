@@ -1,39 +1,89 @@
-// Every feature of the server, one a line.
+import { notifications } from '../features/alerts/notifications/index.js';
+import { webhooks } from '../features/alerts/webhooks/index.js';
+import { conversions } from '../features/conversions/index.js';
+import { access } from '../features/core/access/index.js';
+import { accounts } from '../features/core/accounts/index.js';
+import { apiKeys } from '../features/core/api-keys/index.js';
+import { encryption } from '../features/core/encryption/index.js';
+import { events } from '../features/core/events/index.js';
+import { plans } from '../features/core/plans/index.js';
+import { sso } from '../features/core/sso/index.js';
+import { web } from '../features/core/web/index.js';
+import { workspaces } from '../features/core/workspaces/index.js';
+import type { Feature, Services } from '../features/feature.js';
+import { siteImports } from '../features/imports/site-imports/index.js';
+import { candidates } from '../features/intake/candidates/index.js';
+import { inbox } from '../features/intake/inbox/index.js';
+import { replacementRequests } from '../features/intake/replacement-requests/index.js';
+import { requestForms } from '../features/intake/request-forms/index.js';
+import { widgets } from '../features/intake/widgets/index.js';
+import { buckets } from '../features/library/buckets/index.js';
+import { bulkMigrations } from '../features/library/bulk-migrations/index.js';
+import { files } from '../features/library/files/index.js';
+import { scanning } from '../features/library/scanning/index.js';
+import { schedules } from '../features/library/schedules/index.js';
+import { search } from '../features/library/search/index.js';
+import { tus } from '../features/library/tus/index.js';
+import { uploads } from '../features/library/uploads/index.js';
+import { analytics } from '../features/links/analytics/index.js';
+import { delivery } from '../features/links/delivery/index.js';
+import { domains } from '../features/links/domains/index.js';
+import { signedLinks } from '../features/links/signed-links/index.js';
+import { admin } from '../features/operator/admin/index.js';
+import { jobsAndMetrics } from '../features/operator/operations/index.js';
+import { proxyProbe } from '../features/operator/proxy-probe/index.js';
+import { reference } from '../features/operator/reference/index.js';
+import { usage } from '../features/operator/usage/index.js';
+import { s3 } from '../features/s3/index.js';
+import { collections } from '../features/sharing/collections/index.js';
 
-export { notifications } from '../features/alerts/notifications/index.js';
-export { webhooks } from '../features/alerts/webhooks/index.js';
-export { conversions } from '../features/conversions/index.js';
-export { access } from '../features/core/access/index.js';
-export { accounts } from '../features/core/accounts/index.js';
-export { apiKeys } from '../features/core/api-keys/index.js';
-export { encryption } from '../features/core/encryption/index.js';
-export { events } from '../features/core/events/index.js';
-export { plans } from '../features/core/plans/index.js';
-export { sso } from '../features/core/sso/index.js';
-export { web } from '../features/core/web/index.js';
-export { workspaces } from '../features/core/workspaces/index.js';
-export { siteImports } from '../features/imports/site-imports/index.js';
-export { candidates } from '../features/intake/candidates/index.js';
-export { inbox } from '../features/intake/inbox/index.js';
-export { replacementRequests } from '../features/intake/replacement-requests/index.js';
-export { requestForms } from '../features/intake/request-forms/index.js';
-export { widgets } from '../features/intake/widgets/index.js';
-export { buckets } from '../features/library/buckets/index.js';
-export { bulkMigrations } from '../features/library/bulk-migrations/index.js';
-export { files } from '../features/library/files/index.js';
-export { scanning } from '../features/library/scanning/index.js';
-export { schedules } from '../features/library/schedules/index.js';
-export { search } from '../features/library/search/index.js';
-export { tus } from '../features/library/tus/index.js';
-export { uploads } from '../features/library/uploads/index.js';
-export { analytics } from '../features/links/analytics/index.js';
-export { delivery } from '../features/links/delivery/index.js';
-export { domains } from '../features/links/domains/index.js';
-export { signedLinks } from '../features/links/signed-links/index.js';
-export { admin } from '../features/operator/admin/index.js';
-export { jobsAndMetrics } from '../features/operator/operations/index.js';
-export { proxyProbe } from '../features/operator/proxy-probe/index.js';
-export { reference } from '../features/operator/reference/index.js';
-export { usage } from '../features/operator/usage/index.js';
-export { s3 } from '../features/s3/index.js';
-export { collections } from '../features/sharing/collections/index.js';
+/** Every feature, by area. Listeners run and features start in this order; they stop in the opposite one. */
+export const featureList: ((services: Services) => Feature)[] = [
+  // core
+  events,
+  plans,
+  workspaces,
+  apiKeys,
+  accounts,
+  access,
+  sso,
+  encryption,
+  web,
+  // alerts
+  webhooks,
+  notifications,
+  // library
+  buckets,
+  files,
+  uploads,
+  tus,
+  bulkMigrations,
+  scanning,
+  search,
+  schedules,
+  // links
+  signedLinks,
+  delivery,
+  domains,
+  analytics,
+  // s3
+  s3,
+  // conversions
+  conversions,
+  // imports
+  siteImports,
+  // intake
+  candidates,
+  replacementRequests,
+  requestForms,
+  widgets,
+  inbox,
+  // sharing
+  collections,
+  // operator
+  admin,
+  jobsAndMetrics,
+  usage,
+  proxyProbe,
+  reference,
+];

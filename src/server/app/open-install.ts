@@ -13,7 +13,7 @@ import { Outbound } from '../platform/outbound/index.js';
 import { Clients, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 import { loadSecret, prepareDataFolder } from './data-folder.js';
-import * as featureList from './features.js';
+import { featureList } from './features.js';
 import { checkSecret, checkStore, recall, refuseUnfinishedRestore } from './install-identity.js';
 
 export interface Install {
@@ -38,7 +38,8 @@ export async function openInstall(
     await checkSecret(db, secrets);
     await checkStore(db, store);
     const blobs = new Blobs(store, new KeyRing(settings.encryptionKey), db, clock);
-    const [jobs, hooks] = [new JobQueue(clock), new Hooks()];
+    const jobs = new JobQueue(clock);
+    const hooks = new Hooks();
     const services: Services = {
       settings,
       clock,
@@ -53,7 +54,7 @@ export async function openInstall(
       mail: new Mailer(settings, jobs, secrets),
       outbound: new Outbound(settings.allowHosts),
     };
-    const features = Object.values(featureList).map((create) => create(services));
+    const features = featureList.map((create) => create(services));
     for (const listener of features.flatMap((feature) => feature.listeners ?? [])) hooks.add(listener);
     return { services, features };
   } catch (error) {

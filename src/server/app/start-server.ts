@@ -56,7 +56,7 @@ export async function startServer(settings: Settings, clock?: Clock): Promise<Ru
     for (const feature of features) feature.interrupt?.();
     await Promise.all([...closing, worker.stop()]);
     await flush();
-    for (const feature of features) await feature.stop?.();
+    for (const feature of features.toReversed()) await feature.stop?.();
     await db.close();
     unlock();
   }
