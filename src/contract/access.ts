@@ -18,7 +18,7 @@ export const rolePermissions: Record<Role, readonly Permission[]> = {
   owner: owner.sort(),
 };
 
-/** Who may call a route. `permission` binds a person's role; a key is bound by `requiredScope`. */
+/** Who may call a route. `permission` binds a person's role; a key is bound by the operation's `scope`. */
 export type Access =
   /** No credential is read. Any token in the URL is the handler's to check. */
   | { readonly kind: 'public' }
@@ -47,14 +47,3 @@ export const access = {
 } as const satisfies Record<string, Access>;
 
 export const isRead = (method: string): boolean => method === 'GET' || method === 'HEAD' || method === 'OPTIONS';
-
-/** The scope that an API key needs follows from the path and the method alone. */
-export function requiredScope(method: string, path: string): Scope {
-  const area = path.split('/')[2];
-  if (area === 'analytics') return 'analytics:read';
-  if (area === 'operations') return isRead(method) ? 'analytics:read' : 'workspace:admin';
-  if (area === 'workspaces' || area === 'orgs' || area === 'platform') {
-    return isRead(method) ? 'workspace:read' : 'workspace:admin';
-  }
-  return isRead(method) ? 'assets:read' : 'assets:write';
-}

@@ -97,6 +97,8 @@ export const analyticsOperations = {
     summary: 'Sum up delivery over a period',
     description: '`p95Ms` is the highest of the hourly 95th percentiles.',
     access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
     query: z.object({ range: rangeParameter('7d') }),
     response: analyticsSummary,
     errors,
@@ -106,6 +108,8 @@ export const analyticsOperations = {
     path: '/api/analytics/series',
     summary: 'Delivery by hour or by day, in UTC, with no gaps',
     access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
     query: z.object({ range: rangeParameter('7d'), assetId: oneFile }),
     response: z.object({ range, interval: z.enum(['hour', 'day']), points: z.array(seriesPoint) }),
     errors,
@@ -115,6 +119,8 @@ export const analyticsOperations = {
     path: '/api/analytics/objects',
     summary: 'List the most requested files',
     access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
     query: z.object({ range: rangeParameter('24h'), limit: limitParameter(25, 25) }),
     response: items(topFile).extend({ range, limit: z.int() }),
     errors,
@@ -124,6 +130,8 @@ export const analyticsOperations = {
     path: '/api/analytics/sources',
     summary: 'List where requests come from',
     access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
     query: z.object({ range: rangeParameter('7d'), assetId: oneFile, limit: limitParameter(10, 50) }),
     response: items(trafficSource).extend({
       range,
@@ -138,6 +146,8 @@ export const analyticsOperations = {
     path: '/api/analytics/activity',
     summary: 'List what was done in the workspace, newest first',
     access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
     query: z.object({
       limit: limitParameter(25, 100),
       before: id.optional().describe('The last `id` of the page before'),
@@ -150,6 +160,8 @@ export const analyticsOperations = {
     path: '/api/analytics/storage',
     summary: 'Show what takes up storage, largest first',
     access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
     query: z.object({
       filesPerBucket: queryInteger
         .pipe(z.int().min(0))

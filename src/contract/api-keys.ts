@@ -21,6 +21,8 @@ export const apiKeyOperations = {
     summary: 'Create an API key',
     description: 'The answer holds the only copy of the key.',
     access: access.adminSession,
+    scope: 'workspace:admin',
+    cost: 'write',
     body: z.object({
       name: z.string().min(1).max(200),
       scopes: z.array(z.string().max(100)).max(100).default(['assets:read', 'assets:write']),
@@ -35,6 +37,8 @@ export const apiKeyOperations = {
     path: '/api/workspaces/current/api-keys',
     summary: 'List API keys, newest first, revoked and expired ones too',
     access: access.adminSession,
+    scope: 'workspace:read',
+    cost: 'read',
     response: items(apiKey),
   }),
   revokeApiKey: operation({
@@ -42,6 +46,8 @@ export const apiKeyOperations = {
     path: '/api/workspaces/current/api-keys/{key_id}',
     summary: 'Revoke an API key',
     access: access.adminSession,
+    scope: 'workspace:admin',
+    cost: 'write',
     response: flag('revoked'),
     errors: { 404: 'The workspace has no such key.' },
   }),

@@ -21,6 +21,8 @@ export const bulkMigrationOperations = {
     summary: 'Start an upload batch that announces its end',
     description: 'Upload as for any batch. The event `migration.completed` follows once every file is final.',
     access: access.writeAssets,
+    scope: 'workspace:admin',
+    cost: 'write',
     body: uploadBatchRequest,
     response: z.object({ id, status: z.literal('uploading'), uploadBatch: newUploadBatch }),
     errors: uploadOperations.createUploadBatch.errors,
@@ -30,6 +32,8 @@ export const bulkMigrationOperations = {
     path: '/api/platform/migrations',
     summary: 'List the 50 most recent bulk migrations',
     access: access.readWorkspace,
+    scope: 'workspace:read',
+    cost: 'read',
     response: items(bulkMigration),
   }),
 };

@@ -19,6 +19,8 @@ export const deliveryPolicyOperations = {
     path: '/api/platform/delivery-policy',
     summary: 'Get the countries that files are delivered to',
     access: access.administer,
+    scope: 'workspace:read',
+    cost: 'read',
     response: deliveryPolicy,
   }),
   setDeliveryPolicy: operation({
@@ -26,6 +28,8 @@ export const deliveryPolicyOperations = {
     path: '/api/platform/delivery-policy',
     summary: 'Set the countries that files are delivered to',
     access: access.administer,
+    scope: 'workspace:admin',
+    cost: 'write',
     body: z.object({
       mode: mode.default('all'),
       countries: z.array(z.string().max(100)).max(249).default([]).describe('Two-letter ISO 3166 codes'),

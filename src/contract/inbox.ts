@@ -54,6 +54,8 @@ export const inboxOperations = {
     summary: 'List the files from outside that await a decision',
     description: 'The 200 newest, from replacement requests, request forms and widgets. `total` counts them all.',
     access: access.readAssets,
+    scope: 'assets:read',
+    cost: 'read',
     response: z.object({ items: z.array(inboxItem), total: z.int() }),
   }),
 };

@@ -43,6 +43,8 @@ export const notificationOperations = {
     path: '/api/notifications',
     summary: 'List your notifications in this workspace, newest first',
     access: access.memberSession,
+    scope: 'assets:read',
+    cost: 'read',
     query: z.object({
       limit: clampedInteger(1, 100, 50),
       before: id.optional().describe('The last `id` of the page before'),
@@ -54,6 +56,8 @@ export const notificationOperations = {
     path: '/api/notifications/read',
     summary: 'Mark some of your notifications as read, or all',
     access: access.memberSession,
+    scope: 'assets:write',
+    cost: 'write',
     body: z.object({ ids: z.array(id).min(1).max(100).optional() }),
     response: flag('updated'),
   }),
@@ -62,6 +66,8 @@ export const notificationOperations = {
     path: '/api/notifications/preferences',
     summary: 'Read how each kind of notification reaches you',
     access: access.memberSession,
+    scope: 'assets:read',
+    cost: 'read',
     response: notificationPreferences,
   }),
   setNotificationPreferences: operation({
@@ -71,6 +77,8 @@ export const notificationOperations = {
     description:
       'Whatever is left out keeps its value. A Discord, Slack or Teams URL gets chat messages, any other JSON.',
     access: access.memberSession,
+    scope: 'assets:write',
+    cost: 'write',
     body: z.object({
       kinds: z.partialRecord(notificationKind, channels.partial()).default({}),
       webhookUrl: z.string().min(12).max(2048).nullish(),

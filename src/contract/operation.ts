@@ -1,16 +1,38 @@
 import type { z } from 'zod';
-import type { Access } from './access.js';
+import type { Access, Scope } from './access.js';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
+/**
+ * The rate limits that a call counts against. An `expensive` call is a write that also counts against a key's limits on
+ * expensive operations, and a `download` is a read that also counts against a person's limit on deliveries.
+ */
+export type Cost = 'read' | 'download' | 'write' | 'expensive';
+
+export const isWrite = (cost: Cost): boolean => cost === 'write' || cost === 'expensive';
+
 /** One route of the management API. It drives validation, access checks, OpenAPI and the SDK's types. */
-export interface Operation {
+export type Operation = PublicOperation | GuardedOperation;
+
+export interface PublicOperation extends OperationShape {
+  readonly access: Extract<Access, { kind: 'public' }>;
+}
+
+export interface GuardedOperation extends OperationShape {
+  readonly access: Exclude<Access, { kind: 'public' }>;
+  /** What an API key needs. Where keys may not call, it is only named in their refusal. */
+  readonly scope: Scope;
+  readonly cost: Cost;
+}
+
+export const isGuarded = (operation: Operation): operation is GuardedOperation => operation.access.kind !== 'public';
+
+interface OperationShape {
   readonly method: Method;
   /** With `{name}` placeholders, which reach the handler as strings. */
   readonly path: string;
   readonly summary: string;
   readonly description?: string;
-  readonly access: Access;
   /** Answers any site's CORS preflight. The handler decides whether a site may read the real answer. */
   readonly crossOrigin?: true;
   readonly query?: z.ZodObject;

@@ -66,6 +66,8 @@ export const planOperations = {
     path: '/api/workspaces/current/api-entitlement',
     summary: 'Say whether API keys work, and within which limits',
     access: access.administer,
+    scope: 'workspace:read',
+    cost: 'read',
     response: entitlement,
   }),
   getUsage: operation({
@@ -73,6 +75,8 @@ export const planOperations = {
     path: '/api/workspaces/current/usage',
     summary: 'Get what the workspace uses of its plan',
     access: access.readWorkspace,
+    scope: 'workspace:read',
+    cost: 'read',
     response: usage,
   }),
 };

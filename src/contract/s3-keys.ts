@@ -32,6 +32,8 @@ export const s3KeyOperations = {
     summary: 'Create an app key for S3 tools',
     description: 'The key acts with your role at the time of each request. The secret is shown only in this answer.',
     access: access.memberSession,
+    scope: 'assets:write',
+    cost: 'write',
     body: s3KeyRequest,
     response: s3Key.extend({ secretAccessKey: z.string(), ...s3Connection.shape }),
     errors: {
@@ -45,6 +47,8 @@ export const s3KeyOperations = {
     path: '/api/s3-keys',
     summary: 'List your active app keys, newest first',
     access: access.memberSession,
+    scope: 'assets:read',
+    cost: 'read',
     response: s3Connection.extend({ items: z.array(s3Key) }),
   }),
   revokeS3Key: operation({
@@ -52,6 +56,8 @@ export const s3KeyOperations = {
     path: '/api/s3-keys/{key_id}',
     summary: "Revoke an app key: your own, or as an admin anyone's",
     access: access.memberSession,
+    scope: 'assets:write',
+    cost: 'write',
     response: flag('revoked'),
     errors: { 404: 'There is no such key that you may revoke.' },
   }),

@@ -45,6 +45,8 @@ export const searchOperations = {
     summary: 'Search names, paths, buckets, PDF text and activity',
     description: 'Exact names come first, then names that start with the query, other matches, PDF text and activity.',
     access: access.readAssets,
+    scope: 'assets:read',
+    cost: 'read',
     query: searchQuery,
     response: z.object({ query: z.string(), scope, items: z.array(searchResult) }),
     errors: bucketErrors,

@@ -46,6 +46,8 @@ export const ssoOperations = {
     path: '/api/platform/sso',
     summary: 'Get the single sign-on configuration',
     access: access.administer,
+    scope: 'workspace:read',
+    cost: 'read',
     response: ssoConfiguration,
   }),
   setSso: operation({
@@ -53,6 +55,8 @@ export const ssoOperations = {
     path: '/api/platform/sso',
     summary: 'Configure single sign-on',
     access: access.administer,
+    scope: 'workspace:admin',
+    cost: 'write',
     body: ssoChange,
     response: configuredSso,
     errors: { 403: '`business_plan_required`', 409: '`sso_test_required`', 422: '`invalid_sso_configuration`' },
@@ -64,6 +68,8 @@ export const ssoOperations = {
     description:
       'Call it from the browser, which must keep the cookie, and then go to `url`. It works under enforcement too, and counts as the test.',
     access: access.memberSession,
+    scope: 'workspace:admin',
+    cost: 'write',
     response: z.object({ url: z.string() }),
     errors: { ...providerErrors, 403: '`password_session_required`' },
   }),

@@ -1,6 +1,5 @@
-import { requiredScope } from '../../contract/access.js';
 import { errorBody } from '../../contract/common.js';
-import type { Operation } from '../../contract/operation.js';
+import { isGuarded, type Operation } from '../../contract/operation.js';
 import * as groups from '../../contract/operations.js';
 import { version } from '../platform/version.js';
 import { deliveryPaths, webhookRequests } from './openapi-beyond-api.js';
@@ -17,8 +16,7 @@ const introduction = [
 const takesKeys = ({ access }: Operation): boolean =>
   access.kind === 'optional' || (access.kind === 'workspace' && !access.sessionOnly) || 'keys' in access;
 
-const scopeOf = (operation: Operation) =>
-  takesKeys(operation) ? requiredScope(operation.method, operation.path) : null;
+const scopeOf = (operation: Operation) => (isGuarded(operation) && takesKeys(operation) ? operation.scope : null);
 
 function securityOf(operation: Operation): DocumentedOperation['security'] {
   if (operation.access.kind === 'public') return [];

@@ -1,6 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { requiredScope } from '../../../../contract/access.js';
-import type { Operation } from '../../../../contract/operation.js';
+import type { GuardedOperation } from '../../../../contract/operation.js';
 import type { KeyCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 import { requireRate } from '../../../http/rate-limit.js';
@@ -18,7 +17,7 @@ const pausedKeysOfWorkspace = { name: 'paused-keys-of-workspace', limit: 300, wi
 /** The order of the checks is part of the API: the key, the entitlement, the rates, the scope. */
 export async function authorizeKey(
   services: Services,
-  operation: Operation,
+  operation: GuardedOperation,
   response: ServerResponse,
   secret: string,
 ): Promise<KeyCaller> {
@@ -37,11 +36,10 @@ export async function authorizeKey(
     throw apiAccessError(problem);
   }
   await noteUse(services, key);
-  await countKeyRequest(services, workspace, operation, response);
+  await countKeyRequest(services, workspace, operation.cost, response);
 
   if ((chosenWorkspace(request) ?? workspace.id) !== workspace.id) fail(403, 'The key belongs to another workspace');
-  const { access } = operation;
-  const required = requiredScope(operation.method, operation.path);
+  const { access, scope: required } = operation;
   const forPeople = access.kind === 'operator' || 'sessionOnly' in access || (access.kind === 'person' && !access.keys);
   if (forPeople) lacks('permission' in access ? access.permission : required, 'api_key');
   if (!key.scopes.includes(required)) {

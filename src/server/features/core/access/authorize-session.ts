@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import { isRead, rolePermissions } from '../../../../contract/access.js';
+import { rolePermissions } from '../../../../contract/access.js';
 import { memberOperations } from '../../../../contract/members.js';
-import type { Operation } from '../../../../contract/operation.js';
+import { type Cost, type GuardedOperation, isWrite, type Operation } from '../../../../contract/operation.js';
 import { ssoOperations, ssoStartPath } from '../../../../contract/sso.js';
 import type { MemberCaller, PersonCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
@@ -27,7 +27,7 @@ const membershipsOf = prepared((db, { userId }: { userId: string }) =>
 
 export async function authorizeSession(
   services: Services,
-  operation: Operation,
+  operation: GuardedOperation,
   request: IncomingMessage,
   token: string,
 ): Promise<PersonCaller | MemberCaller> {
@@ -36,7 +36,7 @@ export async function authorizeSession(
   if (!('permission' in access)) {
     if (person.isOperator) return person;
     if (access.kind === 'operator') fail(403, 'Only the operator may do this');
-    if (!isRead(operation.method)) requireRate(await services.limiter.hit(personalWrites, person.sessionId));
+    if (isWrite(operation.cost)) requireRate(await services.limiter.hit(personalWrites, person.sessionId));
     return person;
   }
 
@@ -45,7 +45,7 @@ export async function authorizeSession(
     const ssoUrl = services.settings.baseUrl + ssoStartPath(workspace.id);
     fail(403, { code: 'sso_required', message: 'This workspace requires single sign-on', ssoUrl });
   }
-  await countRequest(services, planOf(services, workspace), operation, request, person);
+  await countRequest(services, planOf(services, workspace), operation.cost, request, person);
   if (!rolePermissions[role].includes(access.permission)) lacks(access.permission, role);
   return { ...person, workspaceId: workspace.id, role };
 }
@@ -63,15 +63,15 @@ async function chooseMembership({ db }: Services, person: PersonCaller, chosen: 
 async function countRequest(
   { limiter, clients }: Services,
   plan: Plan,
-  { method, path }: Operation,
+  cost: Cost,
   request: IncomingMessage,
   person: PersonCaller,
 ): Promise<void> {
   // Counted by plan, so that work in a workspace without limits does not use up another's.
-  if (!isRead(method)) {
+  if (isWrite(cost)) {
     const rule = { name: 'session-writes', limit: plan.sessionWritesPerMinute, window: minute };
     requireRate(await limiter.hit(rule, `${plan.id} ${person.sessionId}`));
-  } else if (path.includes('/download')) {
+  } else if (cost === 'download') {
     const rule = { name: 'downloads', limit: plan.deliveriesPerClientMinute, window: minute };
     requireRate(limiter.hitLocal(rule, `${plan.id} ${clients.subjectOf(request)}`));
   }

@@ -1,5 +1,5 @@
 import { accountOperations } from '../../../../contract/accounts.js';
-import type { Operation } from '../../../../contract/operation.js';
+import { isGuarded, type Operation } from '../../../../contract/operation.js';
 import { ssoOperations } from '../../../../contract/sso.js';
 import { fail } from '../../../http/errors.js';
 import { requireRate } from '../../../http/rate-limit.js';
@@ -24,12 +24,11 @@ export const createAuthorize =
     if (signInOperations.has(operation)) {
       requireRate(await services.limiter.hit(signIns, services.clients.subjectOf(request)));
     }
-    const { access } = operation;
-    if (access.kind === 'public') return null;
+    if (!isGuarded(operation)) return null;
     const [key, authorization] = [request.headers['x-api-key']?.toString(), request.headers.authorization];
     if (key !== undefined && authorization !== undefined) fail(400, 'Send either X-API-Key or Authorization, not both');
     if (key !== undefined) return authorizeKey(services, operation, response, key);
-    if (authorization === undefined && access.kind === 'optional') return null;
+    if (authorization === undefined && operation.access.kind === 'optional') return null;
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? fail(401, 'Unauthorized');
     return authorizeSession(services, operation, request, token);
   };

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { isRead } from '../../../../contract/access.js';
-import type { Operation } from '../../../../contract/operation.js';
+import { type Cost, isWrite } from '../../../../contract/operation.js';
 import { rateHeaders, requireRate } from '../../../http/rate-limit.js';
 import { day, minute, second } from '../../../platform/clock.js';
 import { hashToken } from '../../../platform/crypto/tokens.js';
@@ -8,7 +7,6 @@ import type { Rate } from '../../../platform/rate-limits/index.js';
 import type { Services } from '../../feature.js';
 import { expensiveOperationsOf, limitError, type Plan, planOf, requestsOf, type Subscription } from '../plans/index.js';
 
-const expensivePaths = /\/(upload|commit|replace|purge|signed-url|retry)|^\/api\/conversions/;
 /** More tries than a doubling backoff fits into a day. Beyond them a call counts again, or polling would be free. */
 const tries = { name: 'idempotency-keys', limit: 20, window: day };
 const isRetry = ({ allowed, limit, remaining }: Rate): boolean => allowed && remaining < limit - 1;
@@ -17,13 +15,13 @@ const isRetry = ({ allowed, limit, remaining }: Rate): boolean => allowed && rem
 export async function countKeyRequest(
   services: Services,
   workspace: Subscription,
-  { method, path }: Operation,
+  cost: Cost,
   response: ServerResponse,
 ): Promise<void> {
   const plan = planOf(services, workspace);
   const hit = (name: string, limit: number, window: number) =>
     services.limiter.hit({ name, limit, window }, workspace.id);
-  const kind = isRead(method) ? 'read' : 'write';
+  const kind = isWrite(cost) ? 'write' : 'read';
   const perMinute = { name: `api-${kind}`, limit: plan[`${kind}RequestsPerMinute`], window: minute };
 
   const burst = await hit('api-burst', plan.burstRequestsPer10Seconds, 10 * second);
@@ -33,7 +31,7 @@ export async function countKeyRequest(
   requireRate(burst, 'api_burst_limit_exceeded');
   requireRate(rate, `api_${kind}_limit_exceeded`);
   await countMonthly(services, workspace, plan, response.req);
-  if (kind === 'read' || !expensivePaths.test(path)) return;
+  if (cost !== 'expensive') return;
   requireRate(
     await hit('api-expensive', plan.expensiveOperationsPerMinute, minute),
     'api_expensive_operation_rate_exceeded',
