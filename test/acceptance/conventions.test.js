@@ -73,3 +73,14 @@ test('timestamps are UTC without an offset', async () => {
 test('a healthy server says so', async () => {
   for (const path of ['/healthz', '/readyz']) expect((await fetch(server.baseUrl + path)).status).toBe(200);
 });
+
+test('routes answer HEAD, ignore a trailing slash, and refuse other methods and overlong ids', async () => {
+  const status = async (method, path) =>
+    (await fetch(server.baseUrl + path, { method, headers: { 'X-API-Key': server.workspace.apiKey } })).status;
+  for (const path of ['/api/trash', '/api/trash/', '/api/assets', '/api/assets/']) {
+    expect([await status('GET', path), await status('HEAD', path)], path).toEqual([200, 200]);
+  }
+  expect(await status('PUT', '/api/trash')).toBe(404);
+  expect(await status('OPTIONS', '/api/trash')).toBe(404);
+  expect(await status('GET', `/api/assets/${'x'.repeat(1025)}`)).toBe(400);
+});

@@ -11,7 +11,7 @@ test('the idle limit drops a caller who stalls, but not one who waits for slow w
     operation: { method: 'POST', path: '/api/slow', body: z.object({}) },
     handle: async ({ request }) => void request.socket.emit('timeout'),
   };
-  const server = createServer((await createApi([slow], async () => ({}), createLogger('silent'))).handle);
+  const server = createServer(createApi([slow], async () => ({}), createLogger('silent')).handle);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}/api/slow`;

@@ -77,7 +77,7 @@ async function openListeners({ services, features }: Install, opened: Server[]):
   const { settings, log } = services;
   const routes = features.flatMap((feature) => feature.routes ?? []);
   checkRoutes(routes);
-  const api = await createApi(routes, createAuthorize(services), log);
+  const api = createApi(routes, createAuthorize(services), log);
   const [answersApi, delivers] = [settings.roles.includes('api'), settings.roles.includes('delivery')];
   const mounts = [api, ...healthMounts(services), ...features.flatMap((feature) => feature.mounts ?? [])];
   const dispatch = createDispatch(

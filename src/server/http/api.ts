@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import Fastify, { type FastifyRequest } from 'fastify';
+import createRouter from 'find-my-way';
 import type { z } from 'zod';
 import type { Operation } from '../../contract/operation.js';
 import type { Logger } from '../platform/log.js';
@@ -16,52 +16,43 @@ const jsonBodyLimit = MiB;
 export const apiAnswers = new Map<string, number>();
 
 /** The management API. Each request is authorised, then validated, then handled, so strangers cost no parsing. */
-export async function createApi(routes: Route[], authorize: Authorize, log: Logger): Promise<Mount> {
-  const app = Fastify({
-    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 1024 },
-    frameworkErrors: (_error, _request, reply) => sendError(log, reply.raw, new ApiError(400, 'The URL is not valid')),
-  });
-  // Bodies are read in `answer`, after the access check.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', (_request, _payload, done) => done(null));
-  app.setNotFoundHandler((_request, reply) => sendError(log, reply.hijack().raw, new ApiError(404, 'Not Found')));
-  app.setErrorHandler((error: Error & { statusCode?: number }, _request, reply) => {
-    sendError(log, reply.hijack().raw, error.statusCode ? new ApiError(error.statusCode, error.message) : error);
+export function createApi(routes: Route[], authorize: Authorize, log: Logger): Mount {
+  const refuseUrl = (_path: string, _request: IncomingMessage, response: ServerResponse) =>
+    sendError(log, response, new ApiError(400, 'The URL is not valid'));
+  const router = createRouter({
+    ignoreTrailingSlash: true,
+    maxParamLength: 1024,
+    onBadUrl: refuseUrl,
+    onMaxParamLength: refuseUrl,
+    defaultRoute: (_request, response) => sendError(log, response, new ApiError(404, 'Not Found')),
   });
 
   for (const route of routes) {
-    const { method, path } = route.operation;
-    const url = path.replace(/\{(\w+)\}/g, ':$1');
-    if (route.operation.crossOrigin)
-      app.options(url, (request, reply) => preflight(method, request.raw, reply.hijack().raw));
-    app.route({
-      method,
-      url,
-      handler(request, reply) {
-        const response = reply.hijack().raw;
-        const began = performance.now();
-        response.setHeader('X-Request-Id', requestIdOf(request.raw));
-        // Silence while the server works, as on deleting a large bucket, is not the caller's idleness.
-        response.on('timeout', () => {
-          if (!request.raw.complete || response.headersSent) response.destroy();
-        });
-        void answer(route, authorize, request, response)
-          .catch((error) => sendError(log, response, error))
-          .then(() => {
-            const labels = `${method} ${path} ${response.statusCode}`;
-            apiAnswers.set(labels, (apiAnswers.get(labels) ?? 0) + 1);
-            // The route's pattern, not the URL, which may hold a token.
-            const ms = Math.round(performance.now() - began);
-            log.info(
-              { requestId: requestIdOf(request.raw), method, route: path, status: response.statusCode, ms },
-              'request',
-            );
-          });
-      },
+    const { method, path, crossOrigin } = route.operation;
+    const pattern = path.replace(/\{(\w+)\}/g, ':$1');
+    if (crossOrigin) router.options(pattern, (request, response) => preflight(method, request, response));
+    router.on(method === 'GET' ? ['GET', 'HEAD'] : method, pattern, (request, response, params, _store, query) => {
+      const began = performance.now();
+      response.setHeader('X-Request-Id', requestIdOf(request));
+      // Silence while the server works, as on deleting a large bucket, is not the caller's idleness.
+      response.on('timeout', () => {
+        if (!request.complete || response.headersSent) response.destroy();
+      });
+      void answer(route, authorize, response, lowerIds(params as Record<string, string>), query)
+        .catch((error) => sendError(log, response, error))
+        .then(() => recordAnswer(log, route.operation, response, began));
     });
   }
-  await app.ready();
-  return { origin: 'base', prefix: '/api/', handle: (request, response) => app.routing(request, response) };
+  return { origin: 'base', prefix: '/api/', handle: (request, response) => router.lookup(request, response) };
+}
+
+function recordAnswer(log: Logger, { method, path }: Operation, response: ServerResponse, began: number): void {
+  const status = response.statusCode;
+  const labels = `${method} ${path} ${status}`;
+  apiAnswers.set(labels, (apiAnswers.get(labels) ?? 0) + 1);
+  const ms = Math.round(performance.now() - began);
+  // The route's pattern, not the URL, which may hold a token.
+  log.info({ requestId: requestIdOf(response.req), method, route: path, status, ms }, 'request');
 }
 
 function preflight(method: string, request: IncomingMessage, response: ServerResponse): void {
@@ -80,13 +71,13 @@ function preflight(method: string, request: IncomingMessage, response: ServerRes
 async function answer(
   route: Route,
   authorize: Authorize,
-  parsed: FastifyRequest,
   response: ServerResponse,
+  params: Record<string, string>,
+  query: object,
 ): Promise<void> {
   const { operation } = route;
-  const request = parsed.raw;
+  const request = response.req;
   const caller = await authorize(operation, request, response);
-  const [params, query] = [lowerIds(parsed.params as Record<string, string>), parsed.query as object];
   for (const [name, value] of [...Object.entries(params), ...Object.entries(query)])
     requireStorable(name, String(value));
   const result = await route.handle({
