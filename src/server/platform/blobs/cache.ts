@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { SingleFlight } from '../single-flight.js';
 import { MiB } from '../sizes.js';
 import type { BlobRef } from './tables.js';
 
@@ -12,14 +13,14 @@ export class BlobCache {
     maxSize: 64 * MiB,
     sizeCalculation: (bytes) => bytes.length + overhead,
   });
-  readonly #loading = new Map<string, Promise<Buffer>>();
+  readonly #loading = new SingleFlight<Buffer>();
 
   constructor(private readonly load: (blob: BlobRef) => Promise<Buffer>) {}
 
   /** The bytes, a promise of them, or undefined for a blob too large to keep. */
   get(blob: BlobRef): Buffer | Promise<Buffer> | undefined {
     if (blob.size > largestKept) return undefined;
-    return this.#bytes.get(blob.id) ?? this.#loading.get(blob.id) ?? this.#fill(blob);
+    return this.#bytes.get(blob.id) ?? this.#loading.run(blob.id, () => this.#fill(blob));
   }
 
   /** For bytes that were just written and are about to be read. */
@@ -27,14 +28,9 @@ export class BlobCache {
     if (blob.size <= largestKept) this.#bytes.set(blob.id, bytes);
   }
 
-  #fill(blob: BlobRef): Promise<Buffer> {
-    const loading = this.load(blob)
-      .then((bytes) => {
-        this.#bytes.set(blob.id, bytes);
-        return bytes;
-      })
-      .finally(() => this.#loading.delete(blob.id));
-    this.#loading.set(blob.id, loading);
-    return loading;
+  async #fill(blob: BlobRef): Promise<Buffer> {
+    const bytes = await this.load(blob);
+    this.#bytes.set(blob.id, bytes);
+    return bytes;
   }
 }

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
+import { SingleFlight } from '../single-flight.js';
 import { KiB } from '../sizes.js';
 import { DiskStore } from './disk-store.js';
 import { blockSize, S3Store } from './s3-store.js';
@@ -11,7 +12,7 @@ import { BlobMissingError, type ByteRange, type Sink } from './store.js';
  */
 export class CachedS3Store extends S3Store {
   readonly #blocks: LRUCache<string, number>;
-  readonly #loading = new Map<string, Promise<Block>>();
+  readonly #loading = new SingleFlight<Block>();
   #files = 0;
 
   private constructor(
@@ -64,11 +65,7 @@ export class CachedS3Store extends S3Store {
 
   async #load(id: string, index: number): Promise<Block> {
     const key = `${id} ${index}`;
-    const known = this.#blocks.get(key) ?? this.#loading.get(key);
-    if (known !== undefined) return known;
-    const loading = this.#fill(id, index, key).finally(() => this.#loading.delete(key));
-    this.#loading.set(key, loading);
-    return loading;
+    return this.#blocks.get(key) ?? this.#loading.run(key, () => this.#fill(id, index, key));
   }
 
   async #fill(id: string, index: number, key: string): Promise<Block> {

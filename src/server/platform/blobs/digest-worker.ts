@@ -1,18 +1,20 @@
-import { parentPort } from 'node:worker_threads';
-import { type Digest, type DigestRequest, inlineDigest } from './digest.js';
+import { move } from 'piscina';
+import { type Digest, type Digests, inlineDigest } from './digest.js';
 
 const open = new Map<number, { digest: Digest; length: number }>();
+const entryOf = (id: number) => open.get(id) ?? { digest: inlineDigest(), length: 0 };
 
-parentPort?.on('message', async (request: DigestRequest) => {
-  const entry = open.get(request.id) ?? { digest: inlineDigest(), length: 0 };
-  if ('bytes' in request) {
-    const { bytes } = request;
-    open.set(request.id, entry);
-    entry.digest.update(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    entry.length += bytes.length;
-    parentPort?.postMessage(bytes, [bytes.buffer as ArrayBuffer]);
-  } else {
-    open.delete(request.id);
-    parentPort?.postMessage({ ...(await entry.digest.finish()), length: entry.length });
-  }
-});
+/** Hashes the bytes and hands their buffer back for reuse. */
+export function update({ id, bytes }: { id: number; bytes: Uint8Array }): unknown {
+  const entry = entryOf(id);
+  open.set(id, entry);
+  entry.digest.update(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  entry.length += bytes.length;
+  return move(bytes.buffer as ArrayBuffer);
+}
+
+export async function finish(id: number): Promise<Digests & { length: number }> {
+  const { digest, length } = entryOf(id);
+  open.delete(id);
+  return { ...(await digest.finish()), length };
+}

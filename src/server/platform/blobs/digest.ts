@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
 import { MiB } from '../sizes.js';
+import { startThread, type Thread } from '../threads.js';
 
 export interface Digests {
   sha256: string;
@@ -37,31 +37,15 @@ export function inlineDigest(): Digest {
   };
 }
 
-export type DigestRequest = { id: number } & ({ bytes: Uint8Array } | { finish: true });
-
-let thread: { worker: Worker; waiting: PromiseWithHandles[] } | undefined;
+let thread: Thread | undefined;
 let nextId = 0;
-type PromiseWithHandles = { resolve(reply: unknown): void; reject(error: unknown): void };
 
-/** One thread serves all uploads and answers in the order that it was asked. */
-function ask<Reply>(request: DigestRequest): Promise<Reply> {
-  if (!thread) {
-    const worker = new Worker(new URL('./digest-worker.js', import.meta.url));
-    const waiting: PromiseWithHandles[] = [];
-    worker.on('message', (reply) => {
-      waiting.shift()?.resolve(reply);
-      if (waiting.length === 0) worker.unref();
-    });
-    worker.on('error', (error) => {
-      thread = undefined;
-      for (const { reject } of waiting) reject(error);
-    });
-    thread = { worker, waiting };
-  }
-  const { worker, waiting } = thread;
-  worker.ref();
-  worker.postMessage(request, 'bytes' in request ? [request.bytes.buffer as ArrayBuffer] : []);
-  return new Promise((resolve, reject) => waiting.push({ resolve, reject }));
+/** One thread serves all uploads. Calls are sent without waiting for earlier ones, which keeps it busy. */
+function hashingThread(): Thread {
+  thread ??= startThread(new URL('./digest-worker.js', import.meta.url), {
+    concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+  });
+  return thread;
 }
 
 /** Two buffers travel to the thread and back, so memory stays flat however large the upload. */
@@ -84,8 +68,10 @@ class ThreadDigest implements Digest {
   async #send(): Promise<void> {
     const spare = this.#spare;
     this.#total += this.#filled;
-    const sent = ask<Uint8Array>({ id: this.#id, bytes: this.#filling.subarray(0, this.#filled) });
-    this.#spare = sent.then((bytes) => new Uint8Array(bytes.buffer));
+    const bytes = this.#filling.subarray(0, this.#filled);
+    this.#spare = hashingThread()
+      .run({ id: this.#id, bytes }, { name: 'update', transferList: [bytes.buffer as ArrayBuffer] })
+      .then((buffer: ArrayBuffer) => new Uint8Array(buffer));
     this.#spare.catch(() => {});
     this.#filled = 0;
     this.#filling = await spare;
@@ -93,12 +79,14 @@ class ThreadDigest implements Digest {
 
   async finish(): Promise<Digests> {
     await this.#send();
-    const { length, ...digests } = await ask<Digests & { length: number }>({ id: this.#id, finish: true });
+    const { length, ...digests } = await hashingThread().run(this.#id, { name: 'finish' });
     if (length !== this.#total) throw new Error('The hashing thread was restarted during an upload');
     return digests;
   }
 
   discard(): void {
-    ask({ id: this.#id, finish: true }).catch(() => {});
+    hashingThread()
+      .run(this.#id, { name: 'finish' })
+      .catch(() => {});
   }
 }

@@ -1,12 +1,13 @@
-import { parentPort, workerData } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
+import { workerData } from 'piscina';
 
 const sqlite = new Sqlite(workerData as string, { readonly: true });
 
-parentPort?.on('message', ({ sql, parameters }: { sql: string; parameters: unknown[] }) => {
+export default function all({ sql, parameters }: { sql: string; parameters: unknown[] }): unknown[] {
   try {
-    parentPort?.postMessage({ rows: sqlite.prepare(sql).all(parameters) });
+    return sqlite.prepare(sql).all(parameters);
   } catch (error) {
-    parentPort?.postMessage({ error: (error as Error).message });
+    // The driver's own error class loses its message on the way between threads.
+    throw new Error((error as Error).message);
   }
-});
+}

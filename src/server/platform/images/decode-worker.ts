@@ -1,9 +1,9 @@
-// Decodes one picture of a format that libvips lacks. These decoders hold their thread and never give memory back.
-import { parentPort, workerData } from 'node:worker_threads';
+// Decodes one picture of a format that libvips lacks.
+import { move } from 'piscina';
 import { requirePixels } from './engine.js';
 import { asTiff, type Pixels } from './tiff.js';
 
-export interface DecodeOrder {
+export interface DecodeRequest {
   format: 'bmp' | 'heic' | 'ico';
   bytes: Uint8Array;
   icc: Uint8Array | undefined;
@@ -11,10 +11,10 @@ export interface DecodeOrder {
   pixelLimit: number;
 }
 
-const { format, bytes, icc, hasAlpha, pixelLimit } = workerData as DecodeOrder;
-const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+// The HEIC decoder prints its errors, and the process's output is not its to use.
+console.log = () => {};
 
-async function decodeBmp(): Promise<Pixels> {
+async function decodeBmp(source: Buffer, { hasAlpha }: DecodeRequest): Promise<Pixels> {
   // The masks of a long header count only with bit fields, but the decoder always applies them.
   if (source.readUInt16LE(28) >= 16 && source.readUInt32LE(30) === 0) source.writeUInt32LE(40, 14);
   const { width, height, data } = (await import('bmp-ts')).decode(source, { toRGBA: true });
@@ -31,7 +31,7 @@ async function decodeBmp(): Promise<Pixels> {
   return { width, height, data, hasAlpha: isVisible };
 }
 
-async function decodeHeic(): Promise<Pixels> {
+async function decodeHeic(source: Buffer, { hasAlpha, pixelLimit }: DecodeRequest): Promise<Pixels> {
   const [first] = await (await import('heic-decode')).default.all({ buffer: source });
   if (!first) throw new Error('it holds no picture');
   const { width, height } = first as unknown as Pixels;
@@ -39,12 +39,15 @@ async function decodeHeic(): Promise<Pixels> {
   return { width, height, data: new Uint8Array((await first.decode()).data.buffer), hasAlpha };
 }
 
-async function decodeIco(): Promise<Uint8Array> {
+async function decodeIco(source: Buffer): Promise<Uint8Array> {
   const [icon] = await (await import('icojs')).decodeIco(source, 'image/png');
   if (!icon) throw new Error('it holds no picture');
   return new Uint8Array(icon.buffer);
 }
 
-const result =
-  format === 'ico' ? await decodeIco() : asTiff(await (format === 'bmp' ? decodeBmp() : decodeHeic()), icc);
-parentPort?.postMessage(result, [result.buffer as ArrayBuffer]);
+export default async function decode(request: DecodeRequest): Promise<unknown> {
+  const { format, bytes, icc } = request;
+  const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (format === 'ico') return move(await decodeIco(source));
+  return move(asTiff(await (format === 'bmp' ? decodeBmp : decodeHeic)(source, request), icc));
+}

@@ -1,27 +1,25 @@
-import { Worker } from 'node:worker_threads';
 import type { Sharp } from 'sharp';
 import type { ImageMetadata } from '../../../contract/files.js';
 import { second } from '../clock.js';
-import type { DecodeOrder } from './decode-worker.js';
+import { startThread } from '../threads.js';
+import type { DecodeRequest } from './decode-worker.js';
 import { ImageBusyError, maxSeconds, openImage, requirePixels } from './engine.js';
 import { type ImageHeader, largestIcon, readHeader, unreadable } from './header.js';
 
 /** These pictures are held whole, more than once. A 48-megapixel photo still fits. */
 const pixelLimit = 50_000_000;
 
-async function decodeOnThread(order: DecodeOrder): Promise<Buffer> {
-  // The HEIC decoder prints its complaints.
-  const worker = new Worker(new URL('./decode-worker.js', import.meta.url), { workerData: order, stdout: true });
-  let timer: NodeJS.Timeout | undefined;
+/** Each picture gets a thread of its own, since these decoders never give memory back. */
+async function decodeOnThread(request: DecodeRequest): Promise<Buffer> {
+  const thread = startThread(new URL('./decode-worker.js', import.meta.url));
+  const signal = AbortSignal.timeout(maxSeconds * second);
   try {
-    return await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(new ImageBusyError('The image took too long to decode')), maxSeconds * second);
-      worker.once('message', (bytes: Uint8Array) => resolve(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
-      worker.on('error', (error) => reject(unreadable(error)));
-    });
+    const bytes: Uint8Array = await thread.run(request, { signal });
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  } catch (error) {
+    throw signal.aborted ? new ImageBusyError('The image took too long to decode') : unreadable(error);
   } finally {
-    clearTimeout(timer);
-    await worker.terminate();
+    await thread.destroy();
   }
 }
 

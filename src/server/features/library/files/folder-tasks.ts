@@ -4,6 +4,7 @@ import { second } from '../../../platform/clock.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { Job } from '../../../platform/jobs/index.js';
+import { SingleFlight } from '../../../platform/single-flight.js';
 import { type Acting, recordAudit } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
@@ -18,7 +19,7 @@ const pause = 3;
 export const folderTaskJob = new Job<{ taskId: string }>('folders.finish', { attempts: 200, concurrency: 2 });
 
 /** The tasks that this node is working through, so that a job joins a request instead of splitting its count. */
-const running = perServer(() => new Map<string, Promise<number>>());
+const running = perServer(() => new SingleFlight<number>());
 
 /**
  * Moves a folder, or with no `to_path` deletes it, and resolves with the number of files. A small one takes a single
@@ -75,10 +76,7 @@ async function requireNoOverlap(tx: Tx, task: FolderTaskRow): Promise<void> {
 }
 
 export function finishFolderTask(services: Services, taskId: string, signal?: AbortSignal): Promise<number> {
-  const tasks = running(services);
-  const run = tasks.get(taskId) ?? runSteps(services, taskId, signal).finally(() => tasks.delete(taskId));
-  tasks.set(taskId, run);
-  return run;
+  return running(services).run(taskId, () => runSteps(services, taskId, signal));
 }
 
 async function runSteps(services: Services, taskId: string, signal?: AbortSignal): Promise<number> {

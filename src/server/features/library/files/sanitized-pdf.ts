@@ -4,6 +4,7 @@ import type { StoredBlob } from '../../../platform/blobs/index.js';
 import { minute } from '../../../platform/clock.js';
 import { lockRows, prepared } from '../../../platform/db/index.js';
 import { PdfError, sanitizePdf } from '../../../platform/pdf/index.js';
+import { SingleFlight } from '../../../platform/single-flight.js';
 import { perServer, type Services } from '../../feature.js';
 import { stageUpload } from './stage-upload.js';
 
@@ -16,7 +17,7 @@ export interface SanitizedPdf extends StoredBlob {
 const failureLife = 10 * minute;
 
 const stateOf = perServer(() => ({
-  making: new Map<string, Promise<SanitizedPdf>>(),
+  making: new SingleFlight<SanitizedPdf>(),
   failures: new LRUCache<string, { error: ApiError; until: number }>({ max: 1000 }),
 }));
 
@@ -35,13 +36,9 @@ export async function sanitizedPdfOf(services: Services, revisionId: string): Pr
   const { making, failures } = stateOf(services);
   const failure = failures.get(revisionId);
   if (failure && failure.until > services.clock.now()) throw failure.error;
-  const copy =
-    making.get(revisionId) ??
-    makeCopy(services, revisionId)
-      .catch((error) => refuse(services, revisionId, error))
-      .finally(() => making.delete(revisionId));
-  making.set(revisionId, copy);
-  return copy;
+  return making.run(revisionId, () =>
+    makeCopy(services, revisionId).catch((error) => refuse(services, revisionId, error)),
+  );
 }
 
 function refuse(services: Services, revisionId: string, cause: unknown): never {

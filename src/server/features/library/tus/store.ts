@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { DataStore, Upload } from '@tus/server';
 import { fail } from '../../../http/errors.js';
+import { SingleFlight } from '../../../platform/single-flight.js';
 import type { Services } from '../../feature.js';
 import { lockSession, releaseSlot, takesBytes, updateSession } from '../uploads/index.js';
 import { findUpload } from './find-upload.js';
@@ -21,7 +22,7 @@ const completed = () => fail(409, 'The upload has been completed');
 /** Keeps all state in the database and the blob store, so that any node can take the next request. */
 export class PieceStore extends DataStore {
   override extensions = ['termination'];
-  readonly #joining = new Map<string, Promise<void>>();
+  readonly #joining = new SingleFlight<void>();
 
   constructor(private readonly services: Services) {
     super();
@@ -52,10 +53,7 @@ export class PieceStore extends DataStore {
 
   /** A client that a proxy timed out asks again, and must wait for the copy under way, not start another. */
   #join(slotId: string): Promise<void> {
-    const joining =
-      this.#joining.get(slotId) ?? joinPieces(this.services, slotId).finally(() => this.#joining.delete(slotId));
-    this.#joining.set(slotId, joining);
-    return joining;
+    return this.#joining.run(slotId, () => joinPieces(this.services, slotId));
   }
 
   /** False if the session has moved on. */

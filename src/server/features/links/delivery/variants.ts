@@ -2,6 +2,7 @@ import { fail } from '../../../http/errors.js';
 import type { BlobRef, StoredBlob } from '../../../platform/blobs/index.js';
 import { insertRow, prepared, type Tx } from '../../../platform/db/index.js';
 import { isRaster, maxSourceBytes } from '../../../platform/images/index.js';
+import { SingleFlight } from '../../../platform/single-flight.js';
 import { MiB } from '../../../platform/sizes.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
@@ -31,7 +32,7 @@ const selectRevision = prepared((db, { revision_id }: { revision_id: string }) =
   db.selectFrom('revisions').select('id').where('id', '=', revision_id),
 );
 
-const underWay = perServer(() => new Map<string, Promise<Variant>>());
+const renders = perServer(() => new SingleFlight<Variant>());
 
 export function requireTransformable({ mime, size }: { mime: string; size: number }): void {
   if (!isRaster(mime)) fail(415, 'Transforms supported only for raster images');
@@ -41,10 +42,7 @@ export function requireTransformable({ mime, size }: { mime: string; size: numbe
 /** The stored variant, made first if need be. Identical requests share one render. */
 export function variantOf(services: Services, source: Source, plan: VariantPlan): Promise<Variant> {
   requireTransformable(source);
-  const [pending, name] = [underWay(services), `${source.revision_id} ${plan.key}`];
-  const variant = pending.get(name) ?? findOrMake(services, source, plan).finally(() => pending.delete(name));
-  pending.set(name, variant);
-  return variant;
+  return renders(services).run(`${source.revision_id} ${plan.key}`, () => findOrMake(services, source, plan));
 }
 
 async function findOrMake(services: Services, source: Source, plan: VariantPlan): Promise<Variant> {

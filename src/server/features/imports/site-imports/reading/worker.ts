@@ -1,11 +1,4 @@
-import { parentPort } from 'node:worker_threads';
-import { readStylesheet } from './css.js';
-import { readPage } from './html.js';
-import { readRobots, readSitemap } from './site-files.js';
-
-const readers = { page: readPage, stylesheet: readStylesheet, robots: readRobots, sitemap: readSitemap };
-export type Readers = typeof readers;
-
-parentPort?.on('message', ({ kind, input }: { kind: keyof Readers; input: never }) => {
-  parentPort?.postMessage(readers[kind](input));
-});
+// The parsers that `ParserThread` runs, by the kind of file.
+export { readStylesheet as stylesheet } from './css.js';
+export { readPage as page } from './html.js';
+export { readRobots as robots, readSitemap as sitemap } from './site-files.js';

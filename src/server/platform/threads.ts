@@ -1,0 +1,10 @@
+import { Piscina } from 'piscina';
+
+export type Thread = Piscina;
+type ThreadOptions = NonNullable<ConstructorParameters<typeof Piscina>[0]>;
+
+/** One worker thread that runs a module's exports in the order of the calls. It is replaced if it dies. */
+export const startThread = (module: URL, options: ThreadOptions = {}): Thread =>
+  new Piscina({ filename: module.href, minThreads: 1, maxThreads: 1, recordTiming: false, ...options })
+    // A thread's death also fails the calls that it was running; unheard, the event would end the process.
+    .on('error', () => {});
