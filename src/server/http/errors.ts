@@ -1,8 +1,9 @@
+import type { ErrorCode } from '../../contract/error-codes.js';
 import { BlobMissingError, SizeMismatchError } from '../platform/blobs/index.js';
 import { DiskFullError, errorCode, UnavailableError } from '../platform/errors.js';
 
 /** A sentence, or an object whose `code` a program can branch on. */
-export type ErrorMessage = string | ({ code: string; message?: string } & Record<string, unknown>);
+export type ErrorMessage = string | ({ code: ErrorCode; message?: string } & Record<string, unknown>);
 
 /** A refusal with a status and a text fit for the caller. Any other error is a fault, and is logged. */
 export class ApiError extends Error {
@@ -14,7 +15,7 @@ export class ApiError extends Error {
     super(typeof detail === 'string' ? detail : (detail.message ?? detail.code));
   }
 
-  get code(): string | undefined {
+  get code(): ErrorCode | undefined {
     return typeof this.detail === 'string' ? undefined : this.detail.code;
   }
 }

@@ -1,4 +1,5 @@
 import { errorBody } from '../../contract/common.js';
+import { errorCodes } from '../../contract/error-codes.js';
 import { isGuarded, type Operation } from '../../contract/operation.js';
 import * as groups from '../../contract/operations.js';
 import { version } from '../platform/version.js';
@@ -93,7 +94,13 @@ export function buildOpenApi({ baseUrl, deliveryUrl }: { baseUrl: string; delive
     paths,
     webhooks: webhookRequests(),
     components: {
-      schemas: { Error: jsonSchema(errorBody, 'output') },
+      schemas: {
+        Error: jsonSchema(errorBody, 'output'),
+        ErrorCode: {
+          description: 'The codes that a program may branch on. Later releases may add to them.',
+          oneOf: Object.entries(errorCodes).map(([code, description]) => ({ const: code, description })),
+        },
+      },
       securitySchemes: {
         apiKey: { type: 'apiKey', in: 'header', name: 'X-API-Key' },
         session: { type: 'http', scheme: 'bearer' },

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../contract/error-codes.js';
 import type { Rate } from '../platform/rate-limits/index.js';
 import { ApiError } from './errors.js';
 
@@ -15,12 +16,12 @@ export const retryHeaders = (rate: Figures): Record<string, string> => ({
   'Retry-After': String(rate.resetIn),
 });
 
-export function rateLimitError(rate: Figures, code = 'rate_limit_exceeded'): ApiError {
+export function rateLimitError(rate: Figures, code: ErrorCode = 'rate_limit_exceeded'): ApiError {
   const message = `Rate limit exceeded. Try again in ${rate.resetIn} seconds.`;
   return new ApiError(429, { code, message, limit: rate.limit, retryAfter: rate.resetIn }, retryHeaders(rate));
 }
 
 /** For `requireRate(await limiter.hit(rule, subject))`. */
-export function requireRate(rate: Rate, code?: string): void {
+export function requireRate(rate: Rate, code?: ErrorCode): void {
   if (!rate.allowed) throw rateLimitError(rate, code);
 }

@@ -23,7 +23,8 @@ function refusal(services: Services, workspace: Subscription | undefined, status
 
 export function requireSize(services: Services, workspace: Subscription | undefined, job: ConversionRow): void {
   const limits = limitsOf(services, workspace);
-  const [kind, limit] = job.category === 'video' ? ['video', limits.videoMaxBytes] : ['conversion', limits.maxBytes];
+  const kind = job.category === 'video' ? 'video' : 'conversion';
+  const limit = kind === 'video' ? limits.videoMaxBytes : limits.maxBytes;
   if (job.source_bytes <= limit) return;
   throw refusal(services, workspace, 413, {
     code: `${kind}_size_limit`,
@@ -84,7 +85,8 @@ export async function requireFewUnstarted(services: Services, tx: Tx, workspace:
 }
 
 /** A video counts against two allowances: that of all conversions, and its own. */
-const kindsOf = (job: ConversionRow) => (job.category === 'video' ? ['video', 'conversion'] : ['conversion']);
+const kindsOf = (job: ConversionRow): ('video' | 'conversion')[] =>
+  job.category === 'video' ? ['video', 'conversion'] : ['conversion'];
 
 const counterOf = ({ clock }: Services, workspace: Subscription, kind: string) => ({
   workspace_id: workspace.id,

@@ -1,4 +1,7 @@
-export type FailureCode =
+import type { ErrorCode } from '../../../contract/error-codes.js';
+
+export type FailureCode = Extract<
+  ErrorCode,
   | 'invalid_input'
   | 'encrypted_input'
   | 'unsupported_content'
@@ -10,7 +13,8 @@ export type FailureCode =
   | 'memory_limit'
   | 'output_limit'
   | 'engine_unavailable'
-  | 'internal_error';
+  | 'internal_error'
+>;
 
 /** Why a job failed, in words fit for the caller. Trying again would not help. */
 export class ConversionError extends Error {

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ErrorCode } from '../../../../contract/error-codes.js';
 import { type Cost, isWrite } from '../../../../contract/operation.js';
 import { rateHeaders, requireRate } from '../../../http/rate-limit.js';
 import { day, minute, second } from '../../../platform/clock.js';
@@ -64,7 +65,7 @@ function takeOne(
   workspace: Subscription,
   { tally, resetAt }: Awaited<ReturnType<typeof requestsOf>>,
   limit: number,
-  code: string,
+  code: ErrorCode,
 ): void {
   const [usage, { resource }] = [tally.total, tally.key];
   if (usage >= limit) {

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../../../contract/error-codes.js';
 import { planIds } from '../../../../contract/plans.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { ApiError } from '../../../http/errors.js';
@@ -8,7 +9,7 @@ import { planOf } from './subscription.js';
 import type { Subscription } from './tables.js';
 
 export interface Excess {
-  code: string;
+  code: ErrorCode;
   message: string;
   resource: string;
   limit: number;

@@ -21,7 +21,22 @@ export function uploadUrlFor({ settings, secrets, clock }: Services, slotId: str
   return `${settings.deliveryUrl}${prefix}${slotId}?expires=${expires}&signature=${signature}`;
 }
 
-const refuse = (status: number, code: string, message: string) => new ApiError(status, { code, message });
+/** A refusal under one of S3's error codes, which upload libraries expect of a presigned URL. */
+class StorageError extends ApiError {
+  constructor(
+    status: number,
+    readonly s3Code: string,
+    message: string,
+  ) {
+    super(status, message);
+  }
+}
+
+function s3CodeOf(refusal: ApiError): string {
+  if (refusal instanceof StorageError) return refusal.s3Code;
+  if (refusal.status < 500) return refusal.code ?? 'IncompleteBody';
+  return refusal.status === 507 ? 'InsufficientStorage' : 'InternalError';
+}
 
 const preflight = {
   'Access-Control-Allow-Methods': 'PUT',
@@ -41,26 +56,22 @@ export const presignedPut = (services: Services): Mount => ({
     } catch (error) {
       const refusal = prepareRefusal(services.log, response, inStorageTerms(error));
       if (!refusal) return;
-      const code =
-        refusal.status === 507 ? 'InsufficientStorage' : refusal.status < 500 ? 'IncompleteBody' : 'InternalError';
-      sendXmlError(response, refusal.status, {
-        Code: refusal.status < 500 ? (refusal.code ?? code) : code,
-        Message: refusal.message,
-      });
+      sendXmlError(response, refusal.status, { Code: s3CodeOf(refusal), Message: refusal.message });
     }
   },
 });
 
 async function receive(services: Services, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  if (request.method !== 'PUT') throw refuse(405, 'MethodNotAllowed', 'Send the bytes with PUT');
+  if (request.method !== 'PUT') throw new StorageError(405, 'MethodNotAllowed', 'Send the bytes with PUT');
   const url = new URL(request.url ?? '', 'http://host');
   const [slotId, expires] = [url.pathname.slice(prefix.length), url.searchParams.get('expires')];
   if (!services.secrets.verify('upload', `${slotId} ${expires}`, url.searchParams.get('signature') ?? '')) {
-    throw refuse(403, 'SignatureDoesNotMatch', 'The URL is not the one that was signed');
+    throw new StorageError(403, 'SignatureDoesNotMatch', 'The URL is not the one that was signed');
   }
-  if (Number(expires) * 1000 <= services.clock.now()) throw refuse(403, 'AccessDenied', 'Request has expired');
+  if (Number(expires) * 1000 <= services.clock.now())
+    throw new StorageError(403, 'AccessDenied', 'Request has expired');
   if (request.headers['content-type'] !== signedType) {
-    throw refuse(403, 'SignatureDoesNotMatch', `The URL is signed for Content-Type: ${signedType}`);
+    throw new StorageError(403, 'SignatureDoesNotMatch', `The URL is signed for Content-Type: ${signedType}`);
   }
   const slot = await findSlot(services.db.read, slotId);
   const length = Number(request.headers['content-length'] ?? slot?.expected_size);
@@ -72,6 +83,8 @@ async function receive(services: Services, request: IncomingMessage, response: S
 
 function inStorageTerms(error: unknown): unknown {
   if (error instanceof SizeMismatchError)
-    return refuse(400, error.tooLarge ? 'EntityTooLarge' : 'IncompleteBody', error.message);
-  return error instanceof ApiError && error.status === 409 ? refuse(403, 'AccessDenied', error.message) : error;
+    return new StorageError(400, error.tooLarge ? 'EntityTooLarge' : 'IncompleteBody', error.message);
+  return error instanceof ApiError && error.status === 409
+    ? new StorageError(403, 'AccessDenied', error.message)
+    : error;
 }

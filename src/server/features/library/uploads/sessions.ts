@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../../../contract/error-codes.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { finalUploadStatuses, type UploadSession, type UploadStatus } from '../../../../contract/uploads.js';
 import { fail } from '../../../http/errors.js';
@@ -68,7 +69,7 @@ export async function updateSession(
 
 export const noError = { error_code: null, error_message: null };
 
-export const ending = (status: 'failed' | 'blocked', error_code: string, error_message: string) => ({
+export const ending = (status: 'failed' | 'blocked', error_code: ErrorCode, error_message: string) => ({
   status,
   error_code,
   error_message,
