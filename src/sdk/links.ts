@@ -76,4 +76,5 @@ export function createLinks(deliveryUrl: string): Links {
 }
 
 /** Upload URLs are on the delivery origin, so an upload knows its file's link without asking. */
-export const linkBeside = (uploadUrl: string, assetId: string): string => new URL(`../a/${assetId}`, uploadUrl).href;
+export const linkFromUploadUrl = (uploadUrl: string, assetId: string): string =>
+  new URL(`../a/${assetId}`, uploadUrl).href;

@@ -1,8 +1,8 @@
 // Walks every route of the OpenAPI document, so a new route is audited without a line here.
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { dump, furnish, idsFor, idsIn, requiredFrom } from '../support/audit/furnish.js';
 import { buildRequest, send, slotsOf } from '../support/audit/requests.js';
+import { dump, idsFor, idsIn, requiredFrom, seedWorkspace } from '../support/audit/seed-workspace.js';
 import { behindProxy, newClient } from '../support/clients.js';
 import { useServer } from '../support/index.js';
 import { startNameServer } from '../support/name-server.js';
@@ -155,7 +155,7 @@ function* trespasses(operation, victim, intruder) {
 }
 
 test("another workspace's ids, in paths, queries and bodies, are as good as unknown ones", async () => {
-  const [victim, intruder] = [await furnish(server, all, site), await furnish(server, all, site)];
+  const [victim, intruder] = [await seedWorkspace(server, all, site), await seedWorkspace(server, all, site)];
   expect(Object.keys(victim.ids)).toEqual(
     expect.arrayContaining([
       'api_keys',

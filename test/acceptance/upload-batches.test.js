@@ -2,7 +2,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { day, putBytes, second, useServer } from '../support/index.js';
 
 const server = useServer();
-const patience = { timeout: 30 * second };
+const pollOptions = { timeout: 30 * second };
 let workspace;
 let api;
 let bucketId;
@@ -112,13 +112,13 @@ test("the event stream shows its own workspace's changes once each, whichever no
   const stream = await listen(api.headers);
   await server.workspace.upload(await server.workspace.addBucket(), 'foreign.txt', 'x');
   const session = await workspace.upload(bucketId, 'new.txt', 'x');
-  await expect.poll(() => stream.updates().at(-1), patience).toEqual({ type: 'upload.updated', upload: session });
+  await expect.poll(() => stream.updates().at(-1), pollOptions).toEqual({ type: 'upload.updated', upload: session });
   expect(new Set(stream.updates().map(({ upload }) => upload.id))).toEqual(new Set([session.id]));
 
   await server.sql(`update upload_sessions set updated_at = ${server.now() + second} where id = '${old.id}'`);
-  await expect.poll(() => stream.updates().at(-1).upload.id, patience).toBe(old.id);
+  await expect.poll(() => stream.updates().at(-1).upload.id, pollOptions).toBe(old.id);
   await server.advance(15 * second);
-  await expect.poll(stream.text, patience).toContain(': keepalive\n\n');
+  await expect.poll(stream.text, pollOptions).toContain(': keepalive\n\n');
   expect(stream.updates().filter(({ upload }) => upload.status === 'ready')).toHaveLength(2);
 });
 

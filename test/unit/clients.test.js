@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Clients } from '../../dist/server/platform/rate-limits/index.js';
+import { ClientResolver } from '../../dist/server/platform/rate-limits/index.js';
 
-const clients = new Clients({ trustedProxies: ['10.0.0.0/8', 'fd00::/8'], countryHeader: 'X-Country' });
+const clients = new ClientResolver({ trustedProxies: ['10.0.0.0/8', 'fd00::/8'], countryHeader: 'X-Country' });
 const request = (remoteAddress, forwarded) => ({
   socket: { remoteAddress },
   headers: { 'x-forwarded-for': forwarded, 'x-country': 'de' },

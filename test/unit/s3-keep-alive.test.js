@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { keepingAlive, sendS3Error, sendXml } from '../../dist/server/features/s3/protocol/answer.js';
 import { S3Error } from '../../dist/server/features/s3/protocol/errors.js';
+import { sendS3Error, sendXml, withKeepAlive } from '../../dist/server/features/s3/protocol/respond.js';
 import { s3ClientFor } from '../support/s3.js';
 
 afterEach(() => vi.useRealTimers());
@@ -19,7 +19,7 @@ async function completeSlowly(finish) {
       }
       return finish();
     });
-    await keepingAlive(response, work).then(
+    await withKeepAlive(response, work).then(
       (xml) => sendXml(response, 'CompleteMultipartUploadResult', xml),
       (error) => sendS3Error(console, response, error),
     );

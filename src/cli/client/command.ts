@@ -52,7 +52,7 @@ export function clientCommand(program: Command, usage: string, description: stri
 }
 
 /** Prints what an action reports, or why it failed. */
-export const reporting =
+export const withReport =
   <Args extends unknown[]>(action: (...args: Args) => Promise<Report>) =>
   async (...args: Args): Promise<void> => {
     const { json } = (args.at(-1) as Command).opts();
@@ -86,7 +86,7 @@ export function positiveInteger(text: string): number {
 }
 
 /** Seconds, within what a signed link can last. */
-export function lifetime(text: string): number {
+export function parseLifetime(text: string): number {
   const [, amount, unit = ''] = /^(\d+)([smhd])$/.exec(text) ?? [];
   const seconds = Number(amount) * ({ s: 1, m: 60, h: 3600, d: 86_400 }[unit] ?? 0);
   if (!(seconds >= 60 && seconds <= 30 * 86_400))

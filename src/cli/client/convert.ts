@@ -6,10 +6,10 @@ import { type Command, Option } from 'commander';
 import { convertedName, normalizeFormat } from '../../contract/conversion-formats.js';
 import type { Conversion, ConversionOptions } from '../../contract/conversions.js';
 import type { Client } from '../../sdk/index.js';
-import { abortOnInterrupt, clientCommand, connect, describeError, positiveInteger, reporting } from './command.js';
+import { abortOnInterrupt, clientCommand, connect, describeError, positiveInteger, withReport } from './command.js';
 import { CliError, exitCodes } from './exit-codes.js';
 import { note } from './output.js';
-import { resolveFile, resolvePlace } from './remote.js';
+import { resolveFile, resolveRemotePath } from './remote.js';
 
 interface Flags extends ConversionOptions {
   to: string;
@@ -52,7 +52,7 @@ async function run(files: string[], flags: Flags) {
   }
   const { client, links } = await connect();
   const signal = abortOnInterrupt();
-  const place = save === undefined ? undefined : await resolvePlace(client, save);
+  const place = save === undefined ? undefined : await resolveRemotePath(client, save);
 
   async function convertOne(file: string) {
     const remote = stored ? await resolveFile(client, file) : undefined;
@@ -98,5 +98,5 @@ export function convert(program: Command): void {
     .option('--fps <1-30>', 'frames a second of a video or GIF', positiveInteger)
     .option('--background <colour>', 'what fills the transparent parts of a picture')
     .addOption(new Option('--effort <level>', 'time against size').choices(['fast', 'balanced', 'maximum']))
-    .action(reporting(run));
+    .action(withReport(run));
 }

@@ -26,7 +26,7 @@ export function parseApiKey(text: string): string {
 }
 
 /** The server that the environment names, if any. */
-export const namedServer = (): string | undefined =>
+export const serverFromEnvironment = (): string | undefined =>
   process.env.HOLDFAST_BASE_URL ? parseBaseUrl(process.env.HOLDFAST_BASE_URL) : undefined;
 
 export const localServer = (): string => `http://localhost:${process.env.HOLDFAST_PORT || 8080}`;
@@ -47,7 +47,7 @@ async function readSaved(): Promise<Credentials | undefined> {
 }
 
 export async function loadCredentials(): Promise<Credentials> {
-  const [server, key] = [namedServer(), process.env.HOLDFAST_API_KEY];
+  const [server, key] = [serverFromEnvironment(), process.env.HOLDFAST_API_KEY];
   if (server && key) return { baseUrl: server, apiKey: parseApiKey(key) };
   const saved = await readSaved();
   const baseUrl = server ?? saved?.baseUrl ?? localServer();

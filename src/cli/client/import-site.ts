@@ -5,10 +5,10 @@ import { type Command, Option } from 'commander';
 import { type MapFormat, type MediaType, mapFormats, mediaTypes } from '../../contract/site-import-terms.js';
 import type { SiteMedia, SiteScanDetail } from '../../contract/site-imports.js';
 import type { Client } from '../../sdk/index.js';
-import { abortOnInterrupt, clientCommand, connect, positiveInteger, type Report, reporting } from './command.js';
+import { abortOnInterrupt, clientCommand, connect, positiveInteger, type Report, withReport } from './command.js';
 import { CliError, exitCodes } from './exit-codes.js';
 import { count, formatSize, note, table } from './output.js';
-import { resolvePlace } from './remote.js';
+import { resolveRemotePath } from './remote.js';
 
 interface Flags {
   maxPages?: number;
@@ -76,7 +76,7 @@ async function run(site: string, place: string | undefined, flags: Flags): Promi
   const chosenOf = ({ media }: SiteScanDetail) =>
     media.filter((item) => (type?.includes(item.mediaType) ?? true) && item.originalUrl.includes(match));
 
-  const destination = place === undefined ? undefined : await resolvePlace(client, place);
+  const destination = place === undefined ? undefined : await resolveRemotePath(client, place);
   const id = isScanId(site) ? site : (await client.siteImports.scan({ url: site, maxPages })).id;
   let scan = await follow(client, id, signal);
   for (const { url, reason } of scan.skipped) tell(`Skipped ${url}: ${reason}`);
@@ -124,5 +124,5 @@ export function importSite(program: Command): void {
     .option('--map <file>', 'write the map from old URLs to new links')
     .addOption(new Option('--format <format>', "the map's format, if its name does not tell").choices(mapFormats))
     .option('--force', 'write over a map that exists')
-    .action(reporting(run));
+    .action(withReport(run));
 }

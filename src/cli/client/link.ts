@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ImageOptions } from '../../sdk/index.js';
-import { clientCommand, connect, lifetime, positiveInteger, reporting } from './command.js';
+import { clientCommand, connect, parseLifetime, positiveInteger, withReport } from './command.js';
 import { formatTime, note } from './output.js';
 import { resolveFile } from './remote.js';
 
@@ -36,7 +36,7 @@ export function link(program: Command): void {
     'link Website/hero.jpg --width 800 --format webp',
   ])
     .option('--signed', 'a link that opens a private file, for an hour unless --expires says otherwise')
-    .option('--expires <time>', 'sign the link for this long (1m to 30d)', lifetime)
+    .option('--expires <time>', 'sign the link for this long (1m to 30d)', parseLifetime)
     .option('--revision <number>', 'pin the link to one revision', positiveInteger)
     .option('--download', 'make browsers save the file')
     .option('--width <pixels>', 'resize an image', positiveInteger)
@@ -46,5 +46,5 @@ export function link(program: Command): void {
     .addOption(
       new Option('--preset <name>', 'apply a transform preset').conflicts(['width', 'height', 'fit', 'format']),
     )
-    .action(reporting(run));
+    .action(withReport(run));
 }

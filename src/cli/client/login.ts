@@ -3,14 +3,14 @@ import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import type { Command } from 'commander';
 import { ApiError } from '../../sdk/index.js';
-import { clientCommand, connect, reporting } from './command.js';
+import { clientCommand, connect, withReport } from './command.js';
 import {
   credentialsFile,
   localServer,
-  namedServer,
   parseApiKey,
   parseBaseUrl,
   saveCredentials,
+  serverFromEnvironment,
 } from './credentials.js';
 import { CliError } from './exit-codes.js';
 
@@ -34,8 +34,8 @@ export function login(program: Command): void {
     'login https://files.example.com',
     'login https://files.example.com < key.txt',
   ]).action(
-    reporting(async (server: string | undefined) => {
-      const baseUrl = server ? parseBaseUrl(server) : (namedServer() ?? localServer());
+    withReport(async (server: string | undefined) => {
+      const baseUrl = server ? parseBaseUrl(server) : (serverFromEnvironment() ?? localServer());
       const credentials = { baseUrl, apiKey: parseApiKey(await askForKey(baseUrl)) };
       const { client } = await connect(credentials);
       await client.buckets.list({ limit: 1 }).catch((error) => {
@@ -51,7 +51,7 @@ export function login(program: Command): void {
 
 export function logout(program: Command): void {
   clientCommand(program, 'logout', 'forget the saved API key, which stays valid', ['logout']).action(
-    reporting(async () => {
+    withReport(async () => {
       await rm(credentialsFile(), { force: true });
       return { json: { loggedOut: true }, lines: ['The saved key is forgotten.'] };
     }),

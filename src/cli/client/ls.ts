@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { FileEntry, FolderEntry } from '../../contract/files.js';
 import type { Client } from '../../sdk/index.js';
-import { clientCommand, connect, type Report, reporting } from './command.js';
+import { clientCommand, connect, type Report, withReport } from './command.js';
 import { CliError } from './exit-codes.js';
 import { formatSize, formatTime, table } from './output.js';
-import { asPrefix, listBuckets, resolvePlace } from './remote.js';
+import { asPrefix, listBuckets, resolveRemotePath } from './remote.js';
 
 async function readFolder(client: Client, bucketId: string, prefix: string, recursive: boolean) {
   const [folders, files]: [FolderEntry[], FileEntry[]] = [[], []];
@@ -41,7 +41,7 @@ async function run(
     const rows = buckets.map(({ id, isPrivate, name }) => [id, isPrivate ? 'private' : 'public', name]);
     return { json: { buckets }, lines: table(rows) };
   }
-  const { bucketId, path } = await resolvePlace(client, place);
+  const { bucketId, path } = await resolveRemotePath(client, place);
   let found = await readFolder(client, bucketId, asPrefix(path), options.recursive === true);
   if (path && found.folders.length + found.files.length === 0) found = await readEntry(client, bucketId, path);
 
@@ -73,5 +73,5 @@ export function ls(program: Command): void {
   ])
     .option('-r, --recursive', 'list the files of every folder below')
     .option('-l, --links', "show each file's link")
-    .action(reporting(run));
+    .action(withReport(run));
 }

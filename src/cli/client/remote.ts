@@ -29,14 +29,14 @@ export async function findBucket(client: Client, name: string): Promise<string |
 }
 
 /** Splits `BUCKET/folder/name`. */
-export function splitPlace(place: string): { bucket: string; path: string } {
+export function splitRemotePath(place: string): { bucket: string; path: string } {
   const [bucket = '', ...rest] = place.split('/');
   if (['', '.', '..'].includes(bucket)) throw new CliError('usage', `"${place}" must begin with a bucket's name.`);
   return { bucket, path: rest.filter((segment) => segment !== '' && segment !== '.').join('/') };
 }
 
-export async function resolvePlace(client: Client, place: string): Promise<{ bucketId: string; path: string }> {
-  const { bucket, path } = splitPlace(place);
+export async function resolveRemotePath(client: Client, place: string): Promise<{ bucketId: string; path: string }> {
+  const { bucket, path } = splitRemotePath(place);
   const bucketId = await findBucket(client, bucket);
   if (!bucketId) throw new CliError('notFound', `There is no bucket "${bucket}". \`holdfast ls\` lists them.`);
   return { bucketId, path };
@@ -53,9 +53,9 @@ export async function resolveFile(client: Client, file: string): Promise<RemoteF
       const { bucketId, key } = await client.files.stat(assetId);
       return { assetId, bucketId, key };
     }
-    if (splitPlace(file).path === '')
+    if (splitRemotePath(file).path === '')
       throw new CliError('usage', 'Name a file as BUCKET/key, by its id or by its link.');
-    const { bucketId, path: key } = await resolvePlace(client, file);
+    const { bucketId, path: key } = await resolveRemotePath(client, file);
     return { assetId: (await client.files.statKey(bucketId, { key })).objectAssetId, bucketId, key };
   } catch (error) {
     throw error instanceof ApiError && error.status === 404

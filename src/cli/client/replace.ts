@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { abortOnInterrupt, clientCommand, connect, reporting } from './command.js';
+import { abortOnInterrupt, clientCommand, connect, withReport } from './command.js';
 import { note } from './output.js';
 import { withProgress } from './progress.js';
 import { resolveFile } from './remote.js';
@@ -23,5 +23,5 @@ export function replace(program: Command): void {
   ])
     .option('--label <text>', 'label the new revision')
     .option('--if-match <sha256>', 'replace only if the current revision has this hash')
-    .action(reporting(run));
+    .action(withReport(run));
 }

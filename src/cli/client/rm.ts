@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { Client } from '../../sdk/index.js';
-import { clientCommand, connect, reporting } from './command.js';
+import { clientCommand, connect, withReport } from './command.js';
 import { CliError } from './exit-codes.js';
 import { count } from './output.js';
-import { resolveFile, resolvePlace } from './remote.js';
+import { resolveFile, resolveRemotePath } from './remote.js';
 
 async function removeFolder(client: Client, place: string) {
-  const { bucketId, path } = await resolvePlace(client, place);
+  const { bucketId, path } = await resolveRemotePath(client, place);
   if (path === '') throw new CliError('usage', 'Name a folder. A whole bucket is deleted from the dashboard.');
   const { folders } = await client.files.list(bucketId, { prefix: path.slice(0, path.lastIndexOf('/') + 1) });
   if (!folders.some((folder) => folder.path === `${path}/`))
@@ -33,5 +33,5 @@ export function rm(program: Command): void {
   ])
     .option('-r, --recursive', 'remove a folder and all that is in it')
     .addOption(new Option('--permanent', 'delete the file and its revisions for good').conflicts('recursive'))
-    .action(reporting(run));
+    .action(withReport(run));
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Client } from '../../sdk/index.js';
-import { clientCommand, connect, positiveInteger, reporting } from './command.js';
+import { clientCommand, connect, positiveInteger, withReport } from './command.js';
 import { CliError } from './exit-codes.js';
 import { resolveFile } from './remote.js';
 
@@ -26,5 +26,5 @@ export function rollback(program: Command): void {
     'rollback Brand/logo.svg 3',
   ])
     .argument('[revision]', 'the one before the current unless given', positiveInteger)
-    .action(reporting(run));
+    .action(withReport(run));
 }

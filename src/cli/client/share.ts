@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import { createLinks } from '../../sdk/index.js';
-import { abortOnInterrupt, clientCommand, connect, lifetime, reporting } from './command.js';
+import { abortOnInterrupt, clientCommand, connect, parseLifetime, withReport } from './command.js';
 import { CliError } from './exit-codes.js';
 import { formatTime, note } from './output.js';
 import { withProgress } from './progress.js';
@@ -38,6 +38,10 @@ export function share(program: Command): void {
   ])
     .option('--bucket <bucket>', 'where to keep it; created if there is none', 'Shared')
     .option('--name <name>', 'the name to store it under')
-    .option('--expires <time>', 'keep the file private, and print a link that lasts this long (1m to 30d)', lifetime)
-    .action(reporting(run));
+    .option(
+      '--expires <time>',
+      'keep the file private, and print a link that lasts this long (1m to 30d)',
+      parseLifetime,
+    )
+    .action(withReport(run));
 }

@@ -7,13 +7,13 @@ import {
   describeError,
   positiveInteger,
   type Report,
-  reporting,
+  withReport,
 } from './command.js';
 import { CliError, exitCodes, kindOf } from './exit-codes.js';
 import { findLocalFiles, type LocalFile, sha256Of } from './local-files.js';
 import { count, formatSize, note, table } from './output.js';
 import { withProgress } from './progress.js';
-import { asPrefix, findBucket, splitPlace } from './remote.js';
+import { asPrefix, findBucket, splitRemotePath } from './remote.js';
 
 interface Options {
   createBucket?: boolean;
@@ -44,7 +44,7 @@ async function compare(client: Client, bucketId: string | undefined, prefix: str
 async function run(paths: string[], options: Options): Promise<Report> {
   if (paths.length < 2)
     throw new CliError('usage', 'Name what to upload, then where: holdfast upload ./photos BUCKET/folder');
-  const { bucket, path } = splitPlace(paths.at(-1) as string);
+  const { bucket, path } = splitRemotePath(paths.at(-1) as string);
   const prefix = asPrefix(path);
   const keyOf = ({ folder, name }: LocalFile) => prefix + folder + name;
   const { files, skipped, failed } = findLocalFiles(paths.slice(0, -1), options.hidden === true);
@@ -101,5 +101,5 @@ export function upload(program: Command): void {
     .option('--hidden', 'include files and folders whose names begin with a dot')
     .option('--dry-run', 'only say what would be uploaded')
     .option('--concurrency <files>', 'files in flight at once', positiveInteger, 12)
-    .action(reporting(run));
+    .action(withReport(run));
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { clientCommand, connect, reporting } from './command.js';
+import { clientCommand, connect, withReport } from './command.js';
 import { formatSize, formatTime, table } from './output.js';
 import { resolveFile } from './remote.js';
 
@@ -20,5 +20,5 @@ async function run(file: string) {
 export function versions(program: Command): void {
   clientCommand(program, 'versions <file>', "list a file's revisions; * marks the current one", [
     'versions Brand/logo.svg',
-  ]).action(reporting(run));
+  ]).action(withReport(run));
 }

@@ -1,11 +1,11 @@
-import { conversionGroups, obstacleTo } from '../../server/features/conversions/index.js';
+import { conversionGroups, unavailableReason } from '../../server/features/conversions/index.js';
 import type { Check, Finding } from './check.js';
 
 export const checkEngines: Check = (settings) =>
   Promise.all(
     conversionGroups.map(async (group): Promise<Finding> => {
       const name = `Convert ${group.label.toLowerCase()}`;
-      const obstacles = await Promise.all(group.outputs.map((output) => obstacleTo(settings, group, output)));
+      const obstacles = await Promise.all(group.outputs.map((output) => unavailableReason(settings, group, output)));
       const missing = group.outputs.filter((_, at) => obstacles[at]);
       if (missing.length === 0) return { name, status: 'ok', detail: group.engine.name };
       const remedy = [...new Set(obstacles.filter(Boolean))].join('; ');

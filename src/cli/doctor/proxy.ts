@@ -1,8 +1,8 @@
 import type { Services } from '../../server/features/feature.js';
-import { type Arrival, probePath } from '../../server/features/operator/proxy-probe/index.js';
+import { type ProbeResult, probePath } from '../../server/features/operator/proxy-probe/index.js';
 import type { Origin } from '../../server/http/route.js';
 import type { Finding } from './check.js';
-import { findBodyCap, reach, reasonOf } from './reach.js';
+import { fetchWithoutRedirects, findBodyCap, reasonOf } from './requests.js';
 
 type Fault = Omit<Finding, 'name'>;
 
@@ -29,8 +29,8 @@ export async function checkAddress(services: Services, origin: Origin): Promise<
 }
 
 async function findFaults(url: URL, path: string, origin: Origin): Promise<Fault[]> {
-  const answer = await reach(url.origin + path, { headers: { 'X-Forwarded-For': claimedAddress } });
-  const arrival = (await answer.json().catch(() => null)) as Arrival | null;
+  const answer = await fetchWithoutRedirects(url.origin + path, { headers: { 'X-Forwarded-For': claimedAddress } });
+  const arrival = (await answer.json().catch(() => null)) as ProbeResult | null;
   if (!answer.ok || typeof arrival?.peer !== 'string') {
     return [{ status: 'problem', detail: `${url.origin} answers ${answer.status}, and does not lead to this install` }];
   }
@@ -40,7 +40,7 @@ async function findFaults(url: URL, path: string, origin: Origin): Promise<Fault
   );
 }
 
-function hostFault(url: URL, origin: Origin, arrival: Arrival): Fault | undefined {
+function hostFault(url: URL, origin: Origin, arrival: ProbeResult): Fault | undefined {
   if (arrival.host.toLowerCase() !== url.host) {
     const detail = `the proxy rewrites Host from ${url.host} to ${arrival.host}, which breaks S3 signatures and delivery domains; pass it on unchanged (nginx: proxy_set_header Host $http_host)`;
     return { status: 'problem', detail };
@@ -52,7 +52,7 @@ function hostFault(url: URL, origin: Origin, arrival: Arrival): Fault | undefine
   };
 }
 
-function forwardingFault(url: URL, { port, peer, isPeerTrusted, forwardedFor }: Arrival): Fault | undefined {
+function forwardingFault(url: URL, { port, peer, isPeerTrusted, forwardedFor }: ProbeResult): Fault | undefined {
   if (forwardedFor !== '' && forwardedFor !== claimedAddress) {
     const detail = `X-Forwarded-For from ${peer} is not trusted, so all visitors share one rate limit; add ${peer} to HOLDFAST_TRUSTED_PROXIES`;
     return isPeerTrusted ? undefined : { status: 'problem', detail };

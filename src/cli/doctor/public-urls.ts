@@ -4,7 +4,7 @@ import { errorMessage } from '../../server/platform/errors.js';
 import type { Settings } from '../../server/settings/index.js';
 import type { Check } from './check.js';
 import { checkAddress } from './proxy.js';
-import { reach } from './reach.js';
+import { fetchWithoutRedirects } from './requests.js';
 import { checkRoundTrip } from './round-trip.js';
 
 function ownListener({ host, port }: Settings): string {
@@ -13,7 +13,7 @@ function ownListener({ host, port }: Settings): string {
 }
 
 const isHealthy = (origin: string): Promise<boolean> =>
-  reach(`${origin}/healthz`)
+  fetchWithoutRedirects(`${origin}/healthz`)
     .then(async (answer) => ((await answer.json()) as { status?: string }).status === 'ok')
     .catch(() => false);
 

@@ -5,7 +5,7 @@ import { temporaryUrlFor } from '../../server/features/links/delivery/index.js';
 import { hour, minute } from '../../server/platform/clock.js';
 import { MiB } from '../../server/platform/sizes.js';
 import type { Finding } from './check.js';
-import { reach, reasonOf } from './reach.js';
+import { fetchWithoutRedirects, reasonOf } from './requests.js';
 
 const sizeMiB = 16;
 const mime = 'application/octet-stream';
@@ -31,7 +31,7 @@ async function sendAndFetch(services: Services, slotId: string): Promise<void> {
   const body = randomBytes(sizeMiB * MiB);
   const signal = AbortSignal.timeout(5 * minute);
   const headers = { 'Content-Type': mime };
-  const upload = await reach(uploadUrlFor(services, slotId), { method: 'PUT', headers, body, signal });
+  const upload = await fetchWithoutRedirects(uploadUrlFor(services, slotId), { method: 'PUT', headers, body, signal });
   const refusal = /<Message>([^<]*)/.exec(await upload.text())?.[1];
   if (upload.status === 413) throw new Error('the proxy caps request bodies below that; lift the cap');
   const blobId = (await findSlot(services.db.read, slotId))?.blob_id;
@@ -39,7 +39,7 @@ async function sendAndFetch(services: Services, slotId: string): Promise<void> {
     throw new Error(`the upload was answered ${upload.status} and not stored${refusal ? ` (${refusal})` : ''}`);
 
   const url = temporaryUrlFor(services, { blobId, mime, filename: 'doctor.bin', download: true }, hour);
-  const download = await reach(url, { signal });
+  const download = await fetchWithoutRedirects(url, { signal });
   const received = Buffer.from(await download.arrayBuffer());
   if (!download.ok) throw new Error(`the download was answered ${download.status}`);
   if (!body.equals(received)) throw new Error('other bytes came back than were sent');

@@ -1,6 +1,6 @@
 import type { Api } from '../api.js';
 import { UploadError } from '../errors.js';
-import { linkBeside } from '../links.js';
+import { linkFromUploadUrl } from '../links.js';
 import { sleep } from '../retry.js';
 import type { CallOptions } from '../routes.js';
 import { emptyFile } from './check-file.js';
@@ -50,7 +50,7 @@ export async function replace(
       throw error;
     }
     await waitForScan(api, committed, call);
-    return { ...committed, key, size, url: linkBeside(to.uploadUrl, committed.assetId) };
+    return { ...committed, key, size, url: linkFromUploadUrl(to.uploadUrl, committed.assetId) };
   } finally {
     await source.close?.();
   }

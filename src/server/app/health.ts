@@ -2,7 +2,7 @@ import type { Services } from '../features/feature.js';
 import { ApiError } from '../http/errors.js';
 import { sendJson } from '../http/respond.js';
 import type { Mount } from '../http/route.js';
-import { recall } from './install-identity.js';
+import { readInstallValue } from './install-identity.js';
 
 /** `/healthz` says that the process lives; `/readyz`, that it can reach its database and its store. */
 export function healthMounts({ db, blobs }: Services): Mount[] {
@@ -18,7 +18,10 @@ export function healthMounts({ db, blobs }: Services): Mount[] {
       prefix: '/readyz',
       everyRole: true,
       async handle(_request, response) {
-        const [installId, owner] = await Promise.all([recall(db, 'id'), blobs.store.readOwner().catch(() => null)]);
+        const [installId, owner] = await Promise.all([
+          readInstallValue(db, 'id'),
+          blobs.store.readOwner().catch(() => null),
+        ]);
         if (owner !== installId) throw new ApiError(503, 'The storage is not available');
         sendJson(response, 200, { status: 'ready' });
       },

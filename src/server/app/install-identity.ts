@@ -4,7 +4,7 @@ import type { Secrets } from '../platform/crypto/secrets.js';
 import type { Database } from '../platform/db/index.js';
 import { errorMessage, StartupError, UnavailableError } from '../platform/errors.js';
 
-export async function recall(db: Database, name: string): Promise<string | undefined> {
+export async function readInstallValue(db: Database, name: string): Promise<string | undefined> {
   return (await db.read.selectFrom('install').select('value').where('name', '=', name).executeTakeFirst())?.value;
 }
 
@@ -17,14 +17,14 @@ async function remember(db: Database, name: string, value: string): Promise<stri
       .onConflict((conflict) => conflict.doNothing())
       .execute(),
   );
-  return (await recall(db, name)) as string;
+  return (await readInstallValue(db, name)) as string;
 }
 
-export const proofOf = (secrets: Secrets): string => secrets.sign('install', 'proof');
+export const secretProofOf = (secrets: Secrets): string => secrets.sign('install', 'proof');
 
 /** With another secret, every signed link and stored secret would silently stop working. */
 export async function checkSecret(db: Database, secrets: Secrets): Promise<void> {
-  const proof = proofOf(secrets);
+  const proof = secretProofOf(secrets);
   if ((await remember(db, 'secret_proof', proof)) !== proof) {
     throw new StartupError(
       'HOLDFAST_SECRET_KEY (or secret.key in the data folder) is not the key that this database was made with.',
@@ -35,7 +35,7 @@ export async function checkSecret(db: Database, secrets: Secrets): Promise<void>
 /** Catches an unmounted volume, a node with a folder of its own, and a database pointed at another install's files. */
 export async function checkStore(db: Database, store: BlobStore): Promise<void> {
   const installId = await remember(db, 'id', randomUUID());
-  const hasStore = (await recall(db, 'has_store')) !== undefined;
+  const hasStore = (await readInstallValue(db, 'has_store')) !== undefined;
   const owner = await store.readOwner().catch(unreachable);
   if (owner === null && hasStore) {
     throw new StartupError(

@@ -10,11 +10,11 @@ import { JobQueue } from '../platform/jobs/index.js';
 import { createLogger } from '../platform/log.js';
 import { Mailer } from '../platform/mail/index.js';
 import { Outbound } from '../platform/outbound/index.js';
-import { Clients, RateLimiter } from '../platform/rate-limits/index.js';
+import { ClientResolver, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 import { loadSecret, prepareDataFolder } from './data-folder.js';
 import { featureList } from './features.js';
-import { checkSecret, checkStore, recall, refuseUnfinishedRestore } from './install-identity.js';
+import { checkSecret, checkStore, readInstallValue, refuseUnfinishedRestore } from './install-identity.js';
 
 export interface Install {
   services: Services;
@@ -34,7 +34,7 @@ export async function openInstall(
   await refuseUnfinishedRestore(store);
   const db = await openDatabase(settings, await knownMigrations(), log);
   try {
-    const secrets = new Secrets(await loadSecret(settings, (await recall(db, 'secret_proof')) === undefined));
+    const secrets = new Secrets(await loadSecret(settings, (await readInstallValue(db, 'secret_proof')) === undefined));
     await checkSecret(db, secrets);
     await checkStore(db, store);
     const blobs = new Blobs(store, new KeyRing(settings.encryptionKey), db, clock);
@@ -50,7 +50,7 @@ export async function openInstall(
       secrets,
       log,
       limiter: new RateLimiter(db, clock),
-      clients: new Clients(settings),
+      clients: new ClientResolver(settings),
       mail: new Mailer(settings, jobs, secrets),
       outbound: new Outbound(settings.allowHosts),
     };

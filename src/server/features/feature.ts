@@ -8,7 +8,7 @@ import type { Chore, JobHandler, JobQueue } from '../platform/jobs/index.js';
 import type { Logger } from '../platform/log.js';
 import type { Mailer } from '../platform/mail/index.js';
 import type { Outbound } from '../platform/outbound/index.js';
-import type { Clients, RateLimiter } from '../platform/rate-limits/index.js';
+import type { ClientResolver, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 
 /** The platform, as use cases get it. */
@@ -22,7 +22,7 @@ export interface Services {
   readonly secrets: Secrets;
   readonly log: Logger;
   readonly limiter: RateLimiter;
-  readonly clients: Clients;
+  readonly clients: ClientResolver;
   readonly mail: Mailer;
   readonly outbound: Outbound;
 }

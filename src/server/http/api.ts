@@ -13,7 +13,7 @@ import type { Authorize, Mount, Route } from './route.js';
 const jsonBodyLimit = MiB;
 
 /** How often this process has given each answer, by method, route and status with spaces between. */
-export const apiAnswers = new Map<string, number>();
+export const apiResponseCounts = new Map<string, number>();
 
 /** The management API. Each request is authorised, then validated, then handled, so strangers cost no parsing. */
 export function createApi(routes: Route[], authorize: Authorize, log: Logger): Mount {
@@ -49,7 +49,7 @@ export function createApi(routes: Route[], authorize: Authorize, log: Logger): M
 function recordAnswer(log: Logger, { method, path }: Operation, response: ServerResponse, began: number): void {
   const status = response.statusCode;
   const labels = `${method} ${path} ${status}`;
-  apiAnswers.set(labels, (apiAnswers.get(labels) ?? 0) + 1);
+  apiResponseCounts.set(labels, (apiResponseCounts.get(labels) ?? 0) + 1);
   const ms = Math.round(performance.now() - began);
   // The route's pattern, not the URL, which may hold a token.
   log.info({ requestId: requestIdOf(response.req), method, route: path, status, ms }, 'request');

@@ -6,7 +6,7 @@ export interface Actor {
   keyId: string | null;
 }
 
-export const nobody: Actor = { userId: null, keyId: null };
+export const anonymousActor: Actor = { userId: null, keyId: null };
 
 export interface PersonCaller extends Actor {
   userId: string;

@@ -1,7 +1,7 @@
 // What the OpenAPI document holds besides the management API: links, and the requests that webhooks receive.
 import { linkParameters } from '../../contract/link-parameters.js';
 import { webhookEvents } from '../../contract/webhook-events.js';
-import { json, jsonSchema, type PathItems, parametersOf, refusals } from './openapi-parts.js';
+import { errorResponses, json, jsonSchema, type PathItems, parametersOf } from './openapi-parts.js';
 
 const linkHeaders = {
   Range: 'One range of bytes.',
@@ -34,7 +34,7 @@ export function deliveryPaths(deliveryUrl: string): PathItems {
           200: { description: 'The file, or a variant of the image', content: { '*/*': {} } },
           206: { description: 'The range that was asked for', content: { '*/*': {} } },
           304: { description: 'Not modified' },
-          ...refusals(linkRefusals),
+          ...errorResponses(linkRefusals),
         },
       },
     },

@@ -47,7 +47,7 @@ export function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): Schema {
 
 export const json = (schema: Schema): Content => ({ 'application/json': { schema } });
 
-export const refusals = (byStatus: Record<string, string>): DocumentedOperation['responses'] =>
+export const errorResponses = (byStatus: Record<string, string>): DocumentedOperation['responses'] =>
   Object.fromEntries(
     Object.entries(byStatus).map(([status, description]) => [
       status,

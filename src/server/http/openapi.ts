@@ -4,7 +4,14 @@ import { isGuarded, type Operation } from '../../contract/operation.js';
 import * as groups from '../../contract/operations.js';
 import { version } from '../platform/version.js';
 import { deliveryPaths, webhookRequests } from './openapi-beyond-api.js';
-import { type DocumentedOperation, json, jsonSchema, type PathItems, parametersOf, refusals } from './openapi-parts.js';
+import {
+  type DocumentedOperation,
+  errorResponses,
+  json,
+  jsonSchema,
+  type PathItems,
+  parametersOf,
+} from './openapi-parts.js';
 
 const introduction = [
   'Send an API key as `X-API-Key`, or a session token as `Authorization: Bearer`, never both. A key needs the scope ' +
@@ -70,7 +77,7 @@ function describe(operationId: string, group: string, operation: Operation): Doc
         description: status < 300 ? 'Success' : 'A redirect; follow `Location`',
         content: content || undefined,
       },
-      ...refusals(refusalsOf(operation)),
+      ...errorResponses(refusalsOf(operation)),
     },
   };
 }

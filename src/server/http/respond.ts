@@ -18,7 +18,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 }
 
 /** Logs an error if it is the server's, and returns what to tell the caller; null if it is too late for that. */
-export function prepareRefusal(log: Logger, response: ServerResponse, error: unknown): ApiError | null {
+export function prepareErrorResponse(log: Logger, response: ServerResponse, error: unknown): ApiError | null {
   const request: IncomingMessage = response.req;
   const refusal = toApiError(error);
   // The URL stays out of the log: it may hold a token.
@@ -34,7 +34,7 @@ export function prepareRefusal(log: Logger, response: ServerResponse, error: unk
 }
 
 export function sendError(log: Logger, response: ServerResponse, error: unknown): void {
-  const refusal = prepareRefusal(log, response, error);
+  const refusal = prepareErrorResponse(log, response, error);
   if (!refusal) return;
   const body = { code: refusal.status, message: refusal.detail, requestId: requestIdOf(response.req) };
   sendJson(response, refusal.status, body, refusal.headers);

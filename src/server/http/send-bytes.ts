@@ -85,21 +85,21 @@ function sendFromMemory(
   });
 }
 
-class VisitorLeft extends Error {}
+class ClientDisconnectedError extends Error {}
 
 async function streamBody(blobs: Blobs, response: ServerResponse, body: Body, onSent: OnSent): Promise<void> {
   const socket = response.req.socket;
   // A write to a connection that closes may never call back.
   let abandon: ((error: Error) => void) | undefined;
-  const onClose = () => abandon?.(new VisitorLeft());
+  const onClose = () => abandon?.(new ClientDisconnectedError());
   socket.once('close', onClose);
   const sink = (chunk: Buffer) =>
     new Promise<void>((resolve, reject) => {
-      if (socket.destroyed) return reject(new VisitorLeft());
+      if (socket.destroyed) return reject(new ClientDisconnectedError());
       abandon = reject;
       if (!response.headersSent) response.writeHead(body.status, body.headers);
       response.write(chunk, (error) => {
-        if (error || socket.destroyed) return reject(new VisitorLeft());
+        if (error || socket.destroyed) return reject(new ClientDisconnectedError());
         onSent(chunk.length);
         resolve();
       });
@@ -108,7 +108,7 @@ async function streamBody(blobs: Blobs, response: ServerResponse, body: Body, on
     await blobs.send(body.blob, sink, body.range);
     response.end();
   } catch (error) {
-    if (!(error instanceof VisitorLeft)) throw error;
+    if (!(error instanceof ClientDisconnectedError)) throw error;
   } finally {
     socket.off('close', onClose);
   }

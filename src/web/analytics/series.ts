@@ -13,7 +13,7 @@ const pointNames = {
   day: new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', timeZone: 'UTC' }),
 };
 
-export type Figure = 'requests' | 'bandwidthBytes' | 'errors';
+export type Metric = 'requests' | 'bandwidthBytes' | 'errors';
 
-export const barsOf = ({ points, interval }: { points: SeriesPoint[]; interval: 'hour' | 'day' }, figure: Figure) =>
+export const barsOf = ({ points, interval }: { points: SeriesPoint[]; interval: 'hour' | 'day' }, figure: Metric) =>
   points.map((point) => ({ label: pointNames[interval].format(parseTimestamp(point.at)), value: point[figure] }));

@@ -20,7 +20,7 @@ import {
   Table,
 } from '../ui/index.js';
 import { FileLink } from './file-link.js';
-import { barsOf, type Figure, ranges } from './series.js';
+import { barsOf, type Metric, ranges } from './series.js';
 import { SourcesTable } from './sources-table.js';
 
 const figures = [
@@ -72,7 +72,7 @@ function Totals({ summary }: { summary: AnalyticsSummary }) {
   );
 }
 
-function Chart({ series, figure }: { series: Parameters<typeof barsOf>[0]; figure: Figure }) {
+function Chart({ series, figure }: { series: Parameters<typeof barsOf>[0]; figure: Metric }) {
   const bars = barsOf(series, figure);
   // The axis is round in the unit that it is written in.
   const highest = Math.max(1, ...bars.map(({ value }) => value));
@@ -89,7 +89,7 @@ function Chart({ series, figure }: { series: Parameters<typeof barsOf>[0]; figur
 export function Traffic() {
   const [search, setSearch] = useSearchParams();
   const range = ranges.find(({ value }) => value === search.get('range'))?.value ?? '7d';
-  const [figure, setFigure] = useState<Figure>('requests');
+  const [figure, setFigure] = useState<Metric>('requests');
   const tuning = { placeholderData: keepPreviousData, refetchInterval: 30_000 };
   const summary = useApi('GET /api/analytics/summary', { query: { range } }, tuning);
   const series = useApi('GET /api/analytics/series', { query: { range } }, tuning);

@@ -2,13 +2,13 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { FileStat } from '../../contract/files.js';
-import type { Need } from './workspace.js';
+import type { Requirement } from './workspace.js';
 
 export interface Extension<Props = object> {
   /** `() => import('./the-component.js')`, whose default export is shown. */
   load(): Promise<{ default: ComponentType<Props> }>;
   /** Hidden from those who lack it. */
-  needs?: Need;
+  needs?: Requirement;
   /** Lower comes first. */
   order?: number;
 }

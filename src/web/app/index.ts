@@ -8,4 +8,12 @@ export * from './pickers.js';
 export * from './plan-names.js';
 export { client, clientForLongWork, mutate, setSession, signOut, switchWorkspace, useApi } from './session.js';
 export * from './visibility-badge.js';
-export { type Need, useBuckets, useCan, useMe, useServerInfo, useWorkspace, useWorkspaces } from './workspace.js';
+export {
+  type Requirement,
+  useBuckets,
+  useCan,
+  useMe,
+  useServerInfo,
+  useWorkspace,
+  useWorkspaces,
+} from './workspace.js';

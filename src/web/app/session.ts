@@ -1,12 +1,12 @@
 import { type ApiError, type Client, createClient } from '../../sdk/index.js';
 import { bindQueries, queryClient } from '../lib/queries.js';
-import { remembered } from '../lib/storage.js';
+import { persistedStore } from '../lib/storage.js';
 import { closeDialogs, createStore } from '../ui/index.js';
 
 /** Empty when signed out. */
-export const token = remembered<string>('token', '', true);
+export const token = persistedStore<string>('token', '', true);
 /** Each tab keeps its own; a new one begins in the last that was chosen. */
-export const workspaceId = remembered<string>('workspace', '');
+export const workspaceId = persistedStore<string>('workspace', '');
 /** Set once the workspace has refused this session for not coming through single sign-on. */
 export const ssoRequired = createStore(false);
 

@@ -7,24 +7,24 @@ import type { Workspace } from '../../contract/workspaces.js';
 import { paginate } from '../../sdk/index.js';
 import { client, useApi } from './session.js';
 
-interface Standing {
+interface WorkspaceState {
   me: Me;
   workspace: Workspace;
   workspaces: Workspace[];
 }
 
-export const StandingContext = createContext<Standing | null>(null);
+export const WorkspaceContext = createContext<WorkspaceState | null>(null);
 
-const useStanding = () => use(StandingContext) as Standing;
+const useStanding = () => use(WorkspaceContext) as WorkspaceState;
 export const useMe = (): Me => useStanding().me;
 export const useWorkspace = (): Workspace => useStanding().workspace;
 export const useWorkspaces = (): Workspace[] => useStanding().workspaces;
 
 /** A role's permission, or being the operator. */
-export type Need = Permission | 'operator';
+export type Requirement = Permission | 'operator';
 
 /** `const can = useCan()`, then `can('assets:write')`. */
-export function useCan(): (need?: Need) => boolean {
+export function useCan(): (need?: Requirement) => boolean {
   const { me, workspace } = useStanding();
   return (need) => {
     if (need === 'operator') return me.isOperator && !me.ssoWorkspaceId;

@@ -1,4 +1,4 @@
-import { remembered } from '../lib/storage.js';
+import { persistedStore } from '../lib/storage.js';
 
 /** The page to open on the way back from the identity provider. */
-export const afterSso = remembered<string>('after-sso', '/');
+export const afterSso = persistedStore<string>('after-sso', '/');

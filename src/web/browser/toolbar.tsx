@@ -3,13 +3,13 @@ import { useCan } from '../app/index.js';
 import { EntryMenuItems } from '../file-actions/entry-menu.js';
 import { askWhereToMove } from '../file-actions/move.js';
 import { moveToTrash } from '../file-actions/trash.js';
-import { remembered } from '../lib/storage.js';
+import { persistedStore } from '../lib/storage.js';
 import { Button, formatNumber, IconButton, Input, Menu, MenuItem, MenuSeparator } from '../ui/index.js';
 import { sortingAfter, sortLabels } from './list-header.js';
 import type { Sorting } from './use-folder.js';
 import type { Selection } from './use-selection.js';
 
-export const view = remembered<'list' | 'grid'>('view', 'list');
+export const view = persistedStore<'list' | 'grid'>('view', 'list');
 
 export function SelectionBar({ selection: { selected, clear } }: { selection: Selection }) {
   const canWrite = useCan()('assets:write');

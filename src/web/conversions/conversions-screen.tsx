@@ -2,16 +2,16 @@ import { Search } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { clientForLongWork, FilePickerDialog, useApi, useWorkspace } from '../app/index.js';
 import { Button, Loaded, Page, PageHeader, Section } from '../ui/index.js';
-import { choicesFor, type Offer } from './bench.js';
 import { Converter, FormatList } from './converter.js';
+import { type Capabilities, choicesFor } from './queue.js';
 import { Recent } from './recent.js';
 import { SaveButton } from './save-button.js';
-import { useBench } from './workspace-bench.js';
+import { useConversionQueue } from './workspace-queue.js';
 
-function Conversions({ offer }: { offer: Offer }) {
-  const bench = useBench();
+function Conversions({ offer }: { offer: Capabilities }) {
+  const queue = useConversionQueue();
   // biome-ignore lint/correctness/useExhaustiveDependencies: the bench changes with the person and the workspace
-  const client = useMemo(clientForLongWork, [bench]);
+  const client = useMemo(clientForLongWork, [queue]);
   const [isPicking, setPicking] = useState(false);
   return (
     <Page narrow>
@@ -24,8 +24,8 @@ function Conversions({ offer }: { offer: Offer }) {
           </Button>
         }
       />
-      <Converter {...{ client, bench, offer }} actionsFor={(job) => <SaveButton job={job} />} />
-      <Recent bench={bench} />
+      <Converter {...{ client, queue, offer }} actionsFor={(job) => <SaveButton job={job} />} />
+      <Recent queue={queue} />
       <Section title="Formats">
         <FormatList groups={offer.groups} />
       </Section>
@@ -34,7 +34,7 @@ function Conversions({ offer }: { offer: Offer }) {
           multiple
           title="Choose files to convert"
           accept={({ name, size }) => !choicesFor(offer, { assetId: '', name, size }).refusal}
-          onPick={bench.add}
+          onPick={queue.add}
           onClose={() => setPicking(false)}
         />
       )}

@@ -5,5 +5,5 @@ export default {
   label: 'Convert',
   icon: Repeat,
   needs: 'conversions:run',
-  load: () => import('./send-to-bench.js'),
+  load: () => import('./send-to-converter.js'),
 } satisfies FileAction;

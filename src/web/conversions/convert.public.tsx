@@ -1,10 +1,10 @@
 import type { ConversionCatalog } from '../../contract/conversions.js';
 import { client, pageContext } from '../lib/anonymous.js';
 import { CardPage, Notice, plural, Section } from '../ui/index.js';
-import { createBench } from './bench.js';
 import { Converter, FormatList } from './converter.js';
+import { createConversionQueue } from './queue.js';
 
-const bench = createBench();
+const queue = createConversionQueue();
 
 export default function ConvertPage({ catalog }: { catalog: ConversionCatalog }) {
   const limits = catalog.anonymous;
@@ -28,7 +28,7 @@ export default function ConvertPage({ catalog }: { catalog: ConversionCatalog })
       description={`${limits.dailyJobs} conversions a day without an account. Files are deleted after ${plural(limits.retentionHours, 'hour')}.`}
       footer={<>{signIn} for larger files, and to keep the results.</>}
     >
-      <Converter client={client} bench={bench} offer={{ groups, limits }} />
+      <Converter client={client} queue={queue} offer={{ groups, limits }} />
       <Section title="Formats">
         <FormatList groups={groups} />
       </Section>

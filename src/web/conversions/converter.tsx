@@ -4,11 +4,11 @@ import type { NewConversion } from '../../contract/conversions.js';
 import type { Client } from '../../sdk/index.js';
 import { useAction } from '../lib/queries.js';
 import { Button, DropZone, Form, type FormValues, formatBytes, plural } from '../ui/index.js';
-import { type Bench, choicesFor, type Offer } from './bench.js';
 import { download } from './download.js';
 import { FileRows } from './file-row.js';
 import { ItemRow } from './item-row.js';
 import { OptionsFields, optionsIn } from './options-fields.js';
+import { type Capabilities, type ConversionQueue, choicesFor } from './queue.js';
 
 const maxArchived = 25;
 
@@ -31,14 +31,14 @@ export function DownloadButton({
 
 interface ConverterProps {
   client: Client;
-  bench: Bench;
-  offer: Offer;
+  queue: ConversionQueue;
+  offer: Capabilities;
   /** More to do with a result than download it. */
   actionsFor?(job: NewConversion): ReactNode;
 }
 
-export function Converter({ client, bench, offer, actionsFor }: ConverterProps) {
-  const items = bench.items.use();
+export function Converter({ client, queue, offer, actionsFor }: ConverterProps) {
+  const items = queue.items.use();
   const due = items.flatMap((item) => {
     const to = item.to ?? choicesFor(offer, item.source).outputs[0];
     return to && (item.state === 'ready' || item.state === 'failed') ? [{ item, to }] : [];
@@ -48,7 +48,7 @@ export function Converter({ client, bench, offer, actionsFor }: ConverterProps) 
   const hasVideo = videoMaxBytes < maxBytes && offer.groups.some(({ id }) => id === 'video');
 
   function startAll(values: FormValues) {
-    for (const { item, to } of due) bench.start(client, item, to, optionsIn(values));
+    for (const { item, to } of due) queue.start(client, item, to, optionsIn(values));
   }
 
   const footer = () => (
@@ -72,13 +72,13 @@ export function Converter({ client, bench, offer, actionsFor }: ConverterProps) 
         multiple
         label="Drop files here, or choose them"
         hint={`Up to ${formatBytes(maxBytes)} each${hasVideo ? `, or ${formatBytes(videoMaxBytes)} for a video` : ''}`}
-        onFiles={bench.add}
+        onFiles={queue.add}
       />
       {items.length > 0 && (
         <Form onSubmit={startAll} footer={footer}>
           <FileRows label="Files to convert">
             {items.map((item) => (
-              <ItemRow key={item.key} {...{ item, bench, offer }}>
+              <ItemRow key={item.key} {...{ item, queue, offer }}>
                 {item.job && actionsFor?.(item.job)}
                 <DownloadButton client={client} jobs={item.job ? [item.job] : []}>
                   Download
@@ -93,19 +93,19 @@ export function Converter({ client, bench, offer, actionsFor }: ConverterProps) 
   );
 }
 
-export function FormatList({ groups }: Pick<Offer, 'groups'>) {
-  const spell = (formats: string[]) => formats.join(', ').toUpperCase();
+export function FormatList({ groups }: Pick<Capabilities, 'groups'>) {
+  const formatList = (formats: string[]) => formats.join(', ').toUpperCase();
   return (
     <dl className="grid gap-x-6 text-xs sm:grid-cols-[auto_minmax(0,1fr)] sm:gap-y-2">
       {groups.map(({ id, label, inputs, outputs }) => (
         <div key={id} className="contents">
           <dt className="font-medium">{label}</dt>
           <dd className="text-muted max-sm:mb-2">
-            {spell(inputs)}
-            {spell(inputs) !== spell(outputs) && (
+            {formatList(inputs)}
+            {formatList(inputs) !== formatList(outputs) && (
               <>
                 <span className="text-ink"> to </span>
-                {spell(outputs)}
+                {formatList(outputs)}
               </>
             )}
           </dd>

@@ -1,7 +1,7 @@
 import type { NewConversion } from '../../contract/conversions.js';
 import type { Client } from '../../sdk/index.js';
 
-export const proofOf = ({ accessToken }: NewConversion): { headers: Record<string, string> } => ({
+export const authHeadersOf = ({ accessToken }: NewConversion): { headers: Record<string, string> } => ({
   headers: accessToken ? { 'X-Conversion-Token': accessToken } : {},
 });
 
@@ -10,7 +10,7 @@ export async function download(client: Client, jobs: NewConversion[]): Promise<v
   const [only] = jobs;
   const { url } =
     only && jobs.length === 1
-      ? await client.conversions.download(only.id, proofOf(only))
+      ? await client.conversions.download(only.id, authHeadersOf(only))
       : await client.conversions.archive({ items: jobs.map(({ id, accessToken }) => ({ id, token: accessToken })) });
   location.assign(url);
 }

@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatBytes, IconButton, Progress, Select } from '../ui/index.js';
-import { type Bench, choicesFor, type Item, type Offer } from './bench.js';
 import { FileRow } from './file-row.js';
+import { type Capabilities, type ConversionQueue, choicesFor, type Item } from './queue.js';
 
 const activities: Partial<Record<Item['state'], string>> = {
   waiting: 'Waiting',
@@ -12,13 +12,13 @@ const activities: Partial<Record<Item['state'], string>> = {
 
 interface ItemRowProps {
   item: Item;
-  bench: Bench;
-  offer: Offer;
+  queue: ConversionQueue;
+  offer: Capabilities;
   /** What can be done with the result. */
   children: ReactNode;
 }
 
-export function ItemRow({ item, bench, offer, children }: ItemRowProps) {
+export function ItemRow({ item, queue, offer, children }: ItemRowProps) {
   const { source, state, job } = item;
   const { outputs, refusal } = choicesFor(offer, source);
   const activity = activities[state];
@@ -52,7 +52,7 @@ export function ItemRow({ item, bench, offer, children }: ItemRowProps) {
           className="w-28"
           disabled={Boolean(activity)}
           value={item.to ?? outputs[0]}
-          onChange={({ target }) => bench.change(item.key, { to: target.value })}
+          onChange={({ target }) => queue.change(item.key, { to: target.value })}
         >
           {outputs.map((format) => (
             <option key={format} value={format}>
@@ -64,7 +64,7 @@ export function ItemRow({ item, bench, offer, children }: ItemRowProps) {
       <IconButton
         icon={X}
         label={`${activity ? 'Cancel' : 'Remove'} ${source.name}`}
-        onClick={() => bench.remove(item)}
+        onClick={() => queue.remove(item)}
       />
     </FileRow>
   );

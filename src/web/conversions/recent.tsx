@@ -3,9 +3,9 @@ import { useEffect } from 'react';
 import type { Conversion } from '../../contract/conversions.js';
 import { client, mutate, useAction, useApi } from '../app/index.js';
 import { formatBytes, IconButton, Progress, Section, Time } from '../ui/index.js';
-import type { Bench } from './bench.js';
 import { DownloadButton } from './converter.js';
 import { FileRow, FileRows } from './file-row.js';
+import type { ConversionQueue } from './queue.js';
 import { SaveButton } from './save-button.js';
 
 const isRunning = ({ status }: Conversion): boolean => status === 'queued' || status === 'processing';
@@ -36,8 +36,8 @@ function RecentRow({ job }: { job: Conversion }) {
 }
 
 /** The person's jobs that are not on the bench. */
-export function Recent({ bench }: { bench: Bench }) {
-  const items = bench.items.use();
+export function Recent({ queue }: { queue: ConversionQueue }) {
+  const items = queue.items.use();
   const { data, refetch } = useApi(
     'GET /api/conversions/recent',
     {},

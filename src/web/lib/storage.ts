@@ -10,7 +10,7 @@ function attempt<Value>(use: () => Value): Value | undefined {
 }
 
 /** A text that the browser remembers. With `shared`, a change in one tab reaches the others. */
-export function remembered<Value extends string>(name: string, fallback: Value, shared = false): Store<Value> {
+export function persistedStore<Value extends string>(name: string, fallback: Value, shared = false): Store<Value> {
   const key = `holdfast.${name}`;
   const read = () => (attempt(() => localStorage.getItem(key)) ?? fallback) as Value;
   const store = createStore(read());

@@ -1,3 +1,3 @@
-import { remembered } from './storage.js';
+import { persistedStore } from './storage.js';
 
-export const theme = remembered<'system' | 'light' | 'dark'>('theme', 'system', true);
+export const theme = persistedStore<'system' | 'light' | 'dark'>('theme', 'system', true);

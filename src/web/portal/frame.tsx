@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import type { PortalBranding } from '../../contract/portals.js';
 
 /** A brand's colour as a background, with whichever of black and white reads better on it. */
-export function filledWith(colour: string): CSSProperties {
+export function backgroundStyle(colour: string): CSSProperties {
   const [red = 0, green = 0, blue = 0] = [1, 3, 5]
     .map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255)
     .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
@@ -15,7 +15,7 @@ const column = 'mx-auto w-full max-w-6xl px-4 md:px-8';
 function Brand({ branding: { name, logoUrl, url, primaryColor, accentColor } }: { branding: PortalBranding }) {
   const Mark = url ? 'a' : 'span';
   return (
-    <header className="border-b-3" style={{ ...filledWith(primaryColor), borderColor: accentColor }}>
+    <header className="border-b-3" style={{ ...backgroundStyle(primaryColor), borderColor: accentColor }}>
       <div className={`${column} flex h-14 items-center`}>
         <Mark
           {...(url && { href: url, rel: 'noopener nofollow' })}

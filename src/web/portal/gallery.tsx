@@ -4,7 +4,7 @@ import type { PortalItem } from '../../contract/collections.js';
 import type { Portal } from '../../contract/portals.js';
 import { useAction } from '../lib/anonymous.js';
 import { Button, EmptyState, FileIcon, formatBytes, formatDateTime, IconButton, plural } from '../ui/index.js';
-import { filledWith } from './frame.js';
+import { backgroundStyle } from './frame.js';
 import { Lightbox } from './lightbox.js';
 import { useVisit } from './visit.js';
 
@@ -71,7 +71,7 @@ export function Gallery({ portal: { name, description, expiresAt, branding, item
             size="lg"
             icon={Download}
             busy={saving.busy}
-            style={filledWith(branding.accentColor)}
+            style={backgroundStyle(branding.accentColor)}
             className="max-sm:w-full"
             onClick={() => saving.run()}
           >

@@ -4,7 +4,7 @@ import type { PortalBranding } from '../../contract/portals.js';
 import { ApiError } from '../../sdk/index.js';
 import { client } from '../lib/anonymous.js';
 import { Loaded } from '../ui/index.js';
-import { Expired, Locked, Unknown } from './doors.js';
+import { Expired, Locked, Unknown } from './access-screens.js';
 import { Frame } from './frame.js';
 import { Gallery } from './gallery.js';
 import { VisitContext } from './visit.js';

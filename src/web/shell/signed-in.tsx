@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo } from 'react';
 import { useSearchParams } from 'react-router';
 import { ssoRequired, switchWorkspace, token, useApi, workspaceId } from '../app/session.js';
-import { StandingContext } from '../app/workspace.js';
+import { WorkspaceContext } from '../app/workspace.js';
 import { ErrorState, Loading, onDemand } from '../ui/index.js';
 import { Shell } from './shell.js';
 
@@ -47,5 +47,5 @@ function InWorkspace() {
   }
   if (!standing) return <NoWorkspace me={me} />;
   if (standing.workspace.id !== chosenId) return null;
-  return <StandingContext value={standing}>{refused ? <SsoRequired /> : <Shell key={chosenId} />}</StandingContext>;
+  return <WorkspaceContext value={standing}>{refused ? <SsoRequired /> : <Shell key={chosenId} />}</WorkspaceContext>;
 }

@@ -22,13 +22,13 @@ import { ScanPage } from './scan-page.js';
 import { isBusy, readable, ScanStatus } from './scan-status.js';
 
 /** An allowance larger than this is not worth a mention. */
-const plenty = 1e6;
+const maxShownAllowance = 1e6;
 
 function NewScan() {
   const navigate = useNavigate();
   const pages = useApi('GET /api/workspaces/current/usage').data?.scanPages;
   const left = pages && Math.max(0, pages.limit - pages.used - pages.reserved);
-  const allowance = left !== undefined && left <= plenty && `${plural(left, 'page')} left this month`;
+  const allowance = left !== undefined && left <= maxShownAllowance && `${plural(left, 'page')} left this month`;
   return (
     <Card>
       <Form

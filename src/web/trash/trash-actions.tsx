@@ -39,7 +39,7 @@ export async function restore(files: TrashEntry[]): Promise<void> {
 
 const forGood = 'Every revision goes too, and the links will never work again. This cannot be undone.';
 
-export function deleteForGood(files: TrashEntry[]): void {
+export function deletePermanently(files: TrashEntry[]): void {
   confirm({
     danger: true,
     title: `Delete ${describe(files, 'file')} for good?`,

@@ -19,7 +19,7 @@ import {
   Table,
   Time,
 } from '../ui/index.js';
-import { deleteForGood, emptyTrash, restore } from './trash-actions.js';
+import { deletePermanently, emptyTrash, restore } from './trash-actions.js';
 
 const details: Column<TrashEntry>[] = [
   { header: 'Size', align: 'right', wideOnly: true, cell: ({ size }) => formatBytes(size) },
@@ -39,7 +39,7 @@ const buttons: Column<TrashEntry> = {
         size="sm"
         icon={Trash2}
         label={`Delete ${file.name} for good`}
-        onClick={() => deleteForGood([file])}
+        onClick={() => deletePermanently([file])}
       />
     </div>
   ),
@@ -120,7 +120,7 @@ export default function TrashScreen() {
               <Button size="sm" icon={Undo2} onClick={() => restore(selected)}>
                 Restore selected
               </Button>
-              <Button size="sm" icon={Trash2} onClick={() => deleteForGood(selected)}>
+              <Button size="sm" icon={Trash2} onClick={() => deletePermanently(selected)}>
                 Delete
               </Button>
             </>

@@ -11,7 +11,7 @@ import { flushFolder, replaceFile } from '../../platform/durable-files.js';
 import { StartupError } from '../../platform/errors.js';
 import { lockFile } from '../../platform/file-lock.js';
 import { loadSecret, secretPath } from '../data-folder.js';
-import { recall } from '../install-identity.js';
+import { readInstallValue } from '../install-identity.js';
 import {
   blobsOf,
   listSnapshots,
@@ -21,7 +21,7 @@ import {
   snapshotsIn,
   unfinished,
 } from './backup-folder.js';
-import { copyBlob, holds } from './copy-blob.js';
+import { copyBlob, hasCompleteBlob } from './copy-blob.js';
 import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
 
 export interface BackupResult extends BlobReport {
@@ -50,7 +50,7 @@ export async function backUp(
       return eachBlob(
         () => blobsOf(draft),
         async (blob) => {
-          if (await holds(store, blob)) return undefined;
+          if (await hasCompleteBlob(store, blob)) return undefined;
           copied++;
           return copyBlob(blobs.store, store, blobs.keys, blob);
         },
@@ -78,7 +78,10 @@ async function claimFolder({ settings, db }: Services, folder: string): Promise<
     throw new StartupError(`${folder} is neither empty nor a Holdfast backup.`);
   }
   const release = await lockFile(join(folder, 'backup.lock'), `Another backup is writing to ${folder}.`);
-  const [store, installId] = [await DiskStore.open(join(folder, 'blobs')), (await recall(db, 'id')) as string];
+  const [store, installId] = [
+    await DiskStore.open(join(folder, 'blobs')),
+    (await readInstallValue(db, 'id')) as string,
+  ];
   if (((await store.readOwner()) ?? installId) !== installId) {
     release();
     throw new StartupError(`${folder} holds the backups of another install.`);
@@ -95,8 +98,8 @@ async function writeRows({ settings, log, db, clock }: Services, snapshot: strin
     const manifest: Manifest = {
       format: 1,
       takenAt: new Date(clock.now()).toISOString(),
-      installId: (await recall(db, 'id')) as string,
-      secretProof: (await recall(db, 'secret_proof')) as string,
+      installId: (await readInstallValue(db, 'id')) as string,
+      secretProof: (await readInstallValue(db, 'secret_proof')) as string,
       migrations: await listApplied(engine),
     };
     // Each page is a gzip member of its own; together they are one valid gzip file.

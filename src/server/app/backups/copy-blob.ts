@@ -10,7 +10,7 @@ import {
 } from '../../platform/blobs/index.js';
 
 /** Whether a store has the blob to its last byte. An interrupted copy does not. */
-export function holds(store: BlobStore, blob: StoredBlob): Promise<boolean> {
+export function hasCompleteBlob(store: BlobStore, blob: StoredBlob): Promise<boolean> {
   const end = storedSizeOf(blob) - 1;
   return store
     .read(blob.id, { start: Math.max(0, end), end }, async () => {})

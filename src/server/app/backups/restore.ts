@@ -13,10 +13,10 @@ import { StartupError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { Settings } from '../../settings/index.js';
 import { lockDataFolder, prepareDataFolder, secretPath } from '../data-folder.js';
-import { proofOf } from '../install-identity.js';
+import { secretProofOf } from '../install-identity.js';
 import { knownMigrations } from '../open-install.js';
 import { blobsOf, listSnapshots, type Manifest, readManifest, readPages, snapshotsIn } from './backup-folder.js';
-import { copyBlob, holds } from './copy-blob.js';
+import { copyBlob, hasCompleteBlob } from './copy-blob.js';
 import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
 
 /** Tells rows that an unfinished restore loaded, which another may replace, from those of a working install. */
@@ -60,7 +60,7 @@ export async function restore(
     const [source, keys] = [await DiskStore.open(join(folder, 'blobs')), new KeyRing(settings.encryptionKey)];
     const report = await eachBlob(
       () => blobsOf(snapshot),
-      async (blob) => ((await holds(store, blob)) ? undefined : copyBlob(source, store, keys, blob)),
+      async (blob) => ((await hasCompleteBlob(store, blob)) ? undefined : copyBlob(source, store, keys, blob)),
       onProgress,
     );
     // The rows go into the schema that they came from; the next start migrates them like any older install.
@@ -99,7 +99,7 @@ async function chooseSnapshot(folder: string, wanted: string | undefined): Promi
 async function matchingSecret({ secretKey }: Settings, folder: string, manifest: Manifest): Promise<string> {
   const kept = await readTextIfPresent(secretPath(folder));
   const secret = secretKey ?? kept;
-  if (secret && proofOf(new Secrets(secret)) === manifest.secretProof) return secret;
+  if (secret && secretProofOf(new Secrets(secret)) === manifest.secretProof) return secret;
   throw new StartupError(
     `Set HOLDFAST_SECRET_KEY to ${kept ? `the contents of ${secretPath(folder)}` : 'the key that the backed-up install had'}.`,
   );

@@ -8,16 +8,21 @@ import type { Services } from '../feature.js';
 import { anonymousLimits, limitsOf } from './limits.js';
 import type { ConversionRow } from './tables.js';
 
-type Excess = Parameters<typeof limitError>[3];
+type LimitViolation = Parameters<typeof limitError>[3];
 const busyPause = 5 * second;
 
 /** A plan's refusal, or for an anonymous caller the same without a plan to recommend. */
-function refusal(services: Services, workspace: Subscription | undefined, status: number, excess: Excess): ApiError {
-  if (workspace) return limitError(services, workspace, status, excess);
-  const { resetAt, ...body } = excess;
+function refusal(
+  services: Services,
+  workspace: Subscription | undefined,
+  status: number,
+  violation: LimitViolation,
+): ApiError {
+  if (workspace) return limitError(services, workspace, status, violation);
+  const { resetAt, ...body } = violation;
   if (!resetAt) return new ApiError(status, body);
   const resetIn = Math.ceil((resetAt - services.clock.now()) / second);
-  const headers = retryHeaders({ limit: excess.limit, remaining: 0, resetAt, resetIn });
+  const headers = retryHeaders({ limit: violation.limit, remaining: 0, resetAt, resetIn });
   return new ApiError(status, { ...body, retryAfter: resetIn }, headers);
 }
 
@@ -64,7 +69,7 @@ export async function requireDailyJob(services: Services, tx: Tx, { client }: Co
 const mostUnstarted = 25;
 
 /** An unstarted job soon gives its place up but keeps its upload, which no storage quota counts. */
-export async function requireFewUnstarted(services: Services, tx: Tx, workspace: Subscription): Promise<void> {
+export async function requireUnstartedBelowLimit(services: Services, tx: Tx, workspace: Subscription): Promise<void> {
   const limit = Math.max(mostUnstarted, limitsOf(services, workspace).concurrency);
   const { usage } = await tx
     .selectFrom('conversions')

@@ -7,13 +7,27 @@ import { getWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import { fillSlot, findSlot, releaseSlot, sealSlot } from '../library/uploads/index.js';
 import { admit } from './admission.js';
-import { getJob, type JobName, lockJob, released, runningStatuses, updateJob, waitingStatuses } from './queries.js';
-import { enqueue, stoppersOf } from './queue.js';
+import {
+  getJob,
+  type JobName,
+  lockJob,
+  releasedColumns,
+  runningStatuses,
+  updateJob,
+  waitingStatuses,
+} from './queries.js';
+import { abortControllersOf, enqueue } from './queue.js';
 import type { ConversionRow } from './tables.js';
 
 /** An expired job's row stays this long, to answer 410 and to count toward the anonymous limit for a day. */
 const remembered = 7 * day;
-const expired = { ...released, status: 'expired', output_blob_id: null, source_name: '', error_message: null } as const;
+const expired = {
+  ...releasedColumns,
+  status: 'expired',
+  output_blob_id: null,
+  source_name: '',
+  error_message: null,
+} as const;
 
 const live = conversionStatus.options.filter((status) => status !== 'expired');
 const isWaiting = (job: ConversionRow): boolean => waitingStatuses.includes(job.status);
@@ -40,7 +54,7 @@ export async function startJob(services: Services, name: JobName): Promise<Conve
   const job = await db.write(async (tx) => {
     const job = await lockJob(services, tx, name);
     if (!isWaiting(job)) return job;
-    if (!(await findSlot(tx, job.slot_id))?.blob_id) return updateJob(tx, job, released);
+    if (!(await findSlot(tx, job.slot_id))?.blob_id) return updateJob(tx, job, releasedColumns);
     const source_blob_id = (await sealSlot(tx, job.slot_id, job.expires_at))?.blob_id ?? null;
     if (job.held_until <= clock.now()) {
       await admit(services, tx, job.workspace_id ? await getWorkspace(tx, job.workspace_id) : undefined, job);
@@ -63,9 +77,13 @@ export async function cancelJob(services: Services, name: JobName): Promise<void
     const job = await lockJob(services, tx, name);
     await releaseSlot(tx, job.slot_id);
     const isFinished = !isWaiting(job) && !runningStatuses.includes(job.status);
-    return updateJob(tx, job, isFinished ? { ...expired, expires_at: now } : { ...released, status: 'cancelled' });
+    return updateJob(
+      tx,
+      job,
+      isFinished ? { ...expired, expires_at: now } : { ...releasedColumns, status: 'cancelled' },
+    );
   });
-  stoppersOf(services).get(id)?.abort();
+  abortControllersOf(services).get(id)?.abort();
 }
 
 /** Slots expire by themselves, at the same time as their jobs. */

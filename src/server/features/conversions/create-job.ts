@@ -11,8 +11,8 @@ import { lockWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import { baseName, getFile, getRevision, isClean } from '../library/files/index.js';
 import { openSlot, uploadUrlFor } from '../library/uploads/index.js';
-import { admit, requireDailyJob, requireFewUnstarted, requireSize } from './admission.js';
-import { chooseGroup, servesAnonymous } from './availability.js';
+import { admit, requireDailyJob, requireSize, requireUnstartedBelowLimit } from './admission.js';
+import { allowsAnonymous, chooseGroup } from './availability.js';
 import { limitsOf, unitsFor } from './limits.js';
 import { parseOptions } from './options.js';
 import { toConversion } from './present.js';
@@ -59,7 +59,7 @@ export async function createJob(
   const [input_format, output_format] = [normalizeFormat(request.inputFormat), normalizeFormat(request.outputFormat)];
   const options = JSON.stringify(parseOptions(request.options ?? {}));
   const group = await chooseGroup(settings, input_format, output_format);
-  if (!caller && !(await servesAnonymous(settings, group))) fail(401, 'Sign in to convert this file');
+  if (!caller && !(await allowsAnonymous(settings, group))) fail(401, 'Sign in to convert this file');
   // Asked here, since a transaction cannot wait for the disk, but told only after the caller's own limits.
   const noRoom = await blobs.requireRoom(2 * (request.size ?? 0)).catch((error: Error) => error);
   const accessToken = caller ? undefined : newToken();
@@ -88,7 +88,7 @@ export async function createJob(
     };
     requireSize(services, workspace, row);
     if (!workspace) await requireDailyJob(services, tx, row);
-    else if (!isStored) await requireFewUnstarted(services, tx, workspace);
+    else if (!isStored) await requireUnstartedBelowLimit(services, tx, workspace);
     await admit(services, tx, workspace, row);
     if (noRoom) throw noRoom;
     if (isStored) await enqueue(services, tx, row);

@@ -4,10 +4,10 @@ import { ebooks } from '../../platform/converters/engines/ebooks.js';
 import type { Engine } from '../../platform/converters/engines/engine.js';
 import { images } from '../../platform/converters/engines/images.js';
 import { mail } from '../../platform/converters/engines/mail.js';
-import { sounds, videos } from '../../platform/converters/engines/media.js';
+import { audioEngine, videoEngine } from '../../platform/converters/engines/media.js';
 import { documents, presentations, spreadsheets } from '../../platform/converters/engines/office.js';
 
-export interface Group {
+export interface FormatGroup {
   id: ConversionCategory;
   label: string;
   engine: Engine;
@@ -24,13 +24,13 @@ const table: [ConversionCategory, string, Engine, number, inputs: string, output
   ['spreadsheet',  'Spreadsheets',   spreadsheets,  2,  'xls xlsx ods csv',                            'pdf xlsx ods csv'],
   ['presentation', 'Presentations',  presentations, 2,  'ppt pptx odp',                                'pdf pptx odp'],
   ['email',        'Email messages', mail,          2,  'eml msg',                                     'jpg png txt docx pdf'],
-  ['audio',        'Audio',          sounds,        2,  'mp3 wav aac flac ogg m4a opus',               'mp3 wav aac flac ogg m4a opus'],
-  ['video',        'Video',          videos,        10, 'mp4 webm mov avi mkv',                        'mp4 webm mov avi mkv gif mp3'],
+  ['audio',        'Audio',          audioEngine,   2,  'mp3 wav aac flac ogg m4a opus',               'mp3 wav aac flac ogg m4a opus'],
+  ['video',        'Video',          videoEngine,   10, 'mp4 webm mov avi mkv',                        'mp4 webm mov avi mkv gif mp3'],
   ['archive',      'Archives',       archives,      1,  'zip tar tar.gz 7z',                           'zip tar tar.gz 7z'],
   ['ebook',        'Ebooks',         ebooks,        2,  'epub mobi azw3 pdf txt',                      'epub mobi azw3 pdf txt'],
 ];
 
-export const groups: Group[] = table.map(([id, label, engine, weight, inputs, outputs]) => ({
+export const groups: FormatGroup[] = table.map(([id, label, engine, weight, inputs, outputs]) => ({
   id,
   label,
   engine,

@@ -7,9 +7,9 @@ import { processJob } from './process-job.js';
 import { convertPage } from './public-page.js';
 import { convertJob, convertVideoJob } from './queue.js';
 import { conversionRoutes } from './routes.js';
-import { noteEndOfSave } from './save-job.js';
+import { recordSaveResult } from './save-job.js';
 
-export { obstacleTo } from './availability.js';
+export { unavailableReason } from './availability.js';
 export { groups as conversionGroups } from './groups.js';
 
 export const conversions = (services: Services): Feature => ({
@@ -19,5 +19,5 @@ export const conversions = (services: Services): Feature => ({
     handle(job, ({ conversionId }, run) => processJob(services, conversionId, run)),
   ),
   chores: [expireJobs(services), clearJobFolders(services.settings.dataDir)],
-  listeners: [noteEndOfSave],
+  listeners: [recordSaveResult],
 });

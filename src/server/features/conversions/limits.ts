@@ -2,8 +2,8 @@ import type { ConversionCatalog, ConversionLimits } from '../../../contract/conv
 import { MiB } from '../../platform/sizes.js';
 import { type Plan, planOf, plansOf, type Subscription } from '../core/plans/index.js';
 import type { Services } from '../feature.js';
-import { availableGroups, servesAnonymous } from './availability.js';
-import type { Group } from './groups.js';
+import { allowsAnonymous, availableGroups } from './availability.js';
+import type { FormatGroup } from './groups.js';
 
 const unitBytes = 25 * MiB;
 
@@ -40,15 +40,15 @@ const limitsOfPlan = (plan: Plan): ConversionLimits => ({
 export const limitsOf = (services: Services, workspace: Subscription | undefined): ConversionLimits =>
   workspace ? limitsOfPlan(planOf(services, workspace)) : anonymousLimits;
 
-export const unitsFor = (group: Group, bytes: number): number => group.weight * Math.ceil(bytes / unitBytes);
+export const unitsFor = (group: FormatGroup, bytes: number): number => group.weight * Math.ceil(bytes / unitBytes);
 
 export async function readCatalog(services: Services): Promise<ConversionCatalog> {
   const { settings } = services;
   const plans = plansOf(services);
-  const entryOf = async (group: Group) => ({
+  const entryOf = async (group: FormatGroup) => ({
     ...group,
     engine: group.engine.name,
-    anonymous: await servesAnonymous(settings, group),
+    anonymous: await allowsAnonymous(settings, group),
   });
   return {
     groups: await Promise.all((await availableGroups(settings)).map(entryOf)),

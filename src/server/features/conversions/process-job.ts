@@ -6,8 +6,8 @@ import type { JobRun } from '../../platform/jobs/index.js';
 import { lockWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import { spendUnits } from './admission.js';
-import { findJob, released, updateRunning } from './queries.js';
-import { stoppersOf } from './queue.js';
+import { findJob, releasedColumns, updateRunning } from './queries.js';
+import { abortControllersOf } from './queue.js';
 import { runEngine } from './run-engine.js';
 import type { ConversionRow } from './tables.js';
 
@@ -35,7 +35,7 @@ async function complete(services: Services, job: ConversionRow, output: StagedBl
     const workspace = job.workspace_id ? await lockWorkspace(tx, job.workspace_id) : undefined;
     await blobs.adopt(tx, output);
     const result = { output_blob_id: output.id, output_bytes: output.size, finished_at: clock.now() };
-    const done = await updateRunning(tx, job.id, { ...released, ...result, status: 'complete', progress: 100 });
+    const done = await updateRunning(tx, job.id, { ...releasedColumns, ...result, status: 'complete', progress: 100 });
     if (done && workspace) await spendUnits(services, tx, workspace, job);
     return done;
   });
@@ -44,7 +44,7 @@ async function complete(services: Services, job: ConversionRow, output: StagedBl
 
 async function markFailed({ db, clock }: Services, id: string, { code, message }: ConversionError): Promise<void> {
   const failure = { error_code: code, error_message: message.replaceAll('\0', ''), finished_at: clock.now() };
-  await db.write((tx) => updateRunning(tx, id, { ...released, ...failure, status: 'failed' }));
+  await db.write((tx) => updateRunning(tx, id, { ...releasedColumns, ...failure, status: 'failed' }));
 }
 
 export async function processJob(services: Services, id: string, run: JobRun): Promise<void> {
@@ -53,7 +53,7 @@ export async function processJob(services: Services, id: string, run: JobRun): P
   const job = await db.write((tx) => updateRunning(tx, id, begun));
   if (!job) return;
   const stopper = new AbortController();
-  stoppersOf(services).set(id, stopper);
+  abortControllersOf(services).set(id, stopper);
   const { report, end } = follow(services, id, stopper);
   try {
     await complete(
@@ -74,6 +74,6 @@ export async function processJob(services: Services, id: string, run: JobRun): P
     throw error;
   } finally {
     end();
-    stoppersOf(services).delete(id);
+    abortControllersOf(services).delete(id);
   }
 }

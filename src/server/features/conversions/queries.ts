@@ -55,7 +55,7 @@ export function updateRunning(tx: Tx, id: string, change: Partial<ConversionRow>
 }
 
 /** Whatever ends a job gives up its source, its place and its reserved units. */
-export const released = { source_blob_id: null, held_until: 0 };
+export const releasedColumns = { source_blob_id: null, held_until: 0 };
 
 interface Output {
   id: string;

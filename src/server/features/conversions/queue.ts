@@ -26,4 +26,4 @@ export async function enqueue({ jobs }: Services, tx: Tx, job: ConversionRow): P
 }
 
 /** Stops the engines that run on this node, by job. Other nodes notice a cancellation within a second. */
-export const stoppersOf = perServer(() => new Map<string, AbortController>());
+export const abortControllersOf = perServer(() => new Map<string, AbortController>());

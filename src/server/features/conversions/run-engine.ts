@@ -9,7 +9,7 @@ import { GiB, MiB } from '../../platform/sizes.js';
 import { getWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import { stageUpload } from '../library/files/index.js';
-import { obstacleTo } from './availability.js';
+import { unavailableReason } from './availability.js';
 import { groups } from './groups.js';
 import { limitsOf } from './limits.js';
 import type { ConversionRow } from './tables.js';
@@ -51,7 +51,7 @@ export async function runEngine(
 ): Promise<StagedBlob> {
   const { settings, db } = services;
   const group = groups.find(({ id }) => id === job.category);
-  const obstacle = group ? await obstacleTo(settings, group, job.output_format) : 'upgrade it';
+  const obstacle = group ? await unavailableReason(settings, group, job.output_format) : 'upgrade it';
   if (!group || obstacle) throw new ConversionError('engine_unavailable', `The server's operator must ${obstacle}`);
   const allowance = limitsOf(services, job.workspace_id ? await getWorkspace(db.read, job.workspace_id) : undefined);
 

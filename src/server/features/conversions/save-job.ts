@@ -54,7 +54,7 @@ const recordSave = prepared((db, end: { sessionId: string; fileId: string | null
     .where('save_session_id', '=', end.sessionId),
 );
 
-export const noteEndOfSave = on(sessionEnded, async (tx, { id, status, file_id, error_code, error_message }) => {
+export const recordSaveResult = on(sessionEnded, async (tx, { id, status, file_id, error_code, error_message }) => {
   const error = { code: error_code ?? status, message: error_message ?? `The upload was ${status}` };
   await recordSave(tx, {
     sessionId: id,

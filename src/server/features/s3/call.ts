@@ -1,4 +1,4 @@
-import type { Acting } from '../core/events/index.js';
+import type { WorkspaceActor } from '../core/events/index.js';
 import type { WorkspaceRow } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import type { BucketRow } from '../library/buckets/index.js';
@@ -12,7 +12,7 @@ export interface Call {
   signer: Signer;
   /** As it was when the request began. */
   workspace: WorkspaceRow;
-  by: Acting & { userId: string };
+  by: WorkspaceActor & { userId: string };
   appKey: { id: string; bucketId: string | null; mayWrite: boolean };
 }
 

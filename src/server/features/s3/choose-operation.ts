@@ -2,7 +2,7 @@ import type { BucketOperation, ServiceOperation } from './call.js';
 import { openBucket } from './objects/buckets.js';
 import { abortMultipartUpload } from './operations/abort-multipart-upload.js';
 import { getBucketAcl, getObjectAcl, putBucketAcl, putObjectAcl } from './operations/acls.js';
-import { getBucketLocation, getBucketVersioning, headBucket } from './operations/bucket-facts.js';
+import { getBucketLocation, getBucketVersioning, headBucket } from './operations/bucket-info.js';
 import { completeMultipartUpload } from './operations/complete-multipart-upload.js';
 import { copyObject } from './operations/copy-object.js';
 import { createBucket } from './operations/create-bucket.js';

@@ -7,10 +7,10 @@ import { authenticate } from './auth/authenticate.js';
 import { countFailure, countRequest } from './auth/rate-limits.js';
 import { chooseOperation } from './choose-operation.js';
 import { refuseUnsupportedHeaders } from './header-rules.js';
-import { sendS3Error } from './protocol/answer.js';
 import { refuse } from './protocol/errors.js';
 import { answerPreflight } from './protocol/preflight.js';
 import { type Addressing, S3Request } from './protocol/request.js';
+import { sendS3Error } from './protocol/respond.js';
 
 async function serve(
   services: Services,

@@ -7,7 +7,7 @@ import { KiB, MiB } from '../sizes.js';
 import { BlobCache } from './cache.js';
 import { encryptChunks } from './cipher.js';
 import { createDigest } from './digest.js';
-import { BlobIds, stagingLife } from './ids.js';
+import { BlobIds, stagingTtl } from './ids.js';
 import type { KeyRing } from './key-ring.js';
 import { isCollectionPaused } from './pause.js';
 import { readPlain, streamOf } from './read.js';
@@ -97,7 +97,7 @@ export class Blobs {
       // Only the flush is left, which for a small blob takes a moment.
       if (isWriting && size <= MiB) arrive = db.expectWrite();
     }
-    const renewal = setInterval(() => void this.#keep(id, stagingLife), 5 * minute).unref();
+    const renewal = setInterval(() => void this.#keep(id, stagingTtl), 5 * minute).unref();
     try {
       const bytes = key ? encryptChunks(key, measured()) : measured();
       await this.store.write(id, bytes, options.size ?? options.maxSize).finally(() => {

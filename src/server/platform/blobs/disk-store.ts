@@ -4,7 +4,7 @@ import { flushFolder, readTextIfPresent, replaceFile } from '../durable-files.js
 import { errorCode, UnavailableError } from '../errors.js';
 import { KiB } from '../sizes.js';
 import { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
-import { failure, writeNewFile } from './write-file.js';
+import { throwWriteError, writeNewFile } from './write-file.js';
 
 const readSize = 512 * KiB;
 const spareBuffersKept = 32;
@@ -27,7 +27,7 @@ export class DiskStore implements BlobStore {
   }
 
   async write(id: string, source: ByteSource, largest?: number): Promise<void> {
-    const folder = await this.#folderFor(id).catch(failure);
+    const folder = await this.#folderFor(id).catch(throwWriteError);
     await writeNewFile(join(folder, id), source, { durable: this.durable, largest });
   }
 
@@ -40,7 +40,7 @@ export class DiskStore implements BlobStore {
       for (let position = start; position <= end; ) {
         const { bytesRead } = await file
           .read(buffer, 0, Math.min(readSize, end + 1 - position), position)
-          .catch(failure);
+          .catch(throwWriteError);
         if (bytesRead === 0) throw new BlobMissingError(id);
         position += bytesRead;
         await sink(buffer.subarray(0, bytesRead));
@@ -53,7 +53,7 @@ export class DiskStore implements BlobStore {
   }
 
   async delete(id: string): Promise<void> {
-    await rm(this.#pathOf(id), { force: true }).catch(failure);
+    await rm(this.#pathOf(id), { force: true }).catch(throwWriteError);
   }
 
   async *list(): AsyncIterable<string> {
@@ -63,7 +63,7 @@ export class DiskStore implements BlobStore {
   }
 
   async freeBytes(): Promise<number> {
-    const { bavail, bsize } = await statfs(this.root).catch(failure);
+    const { bavail, bsize } = await statfs(this.root).catch(throwWriteError);
     return bavail * bsize;
   }
 

@@ -3,7 +3,7 @@ import { type Database, insertRow } from '../db/index.js';
 import { newId } from '../ids.js';
 
 /** How long a blob that is being written, or that nothing has named yet, is safe from the collector. */
-export const stagingLife = hour;
+export const stagingTtl = hour;
 /** From this many new blobs within a second, ids are recorded ahead. */
 const busyRate = 25;
 const batchSize = 64;
@@ -37,7 +37,7 @@ export class BlobIds {
 
   #record(ids: string[], wrapped_key: string | null): Promise<void> {
     const now = this.clock.now();
-    const row = { size: 0, sha256: '', md5: '', wrapped_key, keep_until: now + stagingLife, created_at: now };
+    const row = { size: 0, sha256: '', md5: '', wrapped_key, keep_until: now + stagingTtl, created_at: now };
     return this.db.write(async (tx) => {
       for (const id of ids) await insertRow(tx, 'blobs', { id, state: 'writing', ...row });
     });

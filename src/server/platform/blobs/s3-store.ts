@@ -19,10 +19,10 @@ const statusOf = (error: unknown): number =>
 const isNoSuchKey = (error: unknown): boolean => (error as { cause?: Error }).cause?.name === 'NoSuchKey';
 
 /** The SDK neither times nor retries the reading of a body, so both happen here, around the whole call. */
-async function persist<Result>(call: Call<Result>, patience = 30 * second): Promise<Result> {
+async function persist<Result>(call: Call<Result>, timeout = 30 * second): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await call({ abortSignal: AbortSignal.timeout(patience) });
+      return await call({ abortSignal: AbortSignal.timeout(timeout) });
     } catch (error) {
       const status = statusOf(error);
       const isFinal = status >= 300 && status < 500 && status !== 408 && status !== 429;

@@ -17,14 +17,14 @@ const folders = new FolderFlushes();
 
 const { O_WRONLY, O_CREAT, O_TRUNC, O_DSYNC } = constants;
 
-export function failure(error: unknown): never {
+export function throwWriteError(error: unknown): never {
   const full = errorCode(error) === 'ENOSPC' || errorCode(error) === 'EDQUOT';
   throw full ? new DiskFullError(error) : new UnavailableError('storage', error);
 }
 
 async function writeAll(file: number, chunks: Buffer[], length: number): Promise<void> {
   if (length === 0) return;
-  const { bytesWritten } = await writeChunks(file, chunks).catch(failure);
+  const { bytesWritten } = await writeChunks(file, chunks).catch(throwWriteError);
   // A short write carries no error; writing the rest either works or gives the cause.
   if (bytesWritten < length)
     await writeAll(file, [Buffer.concat(chunks).subarray(bytesWritten)], length - bytesWritten);
@@ -39,8 +39,8 @@ export async function writeNewFile(
   // A write that flushes itself saves a small file a trip to a thread. Elsewhere, O_DSYNC stops at the drive's cache.
   const writesThrough = durable && largest < writeSize && process.platform === 'linux';
   const flags = O_WRONLY | O_CREAT | O_TRUNC | (writesThrough ? O_DSYNC : 0);
-  const file = await openFile(path, flags, 0o600).catch(failure);
-  const listing = durable ? folders.flush(dirname(path)).catch(failure) : undefined;
+  const file = await openFile(path, flags, 0o600).catch(throwWriteError);
+  const listing = durable ? folders.flush(dirname(path)).catch(throwWriteError) : undefined;
   listing?.catch(() => {});
   let writing: Promise<void> = Promise.resolve();
   let flushing: Promise<void> = Promise.resolve();
@@ -55,7 +55,7 @@ export async function writeNewFile(
       if (durable && unflushed >= flushSize) {
         // A failed flush is reported only once, so each must be awaited.
         await flushing;
-        flushing = flushFile(file).catch(failure);
+        flushing = flushFile(file).catch(throwWriteError);
         flushing.catch(() => {});
         unflushed = 0;
       }
@@ -68,7 +68,7 @@ export async function writeNewFile(
     await writeAll(file, chunks, length);
     if (durable) {
       await flushing;
-      if (!writesThrough || length === 0) await flushFile(file).catch(failure);
+      if (!writesThrough || length === 0) await flushFile(file).catch(throwWriteError);
       await listing;
     }
   } catch (error) {
@@ -78,5 +78,5 @@ export async function writeNewFile(
     throw error;
   }
   if (durable) closeSync(file);
-  else await closeFile(file).catch(failure);
+  else await closeFile(file).catch(throwWriteError);
 }

@@ -1,5 +1,5 @@
 /** The longest that a commit is held back, in milliseconds. */
-const patience = 8;
+const maxDelayMilliseconds = 8;
 
 /** Writers that are about to ask for a transaction. A commit that waits for them saves each a flush of its own. */
 export class Latecomers {
@@ -18,7 +18,7 @@ export class Latecomers {
   arrival(): Promise<void> | undefined {
     if (this.#count === 0) return undefined;
     return new Promise((resolve) => {
-      const timer = setTimeout(() => this.#wake?.(), patience);
+      const timer = setTimeout(() => this.#wake?.(), maxDelayMilliseconds);
       this.#wake = () => {
         clearTimeout(timer);
         this.#wake = undefined;

@@ -5,10 +5,10 @@ const marker = '\0parameter:';
 const placeholders = new Proxy({}, { get: (_, name) => marker + String(name) });
 
 /** Runs a statement at once and gives its rows, or undefined if it has to wait its turn. */
-type Shortcut = (sql: string, parameters: unknown[]) => unknown[] | undefined;
+type FastPath = (sql: string, parameters: unknown[]) => unknown[] | undefined;
 
 /** For SQLite, which answers in less time than Kysely's layers of promises take to ask it. */
-export const shortcuts = new WeakMap<Reader, Shortcut>();
+export const shortcuts = new WeakMap<Reader, FastPath>();
 
 /**
  * Compiles a query once, for hot paths: building one costs several times more than running it.

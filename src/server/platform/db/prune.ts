@@ -6,7 +6,7 @@ import type { Tables, Tx } from './types.js';
 const step = 1000;
 
 /** Deletes a bounded number of matching rows; true if there may be more. An index should serve the condition. */
-export async function deleteSome(tx: Tx, table: keyof Tables, condition: Expression<SqlBool>): Promise<boolean> {
+export async function deleteBatch(tx: Tx, table: keyof Tables, condition: Expression<SqlBool>): Promise<boolean> {
   const from = sql.table(table);
   // PostgreSQL gets the condition twice, so that it spares a row which changes while it waits for it.
   const some = isSqlite(tx)
@@ -22,5 +22,5 @@ export function prune(
   condition: Expression<SqlBool>,
   signal: AbortSignal,
 ): Promise<void> {
-  return db.writeInSteps((tx) => deleteSome(tx, table, condition), signal);
+  return db.writeInSteps((tx) => deleteBatch(tx, table, condition), signal);
 }

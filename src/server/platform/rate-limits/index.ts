@@ -1,2 +1,2 @@
-export { Clients } from './clients.js';
+export { ClientResolver } from './client-resolver.js';
 export { type Rate, RateLimiter, type RateRule } from './rate-limiter.js';

@@ -2,7 +2,7 @@ import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** Where a child finds its folder, so that no output or message gives away the server's paths. */
-export const folderInside = '/job';
+export const sandboxWorkDir = '/job';
 
 /** Not all of /usr, since applications and their data are often kept in /usr/src or /usr/local. */
 const systemFolders = [

@@ -1,9 +1,9 @@
-import { bubblewrapArguments, folderInside } from './bubblewrap.js';
+import { bubblewrapArguments, sandboxWorkDir } from './bubblewrap.js';
 import { findProgram } from './find-program.js';
 import { JobFolder } from './job-folder.js';
 import type { Limits } from './watch-limits.js';
 
-export interface Launch {
+export interface SpawnSpec {
   program: string;
   args: string[];
   folder: JobFolder;
@@ -21,9 +21,9 @@ function wrapper(name: string, ...args: string[]): string[] {
   return path ? [path, ...args] : [];
 }
 
-export function commandLine({ program, args, folder, limits, readable, isolated }: Launch): string[] {
+export function commandLine({ program, args, folder, limits, readable, isolated }: SpawnSpec): string[] {
   const mounts = [
-    ...['--bind', folder.path, folderInside, '--chdir', folderInside],
+    ...['--bind', folder.path, sandboxWorkDir, '--chdir', sandboxWorkDir],
     ...['--bind', folder.file(JobFolder.temp), '/tmp'],
     ...['--bind', folder.file(JobFolder.temp), '/dev/shm'],
   ];
@@ -38,9 +38,9 @@ export function commandLine({ program, args, folder, limits, readable, isolated 
 }
 
 /** None of the server's own variables, which hold its secrets. */
-export const environmentFor = ({ folder, isolated }: Launch): Record<string, string> => ({
+export const environmentFor = ({ folder, isolated }: SpawnSpec): Record<string, string> => ({
   PATH: isolated ? '/usr/local/bin:/usr/bin:/bin' : (process.env.PATH ?? ''),
-  HOME: `${isolated ? folderInside : folder.path}/${JobFolder.home}`,
+  HOME: `${isolated ? sandboxWorkDir : folder.path}/${JobFolder.home}`,
   TMPDIR: isolated ? '/tmp' : folder.file(JobFolder.temp),
   LANG: 'C.UTF-8',
   TZ: 'UTC',

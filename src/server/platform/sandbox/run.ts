@@ -5,12 +5,12 @@ import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { KiB } from '../sizes.js';
-import { folderInside } from './bubblewrap.js';
-import { commandLine, environmentFor, type Launch, niceness } from './command-line.js';
+import { sandboxWorkDir } from './bubblewrap.js';
+import { commandLine, environmentFor, niceness, type SpawnSpec } from './command-line.js';
 import { findProgram } from './find-program.js';
 import type { JobFolder } from './job-folder.js';
 import { sandboxProblem } from './sandbox-problem.js';
-import { bytesUnder, LimitExceeded, type Limits, limitBehind, whenLargerThan } from './watch-limits.js';
+import { bytesUnder, inferExceededLimit, LimitExceeded, type Limits, whenLargerThan } from './watch-limits.js';
 
 export interface RunOptions {
   /** The child's working folder. Name its files by relative paths. */
@@ -37,7 +37,7 @@ const signalNames = new Map(Object.entries(constants.signals).map(([name, number
 
 async function run(program: string, args: string[], readable: string[], options: RunOptions): Promise<RunResult> {
   const { folder, limits, signal } = options;
-  const launch: Launch = { program, args, folder, limits, readable, isolated: !(await sandboxProblem()) };
+  const launch: SpawnSpec = { program, args, folder, limits, readable, isolated: !(await sandboxProblem()) };
   const maxFolderBytes = (await bytesUnder(folder.path)) + limits.outputBytes;
   signal?.throwIfAborted();
   const [command = program, ...commandArgs] = commandLine(launch);
@@ -78,7 +78,8 @@ async function run(program: string, args: string[], readable: string[], options:
     ended.abort();
   })) as [number | null, NodeJS.Signals];
   const exitCode = code ?? 128 + constants.signals[endedBy];
-  const failure = stoppedFor ?? (exitCode === 0 ? undefined : limitBehind(signalNames.get(exitCode), said.stderr));
+  const failure =
+    stoppedFor ?? (exitCode === 0 ? undefined : inferExceededLimit(signalNames.get(exitCode), said.stderr));
   if (failure) throw failure;
   return { exitCode, ...said };
 }
@@ -103,7 +104,7 @@ export async function runProgram(name: string, args: string[], options: RunOptio
 
 /** For the few programs that take no relative path. */
 export async function pathForChild(folder: JobFolder, name: string): Promise<string> {
-  return join((await sandboxProblem()) ? folder.path : folderInside, name);
+  return join((await sandboxProblem()) ? folder.path : sandboxWorkDir, name);
 }
 
 /** This package's code, and each folder in which Node looks for its dependencies. */

@@ -35,7 +35,7 @@ export async function whenLargerThan(path: string, maxBytes: number, signal: Abo
 const outOfMemory = /out of memory|cannot allocate memory|bad_alloc|MemoryError|allocation failed/i;
 
 /** The kernel enforces the limits on memory and file size, so they show only in how a child failed. */
-export function limitBehind(signal: string | undefined, stderr: string): LimitExceeded | undefined {
+export function inferExceededLimit(signal: string | undefined, stderr: string): LimitExceeded | undefined {
   if (signal === 'SIGXFSZ' || /file too large/i.test(stderr)) return new LimitExceeded('output');
   return outOfMemory.test(stderr) ? new LimitExceeded('memory') : undefined;
 }

@@ -3,16 +3,16 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import type { WebhookDelivery } from '../../../../contract/webhooks.js';
 import { fail } from '../../../http/errors.js';
 import { hour } from '../../../platform/clock.js';
-import { deleteSome, prune, type Reader } from '../../../platform/db/index.js';
+import { deleteBatch, prune, type Reader } from '../../../platform/db/index.js';
 import { on } from '../../../platform/hooks.js';
 import { newId } from '../../../platform/ids.js';
 import type { Chore } from '../../../platform/jobs/index.js';
-import { eventLife } from '../../core/events/index.js';
+import { eventRetention } from '../../core/events/index.js';
 import { limitError, periodOf, planOf } from '../../core/plans/index.js';
 import { lockWorkspace, workspaceClearing } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getWebhook } from './manage-webhooks.js';
-import { addDelivery, deliveriesResource, spendDelivery } from './queue-deliveries.js';
+import { addDelivery, consumeDeliveryQuota, deliveriesResource } from './queue-deliveries.js';
 import { post, queueAttempt, recordAttempt } from './send-delivery.js';
 import type { DeliveryRow } from './tables.js';
 
@@ -71,7 +71,7 @@ export async function sendTest(
   const { webhook, delivery } = await db.write(async (tx) => {
     const workspace = await lockWorkspace(tx, workspaceId);
     const webhook = await getWebhook(tx, workspaceId, webhookId);
-    if (!(await spendDelivery(services, tx, workspace))) {
+    if (!(await consumeDeliveryQuota(services, tx, workspace))) {
       const limit = planOf(services, workspace).webhookDeliveriesPerMonth;
       const excess = {
         resource: deliveriesResource,
@@ -114,13 +114,13 @@ export const pruneDeliveries = ({ db, clock }: Services): Chore => ({
     prune(
       db,
       'webhook_deliveries',
-      sql`created_at < ${clock.now() - eventLife} and status not in ('queued', 'retrying')`,
+      sql`created_at < ${clock.now() - eventRetention} and status not in ('queued', 'retrying')`,
       signal,
     ),
 });
 
 export const clearDeliveries = on(workspaceClearing, (tx, { workspaceId }) =>
-  deleteSome(
+  deleteBatch(
     tx,
     'webhook_deliveries',
     sql`webhook_id in (select id from webhooks where workspace_id = ${workspaceId})`,

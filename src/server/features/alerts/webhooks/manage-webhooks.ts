@@ -4,11 +4,11 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import type { DestinationType, Webhook } from '../../../../contract/webhooks.js';
 import { fail } from '../../../http/errors.js';
 import { newToken } from '../../../platform/crypto/tokens.js';
-import { deleteSome, insertRow, type Reader } from '../../../platform/db/index.js';
+import { deleteBatch, insertRow, type Reader } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { Job } from '../../../platform/jobs/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
-import { requireOneMore } from '../../core/plans/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
+import { requireBelowLimit } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { maskUrl, requireWebhookUrl } from './destinations.js';
@@ -44,7 +44,7 @@ export async function listWebhooks(services: Services, workspaceId: string): Pro
 
 export async function createWebhook(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   { url, events, destinationType }: { url: string; events: string[]; destinationType: DestinationType },
 ): Promise<Webhook & { secret?: string | undefined }> {
   const { db, secrets, clock } = services;
@@ -70,7 +70,7 @@ export async function createWebhook(
   };
   await db.write(async (tx) => {
     const workspace = await lockWorkspace(tx, by.workspaceId);
-    requireOneMore(services, workspace, 'webhookEndpoints', (await webhooksIn(tx, workspace.id).execute()).length);
+    requireBelowLimit(services, workspace, 'webhookEndpoints', (await webhooksIn(tx, workspace.id).execute()).length);
     await insertRow(tx, 'webhooks', row);
     await recordAudit(services, tx, by, {
       action: 'workspace.webhook_create',
@@ -81,7 +81,7 @@ export async function createWebhook(
 }
 
 /** It is gone for callers at once. Its deliveries, which may be millions, go in the background. */
-export function deleteWebhook(services: Services, by: Acting, id: string): Promise<void> {
+export function deleteWebhook(services: Services, by: WorkspaceActor, id: string): Promise<void> {
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     await getWebhook(tx, by.workspaceId, id);
@@ -93,7 +93,7 @@ export function deleteWebhook(services: Services, by: Acting, id: string): Promi
 
 export function clearWebhook({ db }: Services, webhookId: string, signal: AbortSignal): Promise<void> {
   return db.writeInSteps(async (tx) => {
-    if (await deleteSome(tx, 'webhook_deliveries', sql`webhook_id = ${webhookId}`)) return true;
+    if (await deleteBatch(tx, 'webhook_deliveries', sql`webhook_id = ${webhookId}`)) return true;
     await tx.deleteFrom('webhooks').where('id', '=', webhookId).execute();
     return false;
   }, signal);

@@ -25,7 +25,7 @@ const webhooksOf = prepared((db, { workspaceId }: { workspaceId: string }) =>
 );
 
 /** Takes one delivery from the month's allowance; false if it is used up. Call it under `lockWorkspace`. */
-export async function spendDelivery(services: Services, tx: Tx, workspace: WorkspaceRow): Promise<boolean> {
+export async function consumeDeliveryQuota(services: Services, tx: Tx, workspace: WorkspaceRow): Promise<boolean> {
   const period_start = periodOf(workspace, services.clock.now()).start;
   const key = { workspace_id: workspace.id, resource: deliveriesResource, period_start };
   if ((await readUsage(tx, key)) >= planOf(services, workspace).webhookDeliveriesPerMonth) return false;
@@ -64,7 +64,7 @@ export const queueDeliveries = (services: Services): Listener =>
     const workspace = await lockWorkspace(tx, event.workspaceId);
     // Read again under the lock: one may have been deleted meanwhile.
     for (const webhook of await subscribed()) {
-      if (!(await spendDelivery(services, tx, workspace))) return;
+      if (!(await consumeDeliveryQuota(services, tx, workspace))) return;
       const delivery = await addDelivery(services, tx, webhook, event, {
         status: 'queued',
         describe: () => describeEvent(tx, event),

@@ -5,10 +5,10 @@ import { fail } from '../../../http/errors.js';
 import { requireRate } from '../../../http/rate-limit.js';
 import { minute } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
-import { findKey, noteUse } from '../api-keys/index.js';
+import { findKey, recordKeyUse } from '../api-keys/index.js';
 import { apiAccessError, apiAccessProblem } from '../plans/index.js';
 import { countKeyRequest } from './key-limits.js';
-import { chosenWorkspace, lacks } from './shared.js';
+import { chosenWorkspace, failMissingPermission } from './shared.js';
 
 const badKeys = { name: 'bad-keys', limit: 30, window: minute };
 const pausedKeys = { name: 'paused-keys', limit: 60, window: minute };
@@ -35,13 +35,13 @@ export async function authorizeKey(
     requireRate(await limiter.hit(pausedKeysOfWorkspace, workspace.id), 'disabled_api_key_workspace_limit_exceeded');
     throw apiAccessError(problem);
   }
-  await noteUse(services, key);
+  await recordKeyUse(services, key);
   await countKeyRequest(services, workspace, operation.cost, response);
 
   if ((chosenWorkspace(request) ?? workspace.id) !== workspace.id) fail(403, 'The key belongs to another workspace');
   const { access, scope: required } = operation;
   const forPeople = access.kind === 'operator' || 'sessionOnly' in access || (access.kind === 'person' && !access.keys);
-  if (forPeople) lacks('permission' in access ? access.permission : required, 'api_key');
+  if (forPeople) failMissingPermission('permission' in access ? access.permission : required, 'api_key');
   if (!key.scopes.includes(required)) {
     fail(403, { code: 'insufficient_scope', message: `The key lacks the scope ${required}`, required });
   }

@@ -11,7 +11,7 @@ import { prepared } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { authenticateSession } from '../accounts/index.js';
 import { type Plan, planOf } from '../plans/index.js';
-import { chosenWorkspace, lacks } from './shared.js';
+import { chosenWorkspace, failMissingPermission } from './shared.js';
 
 /** Writes outside any workspace, where there is no plan to ask. */
 const personalWrites = { name: 'personal-writes', limit: 60, window: minute };
@@ -46,7 +46,7 @@ export async function authorizeSession(
     fail(403, { code: 'sso_required', message: 'This workspace requires single sign-on', ssoUrl });
   }
   await countRequest(services, planOf(services, workspace), operation.cost, request, person);
-  if (!rolePermissions[role].includes(access.permission)) lacks(access.permission, role);
+  if (!rolePermissions[role].includes(access.permission)) failMissingPermission(access.permission, role);
   return { ...person, workspaceId: workspace.id, role };
 }
 

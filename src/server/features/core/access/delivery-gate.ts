@@ -3,7 +3,7 @@ import { unlimited } from '../../../../contract/plans.js';
 import { ApiError } from '../../../http/errors.js';
 import { rateLimitError } from '../../../http/rate-limit.js';
 import { hour, minute, second } from '../../../platform/clock.js';
-import { FreshCache } from '../../../platform/db/index.js';
+import { QueryCache } from '../../../platform/db/index.js';
 import type { RateRule } from '../../../platform/rate-limits/index.js';
 import { perServer, type Services } from '../../feature.js';
 import { deliveryMeter, deliveryResource, limitError, type Plan, periodOf, planOf, readUsage } from '../plans/index.js';
@@ -22,7 +22,7 @@ interface Rules {
   delivered: number;
 }
 
-const trickle: RateRule = { name: 'throttled-delivery', limit: 60, window: minute };
+const throttledRate: RateRule = { name: 'throttled-delivery', limit: 60, window: minute };
 const notFound = () => new ApiError(404, 'Asset not found');
 
 async function loadRules(services: Services, workspaceId: string): Promise<Rules | undefined> {
@@ -43,12 +43,12 @@ async function loadRules(services: Services, workspaceId: string): Promise<Rules
 
 /** Decides whether a workspace's bytes may leave. */
 class DeliveryGate {
-  readonly #rules: FreshCache<Rules | undefined>;
+  readonly #rules: QueryCache<Rules | undefined>;
   readonly #meter: ReturnType<typeof deliveryMeter>;
   readonly #confined = new WeakMap<IncomingMessage, string>();
 
   constructor(private readonly services: Services) {
-    this.#rules = new FreshCache(services.db, (id) => loadRules(services, id));
+    this.#rules = new QueryCache(services.db, (id) => loadRules(services, id));
     this.#meter = deliveryMeter(services);
   }
 
@@ -94,7 +94,7 @@ class DeliveryGate {
     const [usage, limit] = [rules.delivered + this.#meter.unwritten(workspace.id), plan.deliveryBytesPerMonth];
     if (usage < limit || this.services.clock.now() >= periodEnd) return undefined;
     const rate =
-      plan.deliveryBehavior === 'throttle' ? this.services.limiter.hitLocal(trickle, workspace.id) : undefined;
+      plan.deliveryBehavior === 'throttle' ? this.services.limiter.hitLocal(throttledRate, workspace.id) : undefined;
     if (rate?.allowed) return undefined;
     return limitError(this.services, workspace, 429, {
       code: rate ? 'usage_throttled' : 'delivery_quota_exceeded',

@@ -8,7 +8,7 @@ import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
-import { loginOf, requirePasswordSession } from '../workspaces/index.js';
+import { normalizeEmail, requirePasswordSession } from '../workspaces/index.js';
 import { startSession } from './sessions.js';
 import type { UserRow } from './tables.js';
 import { findUserByAddress, getUser } from './users.js';
@@ -58,7 +58,7 @@ export async function createResetLink(
 
 export async function requestReset({ db, jobs, mail, limiter }: Services, email: string): Promise<void> {
   if (!mail.enabled) fail(503, 'This server sends no mail. Ask its operator for a reset link.');
-  if (!(await limiter.hit(resetMails, loginOf(email))).allowed) return;
+  if (!(await limiter.hit(resetMails, normalizeEmail(email))).allowed) return;
   await db.write((tx) => jobs.enqueue(tx, mailResetJob, { email }));
 }
 

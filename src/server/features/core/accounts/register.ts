@@ -2,7 +2,7 @@ import type { SignIn } from '../../../../contract/accounts.js';
 import { fail } from '../../../http/errors.js';
 import { hashPassword } from '../../../platform/crypto/passwords.js';
 import type { Services } from '../../feature.js';
-import { createWorkspace, getPendingInvitation, loginOf } from '../workspaces/index.js';
+import { createWorkspace, getPendingInvitation, normalizeEmail } from '../workspaces/index.js';
 import { startSession } from './sessions.js';
 import { createUser, hasAccounts } from './users.js';
 
@@ -16,7 +16,7 @@ export async function register(
   }: { email: string; password: string; name: string; invitationToken?: string | null | undefined },
 ): Promise<SignIn> {
   const { db, clock, settings } = services;
-  if (invitationToken) await getPendingInvitation(db.read, invitationToken, clock.now(), loginOf(email));
+  if (invitationToken) await getPendingInvitation(db.read, invitationToken, clock.now(), normalizeEmail(email));
   else if (settings.signup !== 'open') {
     fail(403, { code: 'invitation_required', message: 'This server takes new accounts by invitation only' });
   } else if (!(await hasAccounts(db.read))) {

@@ -4,7 +4,7 @@ import { fail } from '../../../http/errors.js';
 import { type Reader, type Tx, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { Services } from '../../feature.js';
-import { loginOf, requirePasswordSession } from '../workspaces/index.js';
+import { normalizeEmail, requirePasswordSession } from '../workspaces/index.js';
 import type { UserRow } from './tables.js';
 
 export const toUser = (row: UserRow): User => ({
@@ -23,7 +23,7 @@ export async function getUser(db: Reader, id: string): Promise<UserRow> {
 
 /** Finds accounts with a password only: the address of any other is just an identity provider's claim. */
 export const findUserByAddress = (db: Reader, email: string): Promise<UserRow | undefined> =>
-  db.selectFrom('users').selectAll().where('login', '=', loginOf(email)).executeTakeFirst();
+  db.selectFrom('users').selectAll().where('login', '=', normalizeEmail(email)).executeTakeFirst();
 
 export async function hasAccounts(db: Reader): Promise<boolean> {
   return (await db.selectFrom('users').select('id').limit(1).executeTakeFirst()) !== undefined;
@@ -35,7 +35,7 @@ type NewUser = { email: string; name?: string | undefined } & (
 );
 
 export async function createUser({ clock }: Services, tx: Tx, user: NewUser): Promise<UserRow> {
-  const login = loginOf(user.email);
+  const login = normalizeEmail(user.email);
   const identity =
     'passwordHash' in user
       ? { email: user.email, login, password_hash: user.passwordHash, is_operator: toFlag(user.isOperator ?? false) }

@@ -25,7 +25,7 @@ export async function findKey({ db, clock }: Services, key: string) {
 }
 
 /** A failure is only logged: a full disk must not stop the requests that would free it. */
-export async function noteUse(
+export async function recordKeyUse(
   { db, clock, log }: Services,
   key: { id: string; lastUsedAt: number | null },
 ): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Feature, Services } from '../../feature.js';
 import { apiKeyRoutes } from './routes.js';
 
-export { findKey, noteUse } from './authenticate-key.js';
+export { findKey, recordKeyUse } from './authenticate-key.js';
 export { countActiveKeys } from './entitlement.js';
 export { createApiKey } from './manage-keys.js';
 export type { ApiKeyRow } from './tables.js';

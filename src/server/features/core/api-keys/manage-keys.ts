@@ -7,7 +7,7 @@ import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { Services } from '../../feature.js';
-import { type Acting, recordAudit } from '../events/index.js';
+import { recordAudit, type WorkspaceActor } from '../events/index.js';
 import { requireKeySlot } from './entitlement.js';
 import type { ApiKeyRow } from './tables.js';
 
@@ -24,7 +24,7 @@ const toApiKey = (row: ApiKeyRow): ApiKey => ({
 export async function createApiKey(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   request: { name: string; scopes: readonly string[]; expiresInDays?: number | null | undefined },
 ): Promise<ApiKey & { key: string }> {
   const wanted = [...new Set(request.scopes)];
@@ -59,7 +59,7 @@ export async function listApiKeys({ db }: Services, workspaceId: string): Promis
   return (await keys.orderBy('id', 'desc').execute()).map(toApiKey);
 }
 
-export function revokeApiKey(services: Services, by: Acting, keyId: string): Promise<void> {
+export function revokeApiKey(services: Services, by: WorkspaceActor, keyId: string): Promise<void> {
   return services.db.write(async (tx) => {
     const revoked = await tx
       .updateTable('api_keys')

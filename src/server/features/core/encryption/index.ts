@@ -3,13 +3,13 @@ import { fail } from '../../../http/errors.js';
 import { route } from '../../../http/route.js';
 import { toFlag } from '../../../platform/db/index.js';
 import type { Feature, Services } from '../../feature.js';
-import { type Acting, recordAudit } from '../events/index.js';
+import { recordAudit, type WorkspaceActor } from '../events/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { requireNeededKeys } from './keys.js';
 
 export { rotateKeys } from './keys.js';
 
-async function setEncryption(services: Services, by: Acting, enabled: boolean): Promise<void> {
+async function setEncryption(services: Services, by: WorkspaceActor, enabled: boolean): Promise<void> {
   await services.db.write(async (tx) => {
     // A workspace that has it on must be able to turn it off after the key was removed.
     const turnsOff = !enabled && (await lockWorkspace(tx, by.workspaceId)).encryption_enabled === 1;

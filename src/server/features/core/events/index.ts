@@ -1,8 +1,8 @@
 import type { Feature, Services } from '../../feature.js';
 import { pruneEvents } from './prune-events.js';
 
-export { eventLife } from './prune-events.js';
-export { type Acting, type AuditEntry, recordAudit } from './record-audit.js';
+export { eventRetention } from './prune-events.js';
+export { type AuditEntry, recordAudit, type WorkspaceActor } from './record-audit.js';
 export { eventRecorded, recordEvent, type WorkspaceEvent } from './record-event.js';
 export type { AuditRow, EventRow } from './tables.js';
 export { titleOf } from './titles.js';

@@ -5,10 +5,10 @@ import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 
 /** Longer than any billing period, since an event's id is what keeps a threshold from firing twice in one. */
-export const eventLife = 45 * day;
+export const eventRetention = 45 * day;
 
 export const pruneEvents = ({ db, clock }: Services): Chore => ({
   name: 'prune-events',
   every: hour,
-  run: (signal) => prune(db, 'events', sql`created_at < ${clock.now() - eventLife}`, signal),
+  run: (signal) => prune(db, 'events', sql`created_at < ${clock.now() - eventRetention}`, signal),
 });

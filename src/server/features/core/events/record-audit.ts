@@ -12,9 +12,9 @@ export interface AuditEntry {
 }
 
 /** An actor and the workspace that they act in. A route's caller is one. */
-export type Acting = Actor & { workspaceId: string };
+export type WorkspaceActor = Actor & { workspaceId: string };
 
-export async function recordAudit({ clock }: Services, tx: Tx, by: Acting, entry: AuditEntry): Promise<void> {
+export async function recordAudit({ clock }: Services, tx: Tx, by: WorkspaceActor, entry: AuditEntry): Promise<void> {
   await insertRow(tx, 'audit_entries', {
     id: newId(),
     workspace_id: by.workspaceId,

@@ -7,7 +7,7 @@ export { apiAccessError, apiAccessProblem, expensiveOperationsOf, requestsOf } f
 export { deliveryCounted, deliveryMeter, deliveryResource } from './delivery-meter.js';
 export {
   limitError,
-  requireOneMore,
+  requireBelowLimit,
   requireStorage,
   requireUploadSize,
   type StorageRefusal,

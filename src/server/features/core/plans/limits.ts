@@ -8,7 +8,7 @@ import type { Services } from '../../feature.js';
 import { planOf } from './subscription.js';
 import type { Subscription } from './tables.js';
 
-export interface Excess {
+export interface LimitViolation {
   code: ErrorCode;
   message: string;
   resource: string;
@@ -25,8 +25,13 @@ export interface Excess {
 }
 
 /** The refusal that every plan limit shares. */
-export function limitError(services: Services, workspace: Subscription, status: number, excess: Excess): ApiError {
-  const { resetAt = null, retryAfter, extra, headers, ...figures } = excess;
+export function limitError(
+  services: Services,
+  workspace: Subscription,
+  status: number,
+  violation: LimitViolation,
+): ApiError {
+  const { resetAt = null, retryAfter, extra, headers, ...figures } = violation;
   const recommendedPlan = planIds[planIds.indexOf(planOf(services, workspace).id) + 1] ?? null;
   const upgrade = { recommendedPlan, url: `${services.settings.baseUrl}/settings/usage` };
   const defaults = { usage: 0, reserved: 0, requested: 1, behavior: 'hard_stop' };
@@ -41,7 +46,7 @@ export function limitError(services: Services, workspace: Subscription, status: 
 type Counted = 'webhookEndpoints' | 'widgets' | 'collections' | 'requestForms';
 
 /** Refuses one more of something that the plan counts. Count under `lockWorkspace`, or two callers may both pass. */
-export function requireOneMore(services: Services, workspace: Subscription, figure: Counted, usage: number): void {
+export function requireBelowLimit(services: Services, workspace: Subscription, figure: Counted, usage: number): void {
   const limit = planOf(services, workspace)[figure];
   if (usage < limit) return;
   const resource = figure.replace(/[A-Z]/g, '_$&').toLowerCase();

@@ -3,10 +3,10 @@ import { ssoCallbackPath } from '../../../../contract/sso.js';
 import { fail } from '../../../http/errors.js';
 import { minute, second } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
-import type { Checks } from './provider.js';
+import type { AuthorizationChecks } from './provider.js';
 
 /** A sign-in in progress. It lives in an encrypted cookie, which ties it to the browser that began it. */
-export interface Attempt extends Checks {
+export interface Attempt extends AuthorizationChecks {
   workspaceId: string;
   revision: string;
   /** The password session whose account gets the identity. A link in a URL can be passed on, so it binds one address only. */
@@ -24,14 +24,14 @@ function setCookie({ settings }: Services, response: ServerResponse, state: stri
   response.setHeader('Set-Cookie', `${cookieName(state)}=${value}; ${attributes}`);
 }
 
-export function keepAttempt(services: Services, response: ServerResponse, attempt: Attempt): void {
+export function saveAttempt(services: Services, response: ServerResponse, attempt: Attempt): void {
   const { secrets, clock } = services;
   const sealed = secrets.encrypt(JSON.stringify({ ...attempt, expiresAt: clock.now() + life }));
   // Signed for this purpose too, so that no other encrypted value can pass for an attempt.
   setCookie(services, response, attempt.state, `${sealed}.${secrets.sign('sso attempt', sealed)}`, life);
 }
 
-export function takeAttempt(
+export function consumeAttempt(
   services: Services,
   request: IncomingMessage,
   response: ServerResponse,

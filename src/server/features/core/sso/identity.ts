@@ -1,7 +1,7 @@
 import { domainToASCII } from 'node:url';
 import { email as emailSchema } from '../../../../contract/accounts.js';
 import { fail } from '../../../http/errors.js';
-import { loginOf } from '../workspaces/index.js';
+import { normalizeEmail } from '../workspaces/index.js';
 import type { Claims } from './provider.js';
 import type { SsoRow } from './tables.js';
 
@@ -34,7 +34,7 @@ export function identityOf(row: SsoRow, claims: Claims): Identity {
   return {
     issuer: claims.iss,
     subject: claims.sub,
-    email: loginOf(email),
+    email: normalizeEmail(email),
     name: name && !unstorable.test(name) ? name : undefined,
   };
 }

@@ -7,7 +7,7 @@ import type { Services } from '../../feature.js';
 import type { SsoRow } from './tables.js';
 
 /** What the provider's answer is checked against. */
-export interface Checks {
+export interface AuthorizationChecks {
   state: string;
   nonce: string;
   verifier: string;
@@ -54,7 +54,10 @@ function providerError(error: unknown): never {
   throw new ApiError(502, `The sign-in with the identity provider failed: ${reason.slice(0, 300)}`);
 }
 
-export async function beginAtProvider(services: Services, row: SsoRow): Promise<{ url: string; checks: Checks }> {
+export async function beginAtProvider(
+  services: Services,
+  row: SsoRow,
+): Promise<{ url: string; checks: AuthorizationChecks }> {
   const oidc = await loadLibrary();
   const checks = { state: oidc.randomState(), nonce: oidc.randomNonce(), verifier: oidc.randomPKCECodeVerifier() };
   try {
@@ -76,7 +79,7 @@ export async function finishAtProvider(
   services: Services,
   row: SsoRow,
   answer: URLSearchParams,
-  checks: Checks,
+  checks: AuthorizationChecks,
 ): Promise<Claims> {
   const oidc = await loadLibrary();
   try {

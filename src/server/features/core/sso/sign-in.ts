@@ -5,7 +5,7 @@ import type { Services } from '../../feature.js';
 import { startSession } from '../accounts/index.js';
 import { lockWorkspace } from '../workspaces/index.js';
 import { admit } from './admit.js';
-import { type Attempt, keepAttempt, takeAttempt } from './attempt.js';
+import { type Attempt, consumeAttempt, saveAttempt } from './attempt.js';
 import { findConfiguration } from './configuration.js';
 import { identityOf } from './identity.js';
 import { beginAtProvider, finishAtProvider } from './provider.js';
@@ -24,7 +24,7 @@ export async function beginSignIn(
   link: Attempt['link'],
 ): Promise<string> {
   const { url, checks } = await beginAtProvider(services, row);
-  keepAttempt(services, response, { ...checks, workspaceId: row.workspace_id, revision: row.revision, link });
+  saveAttempt(services, response, { ...checks, workspaceId: row.workspace_id, revision: row.revision, link });
   return url;
 }
 
@@ -34,7 +34,7 @@ export async function finishSignIn(
 ): Promise<{ token: string; workspaceId: string }> {
   const { db, clock, settings } = services;
   const answer = new URL(response.req.url as string, settings.baseUrl).searchParams;
-  const attempt = takeAttempt(services, response.req, response, answer.get('state') ?? '');
+  const attempt = consumeAttempt(services, response.req, response, answer.get('state') ?? '');
   const { workspaceId } = attempt;
   const unchanged = async (reader: Reader) => {
     const row = await getEnabled(reader, workspaceId);

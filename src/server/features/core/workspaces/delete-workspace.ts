@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
 import type { MemberCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
-import { deleteSome } from '../../../platform/db/index.js';
+import { deleteBatch } from '../../../platform/db/index.js';
 import { Hook } from '../../../platform/hooks.js';
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { lockMembershipsOf } from './create-workspace.js';
-import { lockAs } from './members.js';
+import { lockWorkspaceAsMember } from './members.js';
 import { requirePasswordSession } from './people.js';
 
 /** A workspace was deleted. Listeners make what is public vanish at once; the rows can wait for `workspaceClearing`. */
@@ -26,7 +26,7 @@ export function deleteWorkspace(services: Services, caller: MemberCaller, name: 
   requirePasswordSession(caller);
   return services.db.write(async (tx) => {
     const memberships = await lockMembershipsOf(tx, caller.userId);
-    const workspace = await lockAs(tx, caller);
+    const workspace = await lockWorkspaceAsMember(tx, caller);
     if (name !== workspace.name) fail(422, "The name is not this workspace's name");
     const next = memberships.find((membership) => membership.workspace_id !== workspaceId);
     if (!next) fail(409, { code: 'last_workspace', message: 'You cannot delete your only workspace' });
@@ -49,7 +49,7 @@ export function clearWorkspace({ db, hooks }: Services, workspaceId: string, sig
   return db.writeInSteps(async (tx) => {
     if ((await hooks.fire(tx, workspaceClearing, { workspaceId })).includes(true)) return true;
     for (const table of ['audit_entries', 'events', 'jobs'] as const) {
-      if (await deleteSome(tx, table, sql`workspace_id = ${workspaceId}`)) return true;
+      if (await deleteBatch(tx, table, sql`workspace_id = ${workspaceId}`)) return true;
     }
     await tx.deleteFrom('workspaces').where('id', '=', workspaceId).execute();
     return false;

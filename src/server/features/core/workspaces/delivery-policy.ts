@@ -1,7 +1,7 @@
 import type { DeliveryPolicy } from '../../../../contract/delivery-policy.js';
 import { fail } from '../../../http/errors.js';
 import type { Services } from '../../feature.js';
-import { type Acting, recordAudit } from '../events/index.js';
+import { recordAudit, type WorkspaceActor } from '../events/index.js';
 import { settingsOf } from './queries.js';
 import type { WorkspaceRow } from './tables.js';
 import { saveWorkspace } from './update-workspace.js';
@@ -27,7 +27,7 @@ export const policyOf = ({ settings }: Services, workspace: WorkspaceRow): Deliv
 
 export function setPolicy(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   wanted: Pick<DeliveryPolicy, 'mode' | 'countries'> & { storageRegion?: string | null | undefined },
 ): Promise<DeliveryPolicy> {
   if ((wanted.storageRegion ?? storageRegion) !== storageRegion) {

@@ -8,7 +8,7 @@ export { getPendingInvitation } from './accept-invitation.js';
 export { createWorkspace } from './create-workspace.js';
 export { workspaceClearing, workspaceDeleted } from './delete-workspace.js';
 export { findMember, findMemberByAddress } from './members.js';
-export { loginOf, requirePasswordSession } from './people.js';
+export { normalizeEmail, requirePasswordSession } from './people.js';
 export { findWorkspace, getWorkspace, lockWorkspace, settingsOf } from './queries.js';
 export { claimSeat, countSeats } from './seats.js';
 export type { MemberRow, WorkspaceRow } from './tables.js';

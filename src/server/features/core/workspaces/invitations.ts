@@ -8,8 +8,8 @@ import { newId } from '../../../platform/ids.js';
 import type { Mail } from '../../../platform/mail/index.js';
 import type { Services } from '../../feature.js';
 import { recordAudit } from '../events/index.js';
-import { findMember, findMemberByAddress, lockAs, requireOwnerForAdmins } from './members.js';
-import { loginOf } from './people.js';
+import { findMember, findMemberByAddress, lockWorkspaceAsMember, requireOwnerForAdmins } from './members.js';
+import { normalizeEmail } from './people.js';
 import { claimSeat } from './seats.js';
 import type { InvitationRow } from './tables.js';
 
@@ -42,14 +42,14 @@ export function invite(
   requireOwnerForAdmins(caller, role);
   const [token, now] = [newToken(), services.clock.now()];
   return services.db.write(async (tx) => {
-    const workspace = await lockAs(tx, caller);
+    const workspace = await lockWorkspaceAsMember(tx, caller);
     if (await findMemberByAddress(tx, workspace.id, email)) fail(409, `${email} is already a member`);
     await claimSeat(services, tx, workspace, email);
     const row: InvitationRow = {
       id: newId(),
       workspace_id: workspace.id,
       email,
-      login: loginOf(email),
+      login: normalizeEmail(email),
       role,
       status: 'pending',
       token_hash: hashToken(token),
@@ -72,7 +72,7 @@ export async function listInvitations({ db, clock }: Services, workspaceId: stri
 
 export function revokeInvitation(services: Services, caller: MemberCaller, id: string): Promise<void> {
   return services.db.write(async (tx) => {
-    await lockAs(tx, caller);
+    await lockWorkspaceAsMember(tx, caller);
     const own = tx.selectFrom('invitations').selectAll().where('workspace_id', '=', caller.workspaceId);
     const row = (await own.where('id', '=', id.toLowerCase()).executeTakeFirst()) ?? fail(404, 'Invitation not found');
     if (row.status === 'accepted') fail(409, 'The invitation was accepted. Remove the member instead.');

@@ -5,7 +5,7 @@ import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { recordAudit } from '../events/index.js';
-import { loginOf, requirePasswordSession } from './people.js';
+import { normalizeEmail, requirePasswordSession } from './people.js';
 import { lockWorkspace } from './queries.js';
 import type { WorkspaceRow } from './tables.js';
 
@@ -28,11 +28,11 @@ const getMember = async (db: Reader, workspaceId: string, userId: string): Promi
 /** Accounts that single sign-on made have no login, and their address is stored in that form instead. */
 export const findMemberByAddress = (db: Reader, workspaceId: string, email: string): Promise<Member | undefined> =>
   membersOf(db, workspaceId)
-    .where((eb) => eb(eb.fn.coalesce('login', 'email'), '=', loginOf(email)))
+    .where((eb) => eb(eb.fn.coalesce('login', 'email'), '=', normalizeEmail(email)))
     .executeTakeFirst();
 
 /** Locks the workspace, and refuses a caller whose role changed while the request waited for that. */
-export async function lockAs(tx: Tx, caller: MemberCaller): Promise<WorkspaceRow> {
+export async function lockWorkspaceAsMember(tx: Tx, caller: MemberCaller): Promise<WorkspaceRow> {
   const workspace = await lockWorkspace(tx, caller.workspaceId);
   const self = await findMember(tx, caller.workspaceId, caller.userId);
   if (self?.role !== caller.role) fail(403, 'Your role in this workspace has just changed');
@@ -60,7 +60,7 @@ export function changeRole(
   role: GrantableRole,
 ): Promise<Member> {
   return services.db.write(async (tx) => {
-    await lockAs(tx, caller);
+    await lockWorkspaceAsMember(tx, caller);
     const member = await getMember(tx, caller.workspaceId, userId);
     if (member.role === 'owner') fail(409, "The owner's role changes only by a transfer of ownership");
     requireOwnerForAdmins(caller, member.role, role);
@@ -73,7 +73,7 @@ export function changeRole(
 
 export function removeMember(services: Services, caller: MemberCaller, userId: string): Promise<void> {
   return services.db.write(async (tx) => {
-    await lockAs(tx, caller);
+    await lockWorkspaceAsMember(tx, caller);
     const member = await getMember(tx, caller.workspaceId, userId);
     if (member.role !== 'owner') requireOwnerForAdmins(caller, member.role);
     await endMembership(services, tx, caller, member);
@@ -82,7 +82,7 @@ export function removeMember(services: Services, caller: MemberCaller, userId: s
 
 export function leaveWorkspace(services: Services, caller: MemberCaller): Promise<void> {
   return services.db.write(async (tx) => {
-    await lockAs(tx, caller);
+    await lockWorkspaceAsMember(tx, caller);
     await endMembership(services, tx, caller, await getMember(tx, caller.workspaceId, caller.userId));
   });
 }
@@ -97,7 +97,7 @@ async function endMembership(services: Services, tx: Tx, caller: MemberCaller, {
 
 export function transferOwnership(services: Services, caller: MemberCaller, userId: string): Promise<string> {
   return services.db.write(async (tx) => {
-    await lockAs(tx, caller);
+    await lockWorkspaceAsMember(tx, caller);
     // An admin who runs the identity provider can sign in as whoever has linked to it, and must not gain by that.
     const self = await tx.selectFrom('users').select('login').where('id', '=', caller.userId).executeTakeFirstOrThrow();
     if (self.login !== null) requirePasswordSession(caller);

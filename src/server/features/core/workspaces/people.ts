@@ -2,7 +2,7 @@ import type { PersonCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 
 /** The form in which addresses are compared. */
-export const loginOf = (email: string): string => email.trim().normalize('NFC').toLowerCase();
+export const normalizeEmail = (email: string): string => email.trim().normalize('NFC').toLowerCase();
 
 /** Any workspace's admin can run an identity provider, so its word counts for nothing outside that workspace. */
 export function requirePasswordSession(caller: PersonCaller): void {

@@ -1,7 +1,7 @@
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { limitError, planOf } from '../plans/index.js';
-import { loginOf } from './people.js';
+import { normalizeEmail } from './people.js';
 import type { WorkspaceRow } from './tables.js';
 
 export async function countSeats(
@@ -32,7 +32,7 @@ export async function claimSeat(services: Services, tx: Tx, workspace: Workspace
     .updateTable('invitations')
     .set({ status: 'revoked' })
     .where('workspace_id', '=', workspace.id)
-    .where('login', '=', loginOf(email))
+    .where('login', '=', normalizeEmail(email))
     .where('status', '=', 'pending')
     .where('expires_at', '>', now)
     .execute();

@@ -10,14 +10,15 @@ import { importMediaJob, scanSiteJob } from './jobs.js';
 import { cancelScan, createScan, startImport } from './manage-scans.js';
 import { writeMap } from './maps/write-map.js';
 import { describeScan, listScans, toScan } from './present.js';
-import { findScan, ownScan } from './queries.js';
+import { findScan, requireOwnScan } from './queries.js';
 import { runImport } from './run-import.js';
 import { runScan } from './run-scan.js';
 
 export { scanPagesOf } from './allowances.js';
 
 export function siteImports(services: Services): Feature {
-  const getScan = async (workspaceId: string, id: string) => ownScan(await findScan(services.db.read, id), workspaceId);
+  const getScan = async (workspaceId: string, id: string) =>
+    requireOwnScan(await findScan(services.db.read, id), workspaceId);
   return {
     routes: [
       route(operations.createSiteScan, async ({ caller, body }) => toScan(await createScan(services, caller, body))),

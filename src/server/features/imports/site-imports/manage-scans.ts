@@ -2,7 +2,7 @@ import type { SiteImportRequest, SiteScanRequest } from '../../../../contract/si
 import { fail } from '../../../http/errors.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../../library/buckets/index.js';
@@ -11,7 +11,7 @@ import { maxUrlLength } from './addresses.js';
 import { requireAllowance } from './allowances.js';
 import { fetchFromSite } from './fetch-from-site.js';
 import { importMediaJob, scanSiteJob } from './jobs.js';
-import { lockScan, mediaOf, ownScan, updateScan } from './queries.js';
+import { lockScan, mediaOf, requireOwnScan, updateScan } from './queries.js';
 import type { PendingImport, SiteScanRow } from './tables.js';
 import { reasonOf } from './time-limit.js';
 
@@ -33,7 +33,11 @@ function reach(services: Services, url: string): Promise<string> {
   );
 }
 
-export async function createScan(services: Services, by: Acting, request: SiteScanRequest): Promise<SiteScanRow> {
+export async function createScan(
+  services: Services,
+  by: WorkspaceActor,
+  request: SiteScanRequest,
+): Promise<SiteScanRow> {
   const { db, clock, jobs } = services;
   const [url, { workspaceId }] = [startUrlOf(request.url), by];
   // Checked first as well, so that a workspace past its limits causes no request.
@@ -66,12 +70,12 @@ export async function createScan(services: Services, by: Acting, request: SiteSc
   });
 }
 
-async function lockOwnScan(tx: Tx, { workspaceId }: Acting, id: string): Promise<SiteScanRow> {
+async function lockOwnScan(tx: Tx, { workspaceId }: WorkspaceActor, id: string): Promise<SiteScanRow> {
   await lockWorkspace(tx, workspaceId);
-  return ownScan(await lockScan(tx, id), workspaceId);
+  return requireOwnScan(await lockScan(tx, id), workspaceId);
 }
 
-export function cancelScan(services: Services, by: Acting, id: string): Promise<SiteScanRow> {
+export function cancelScan(services: Services, by: WorkspaceActor, id: string): Promise<SiteScanRow> {
   return services.db.write(async (tx) => {
     const scan = await lockOwnScan(tx, by, id);
     if (!['queued', 'running', 'importing'].includes(scan.status))
@@ -104,7 +108,7 @@ async function chooseMedia(tx: Tx, scanId: string, mediaIds?: string[]): Promise
 }
 
 /** While an import is under way, another request adds to it. */
-export function startImport(services: Services, by: Acting, id: string, request: SiteImportRequest) {
+export function startImport(services: Services, by: WorkspaceActor, id: string, request: SiteImportRequest) {
   const { workspaceId, userId, keyId } = by;
   const folder = normalizeFolder(request.path, 'Invalid import path');
   return services.db.write(async (tx) => {

@@ -13,7 +13,7 @@ export const findScan = (db: Reader, id: string): Promise<SiteScanRow | undefine
 export const lockScan = (tx: Tx, id: string): Promise<SiteScanRow | undefined> =>
   lockRows(tx, scanById(tx, id)).executeTakeFirst();
 
-export const ownScan = (scan: SiteScanRow | undefined, workspaceId: string): SiteScanRow =>
+export const requireOwnScan = (scan: SiteScanRow | undefined, workspaceId: string): SiteScanRow =>
   requireOwn(scan ?? fail(404, 'Scan not found'), workspaceId);
 
 export async function updateScan({ clock }: Services, tx: Tx, scan: SiteScanRow, change: Partial<SiteScanRow>) {

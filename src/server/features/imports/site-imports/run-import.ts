@@ -3,7 +3,7 @@ import { ApiError } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import { DiskFullError } from '../../../platform/errors.js';
 import type { JobRun } from '../../../platform/jobs/index.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../../library/buckets/index.js';
@@ -44,7 +44,7 @@ function end(services: Services, of: SiteScanRow, item: Item, outcome: (tx: Tx) 
 }
 
 /** A file at the key that has the same bytes serves as it is. Any other keeps its place, and the new one is renamed. */
-async function store(services: Services, tx: Tx, by: Acting, prepared: PreparedRevision, key: string) {
+async function store(services: Services, tx: Tx, by: WorkspaceActor, prepared: PreparedRevision, key: string) {
   const existing = await findFileByKey(tx, prepared.bucket.id, key);
   if (existing && (await getRevision(tx, existing)).sha256 === prepared.blob.sha256) return existing;
   const options = { target: { key, ifTaken: 'rename' }, action: 'asset.object_version_create' } as const;

@@ -5,7 +5,7 @@ import { newId } from '../../../platform/ids.js';
 import { holdsJob, type JobRun } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { mediaTypeOfContent, mediaTypeOfName } from './addresses.js';
-import { checkMedia, type MediaFacts, noFacts } from './crawl/check-media.js';
+import { checkMedia, emptyMediaInfo, type MediaInfo } from './crawl/check-media.js';
 import { Crawl } from './crawl/crawl.js';
 import { type FoundMedia, Inventory } from './crawl/inventory.js';
 import { requestsAtOnce } from './fetch-from-site.js';
@@ -62,7 +62,7 @@ async function readSite(
   return inventory;
 }
 
-const toRow = (scanId: string, { url, type, pages, references }: FoundMedia, facts: MediaFacts): SiteMediaRow => ({
+const toRow = (scanId: string, { url, type, pages, references }: FoundMedia, facts: MediaInfo): SiteMediaRow => ({
   id: newId(),
   scan_id: scanId,
   url,
@@ -84,7 +84,11 @@ async function checkAll(
 ): Promise<void> {
   const [inTurn, deadline] = [pLimit(requestsAtOnce), services.clock.now() + checkLimit];
   const check = async (item: FoundMedia) =>
-    toRow(scanId, item, services.clock.now() < deadline ? await checkMedia(services, item.url, signal) : noFacts);
+    toRow(
+      scanId,
+      item,
+      services.clock.now() < deadline ? await checkMedia(services, item.url, signal) : emptyMediaInfo,
+    );
   for (let done = 0; done < found.length; done += checksPerWrite) {
     const rows = await Promise.all(found.slice(done, done + checksPerWrite).map((item) => inTurn(check, item)));
     const progress = 60 + Math.floor((39 * (done + rows.length)) / found.length);

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../../library/buckets/index.js';
@@ -14,8 +14,8 @@ import {
 } from '../../library/files/index.js';
 import { scheduleRevision, type Times } from '../../library/schedules/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
-import { type Candidate, notAwaiting } from './candidates.js';
-import { requireHarmless } from './scan.js';
+import { type Candidate, nothingToReviewMessage } from './candidates.js';
+import { requireCleanScan } from './scan.js';
 
 /** A file to replace, or the folder of a new one. */
 export type Destination = { file: FileRow } | { bucket: BucketRow; folder: string };
@@ -43,14 +43,14 @@ export function requireSchedulable(destination: Destination, { publishAt, rollba
  */
 export async function approveCandidate(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   approval: Approval,
   record: (tx: Tx, approved: Approved) => Promise<unknown>,
 ): Promise<Approved> {
   const { candidate, destination, times } = approval;
   const { blob, filename, declared_type: declaredType } = candidate;
   requireSchedulable(destination, times);
-  await requireHarmless(services, candidate, 422);
+  await requireCleanScan(services, candidate, 422);
   const bucket =
     'file' in destination
       ? await getBucket(services.db.read, by.workspaceId, destination.file.bucket_id)
@@ -59,7 +59,7 @@ export async function approveCandidate(
 
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
-    if (!(await releaseSlot(tx, candidate.slot_id))) fail(409, notAwaiting);
+    if (!(await releaseSlot(tx, candidate.slot_id))) fail(409, nothingToReviewMessage);
     const approved =
       'file' in destination
         ? await replace(services, tx, by, prepared, destination.file.id, approval)
@@ -69,7 +69,7 @@ export async function approveCandidate(
   });
 }
 
-async function create(services: Services, tx: Tx, by: Acting, prepared: PreparedRevision, key: string) {
+async function create(services: Services, tx: Tx, by: WorkspaceActor, prepared: PreparedRevision, key: string) {
   const { file, revision } = await commitRevision(services, tx, by, prepared, {
     target: { key, ifTaken: 'rename' },
     action: 'asset.object_version_create',
@@ -80,7 +80,7 @@ async function create(services: Services, tx: Tx, by: Acting, prepared: Prepared
 async function replace(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   prepared: PreparedRevision,
   assetId: string,
   { candidate: { filename }, times: { publishAt, rollbackAt } }: Approval,

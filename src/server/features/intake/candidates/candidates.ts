@@ -6,7 +6,7 @@ import type { CandidateRow } from './tables.js';
 
 export type Candidate = CandidateRow & { declared_type: string; blob: StoredBlob };
 
-export const notAwaiting = 'No file awaits a decision';
+export const nothingToReviewMessage = 'No file awaits a decision';
 
 export async function findCandidate({ db, blobs }: Services, slotId: string | null): Promise<Candidate | undefined> {
   const row = await db.read
@@ -21,7 +21,7 @@ export async function findCandidate({ db, blobs }: Services, slotId: string | nu
 }
 
 export async function getCandidate(services: Services, slotId: string | null, status: 404 | 409): Promise<Candidate> {
-  return (await findCandidate(services, slotId)) ?? fail(status, notAwaiting);
+  return (await findCandidate(services, slotId)) ?? fail(status, nothingToReviewMessage);
 }
 
 /** Newest first. Slots past their expiry are left out, although the sweep may not have reached them. */

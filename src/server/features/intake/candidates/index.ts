@@ -4,7 +4,7 @@ import { reserveOnArrival } from './receive.js';
 import { scanCandidates } from './scan.js';
 
 export { approveCandidate, type Destination, requireSchedulable } from './approve.js';
-export { getCandidate, listCandidates, notAwaiting } from './candidates.js';
+export { getCandidate, listCandidates, nothingToReviewMessage } from './candidates.js';
 export { openCandidate } from './open.js';
 export { inspectSlot, offerSlot, reserveSlot, submitCandidate } from './receive.js';
 export { maxIntakeBytes, readFilename, readTypeRules, requireAccepted, requireAtMost } from './rules.js';

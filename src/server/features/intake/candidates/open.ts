@@ -3,7 +3,7 @@ import { minute, second } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
 import { temporaryUrlFor } from '../../links/delivery/index.js';
 import { getCandidate } from './candidates.js';
-import { requireHarmless } from './scan.js';
+import { requireCleanScan } from './scan.js';
 
 const life = 5 * minute;
 const showsInline = /^(image\/(?!svg)|audio\/|video\/|(application\/(pdf|json)|text\/(csv|plain))$)/;
@@ -14,7 +14,7 @@ export async function openCandidate(
   slotId: string | null,
 ): Promise<{ preview: CandidatePreview; downloadUrl: string; hash: string }> {
   const candidate = await getCandidate(services, slotId, 404);
-  await requireHarmless(services, candidate, 403);
+  await requireCleanScan(services, candidate, 403);
   const { blob, mime, filename } = candidate;
   const previewable = showsInline.test(mime);
   const urlFor = (download: boolean) => temporaryUrlFor(services, { blobId: blob.id, mime, filename, download }, life);

@@ -12,7 +12,7 @@ import { scanCandidateJob } from './scan.js';
 const purpose = 'intake';
 const noRoom = 'temporary_intake_storage_limit';
 
-export interface Announced {
+export interface DeclaredUpload {
   size: number;
   declaredType: string;
   /** When to give the room back if nothing was handed in. */
@@ -20,7 +20,12 @@ export interface Announced {
 }
 
 /** Reserves room for an outsider's bytes, and returns the slot that takes them. */
-export async function reserveSlot(services: Services, tx: Tx, workspaceId: string, file: Announced): Promise<string> {
+export async function reserveSlot(
+  services: Services,
+  tx: Tx,
+  workspaceId: string,
+  file: DeclaredUpload,
+): Promise<string> {
   const workspace = await lockWorkspace(tx, workspaceId);
   requireUploadSize(services, workspace, file.size);
   requireStorage(services, workspace, file.size, noRoom);
@@ -31,7 +36,13 @@ export async function reserveSlot(services: Services, tx: Tx, workspaceId: strin
  * A slot that takes room only once its bytes arrive, for where anyone may ask for one.
  * `promised` is what the same sender has announced and not yet sent, which counts against that sender alone.
  */
-export async function offerSlot(services: Services, tx: Tx, workspaceId: string, file: Announced, promised: number) {
+export async function offerSlot(
+  services: Services,
+  tx: Tx,
+  workspaceId: string,
+  file: DeclaredUpload,
+  promised: number,
+) {
   const workspace = await lockWorkspace(tx, workspaceId);
   requireUploadSize(services, workspace, file.size);
   requireStorage(services, { ...workspace, reserved_bytes: workspace.reserved_bytes + promised }, file.size, noRoom);
@@ -51,7 +62,7 @@ export const reserveOnArrival = (services: Services): Listener =>
     if (numUpdatedRows > 0n) requireStorage(services, workspace, slot.expected_size, noRoom);
   });
 
-export interface Arrival {
+export interface ReceivedUpload {
   slotId: string;
   blob: StoredBlob;
   filename: string;
@@ -64,7 +75,7 @@ export async function inspectSlot(
   { db, blobs }: Services,
   slotId: string | null,
   filename: string,
-): Promise<Arrival | undefined> {
+): Promise<ReceivedUpload | undefined> {
   const slot = await findSlot(db.read, slotId);
   const blob = slot?.blob_id && (await blobs.find(db.read, slot.blob_id));
   if (!blob) return undefined;
@@ -76,7 +87,7 @@ export async function submitCandidate(
   { settings, clock, jobs }: Services,
   tx: Tx,
   workspaceId: string,
-  { slotId, blob, filename, mime }: Arrival,
+  { slotId, blob, filename, mime }: ReceivedUpload,
   expiresAt: number | null = null,
 ): Promise<void> {
   const slot = await sealSlot(tx, slotId, expiresAt);

@@ -30,7 +30,7 @@ export const scanCandidates = (services: Services): JobHandler =>
   });
 
 /** Nothing from outside reaches a reviewer or a link before the scanner, if there is one, has passed it. */
-export async function requireHarmless(services: Services, candidate: Candidate, ifInfected: 403 | 422): Promise<void> {
+export async function requireCleanScan(services: Services, candidate: Candidate, ifInfected: 403 | 422): Promise<void> {
   const { status, details } = await verdictOn(services, candidate);
   if (status === 'infected') fail(ifInfected, { code: 'malware_detected', message: `Malware detected: ${details}` });
   if (status === 'error') fail(409, { code: 'scan_incomplete', message: `The file cannot be scanned: ${details}` });

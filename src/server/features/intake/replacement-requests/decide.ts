@@ -1,13 +1,13 @@
 import type { Timing } from '../../../../contract/schedules.js';
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findFile } from '../../library/files/index.js';
 import { readTimes, withdrawSchedule } from '../../library/schedules/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
-import { approveCandidate, getCandidate, notAwaiting } from '../candidates/index.js';
+import { approveCandidate, getCandidate, nothingToReviewMessage } from '../candidates/index.js';
 import { auditRequest } from './manage-requests.js';
 import { getRequest, type RequestName, updateRequest } from './queries.js';
 
@@ -17,13 +17,13 @@ const verbs = { approved: 'approve', scheduled: 'approve', rejected: 'reject', r
 export async function closeRequest(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   name: RequestName,
   status: keyof typeof verbs,
 ): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
   const request = await getRequest(tx, by.workspaceId, name);
-  if (status === 'rejected' && request.status !== 'submitted') fail(409, notAwaiting);
+  if (status === 'rejected' && request.status !== 'submitted') fail(409, nothingToReviewMessage);
   if (status === request.status) return;
   if (request.schedule_id) await withdrawSchedule(services, tx, by, request.file_id, request.schedule_id);
   await releaseSlot(tx, request.slot_id);
@@ -34,7 +34,7 @@ export async function closeRequest(
 
 export async function approveRequest(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   name: RequestName,
   { hash, ...timing }: Timing & { hash?: string | null | undefined },
 ) {

@@ -4,7 +4,7 @@ import { day } from '../../../platform/clock.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
@@ -18,7 +18,7 @@ const share = (request: RequestRow, token: string): SharedReplacementRequest => 
   sharePath: `/replace/${token}`,
 });
 
-export const auditRequest = (services: Services, tx: Tx, by: Acting, request: NamedRequest, verb: string) =>
+export const auditRequest = (services: Services, tx: Tx, by: WorkspaceActor, request: NamedRequest, verb: string) =>
   recordAudit(services, tx, by, {
     action: `asset.replacement_request_${verb}`,
     asset: { id: request.file_id, name: request.asset_name },
@@ -28,7 +28,7 @@ export const auditRequest = (services: Services, tx: Tx, by: Acting, request: Na
 export async function createRequest(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   assetId: string,
   input: NewReplacementRequest,
 ): Promise<SharedReplacementRequest> {
@@ -67,7 +67,7 @@ export async function createRequest(
   return share(request, token);
 }
 
-export async function rotateLink(services: Services, tx: Tx, by: Acting, name: RequestName) {
+export async function rotateLink(services: Services, tx: Tx, by: WorkspaceActor, name: RequestName) {
   await lockWorkspace(tx, by.workspaceId);
   const request = await getRequest(tx, by.workspaceId, name);
   if (!isOpen(request)) fail(409, `A request that is ${request.status} cannot get a new link`);

@@ -1,5 +1,5 @@
 import type { PublicReplacementRequest } from '../../../../contract/replacement-requests.js';
-import { nobody } from '../../../http/caller.js';
+import { anonymousActor } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 import { hour } from '../../../platform/clock.js';
 import { hashToken } from '../../../platform/crypto/tokens.js';
@@ -64,14 +64,18 @@ export async function startUpload(services: Services, token: string, size: numbe
   return { uploadUrl: uploadUrlFor(services, tempKey), tempKey };
 }
 
-interface Handover {
+interface UploadSubmission {
   tempKey: string;
   filename: string;
   contentType?: string | null | undefined;
 }
 
 /** Safe to repeat. */
-export async function submitUpload(services: Services, token: string, { tempKey, contentType, ...given }: Handover) {
+export async function submitUpload(
+  services: Services,
+  token: string,
+  { tempKey, contentType, ...given }: UploadSubmission,
+) {
   const { db, clock } = services;
   const { workspace_id: workspaceId, slot_id, draft_slot_id } = await getOpen(services, db.read, token);
   if (tempKey !== draft_slot_id && tempKey !== slot_id) fail(400, foreignKey);
@@ -99,7 +103,7 @@ export async function submitUpload(services: Services, token: string, { tempKey,
       byte_size: blob.size,
       submitted_at: clock.now(),
     });
-    await auditRequest(services, tx, { ...nobody, workspaceId }, request, 'submit');
+    await auditRequest(services, tx, { ...anonymousActor, workspaceId }, request, 'submit');
     await notify(services, tx, {
       workspaceId,
       kind: 'replacement.submitted',

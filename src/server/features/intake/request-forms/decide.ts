@@ -1,18 +1,18 @@
 import type { FileDecision } from '../../../../contract/request-forms.js';
 import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
 import { findFile } from '../../library/files/index.js';
 import { readTimes } from '../../library/schedules/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
-import { approveCandidate, type Destination, getCandidate, notAwaiting } from '../candidates/index.js';
+import { approveCandidate, type Destination, getCandidate, nothingToReviewMessage } from '../candidates/index.js';
 import { getFormFile } from './queries.js';
 import type { FormFileRow } from './tables.js';
 
-export async function decideFile(services: Services, by: Acting, id: string, decision: FileDecision) {
+export async function decideFile(services: Services, by: WorkspaceActor, id: string, decision: FileDecision) {
   const { db, clock } = services;
   const record = async (tx: Tx, file: FormFileRow, change: Partial<FormFileRow>) => {
     const note = decision.note?.trim() || file.note;
@@ -51,9 +51,9 @@ export async function decideFile(services: Services, by: Acting, id: string, dec
   });
 }
 
-async function getAwaiting(db: Reader, by: Acting, id: string): Promise<FormFileRow> {
+async function getAwaiting(db: Reader, by: WorkspaceActor, id: string): Promise<FormFileRow> {
   const file = await getFormFile(db, by.workspaceId, id);
-  return file.status === 'submitted' ? file : fail(409, notAwaiting);
+  return file.status === 'submitted' ? file : fail(409, nothingToReviewMessage);
 }
 
 async function bucketOf(db: Reader, file: FormFileRow, { bucketId }: FileDecision) {

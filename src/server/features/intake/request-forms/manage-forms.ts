@@ -3,8 +3,8 @@ import { fail } from '../../../http/errors.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
-import { requireOneMore } from '../../core/plans/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
+import { requireBelowLimit } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { dropAttempts } from './attempts.js';
@@ -12,8 +12,13 @@ import { fieldsOf, getForm, publicPathOf, toForm } from './queries.js';
 import { checkFields, readDetails, readFields } from './read-input.js';
 import type { FormRow } from './tables.js';
 
-const audit = (services: Services, tx: Tx, by: Acting, { id, name }: Pick<FormRow, 'id' | 'name'>, verb: string) =>
-  recordAudit(services, tx, by, { action: `request_form.${verb}`, metadata: { formId: id, name } });
+const audit = (
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  { id, name }: Pick<FormRow, 'id' | 'name'>,
+  verb: string,
+) => recordAudit(services, tx, by, { action: `request_form.${verb}`, metadata: { formId: id, name } });
 
 const tokenColumns = ({ secrets }: Services, token: string) => ({
   token_hash: hashToken(token),
@@ -23,7 +28,7 @@ const tokenColumns = ({ secrets }: Services, token: string) => ({
 const update = (tx: Tx, id: string, change: Partial<FormRow>) =>
   tx.updateTable('request_forms').set(change).where('id', '=', id).execute();
 
-export async function createForm(services: Services, tx: Tx, by: Acting, input: RequestFormInput) {
+export async function createForm(services: Services, tx: Tx, by: WorkspaceActor, input: RequestFormInput) {
   const workspace = await lockWorkspace(tx, by.workspaceId);
   const [id, token, now] = [newId(), newToken(), services.clock.now()];
   const [details, fields] = [readDetails(input, now), readFields(input, [])];
@@ -35,7 +40,7 @@ export async function createForm(services: Services, tx: Tx, by: Acting, input: 
     .where('revoked_at', 'is', null)
     .where('expires_at', '>', now)
     .executeTakeFirstOrThrow();
-  requireOneMore(services, workspace, 'requestForms', active);
+  requireBelowLimit(services, workspace, 'requestForms', active);
   await insertRow(tx, 'request_forms', {
     id,
     workspace_id: workspace.id,
@@ -48,7 +53,7 @@ export async function createForm(services: Services, tx: Tx, by: Acting, input: 
   return { id, token, publicPath: publicPathOf(token) };
 }
 
-async function lockActive({ clock }: Services, tx: Tx, by: Acting, id: string) {
+async function lockActive({ clock }: Services, tx: Tx, by: WorkspaceActor, id: string) {
   const workspace = await lockWorkspace(tx, by.workspaceId);
   const form = await getForm(tx, workspace.id, id);
   if (form.revoked_at !== null) fail(409, 'The form was revoked');
@@ -59,7 +64,7 @@ async function lockActive({ clock }: Services, tx: Tx, by: Acting, id: string) {
 export async function updateForm(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   id: string,
   input: RequestFormInput,
 ): Promise<RequestForm> {
@@ -75,7 +80,7 @@ export async function updateForm(
   return toForm(services, { ...form, ...change });
 }
 
-export async function rotateForm(services: Services, tx: Tx, by: Acting, id: string) {
+export async function rotateForm(services: Services, tx: Tx, by: WorkspaceActor, id: string) {
   const { form } = await lockActive(services, tx, by, id);
   const token = newToken();
   await update(tx, form.id, tokenColumns(services, token));
@@ -83,7 +88,7 @@ export async function rotateForm(services: Services, tx: Tx, by: Acting, id: str
   return { publicPath: publicPathOf(token) };
 }
 
-export async function revokeForm(services: Services, tx: Tx, by: Acting, id: string): Promise<void> {
+export async function revokeForm(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
   const form = await getForm(tx, by.workspaceId, id);
   if (form.revoked_at !== null) return;

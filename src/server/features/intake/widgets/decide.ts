@@ -3,12 +3,12 @@ import { ApiError, fail } from '../../../http/errors.js';
 import { day, minute } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { readTimes, type Times } from '../../library/schedules/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
-import { approveCandidate, getCandidate, notAwaiting, requireSchedulable } from '../candidates/index.js';
+import { approveCandidate, getCandidate, nothingToReviewMessage, requireSchedulable } from '../candidates/index.js';
 import { collectionFileAdded } from './hooks.js';
 import { findDestination, getSubmission } from './queries.js';
 import type { UploadRow } from './tables.js';
@@ -19,7 +19,7 @@ const verbs = { approved: 'approve', rejected: 'reject', failed: 'fail' };
 async function settle(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   upload: UploadRow,
   status: keyof typeof verbs,
   assetId: string | null = null,
@@ -31,7 +31,7 @@ async function settle(
     .where('id', '=', upload.id)
     .where('status', '=', 'awaiting_approval')
     .executeTakeFirst();
-  if (numUpdatedRows === 0n) fail(409, notAwaiting);
+  if (numUpdatedRows === 0n) fail(409, nothingToReviewMessage);
   await releaseSlot(tx, upload.slot_id);
   await recordAudit(services, tx, by, {
     action: `widget.submission_${verbs[status]}`,
@@ -45,7 +45,7 @@ const isFaultOfFile = (error: unknown): error is ApiError =>
   error instanceof ApiError && [413, 415, 422].includes(error.status) && error.code !== 'storage_quota_exceeded';
 
 /** Makes an upload a file or a revision, and returns its asset id. One that can never be is marked `failed`. */
-export async function publish(services: Services, by: Acting, upload: UploadRow, folder: string, times: Times) {
+export async function publish(services: Services, by: WorkspaceActor, upload: UploadRow, folder: string, times: Times) {
   const { db, hooks } = services;
   const giveUp = async (status: number, reason: string) => {
     await db.write((tx) => settle(services, tx, by, upload, 'failed'));
@@ -70,16 +70,21 @@ export async function publish(services: Services, by: Acting, upload: UploadRow,
   }
 }
 
-export async function approveSubmission(services: Services, by: Acting, id: string, timing: Timing): Promise<string> {
+export async function approveSubmission(
+  services: Services,
+  by: WorkspaceActor,
+  id: string,
+  timing: Timing,
+): Promise<string> {
   const now = services.clock.now();
   const upload = await getSubmission(services.db.read, by.workspaceId, id, now);
   if (upload.status === 'expired') fail(410, 'The upload waited for more than seven days, and has been deleted');
   return publish(services, by, upload, 'widget-submissions/', readTimes(now, timing));
 }
 
-export async function rejectSubmission(services: Services, tx: Tx, by: Acting, id: string): Promise<void> {
+export async function rejectSubmission(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   const upload = await getSubmission(tx, by.workspaceId, id, services.clock.now());
-  if (upload.status !== 'awaiting_approval') fail(409, notAwaiting);
+  if (upload.status !== 'awaiting_approval') fail(409, nothingToReviewMessage);
   await settle(services, tx, by, upload, 'rejected');
 }
 

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import type { Widget, WidgetInput } from '../../../../contract/widgets.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
-import { requireOneMore } from '../../core/plans/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
+import { requireBelowLimit } from '../../core/plans/index.js';
 import { lockWorkspace, type WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { releaseSlot } from '../../library/uploads/index.js';
@@ -11,7 +11,7 @@ import { getWidget, toWidget } from './queries.js';
 import { readWidgetInput } from './read-input.js';
 import type { WidgetRow } from './tables.js';
 
-const audit = (services: Services, tx: Tx, by: Acting, widget: WidgetRow, verb: string) =>
+const audit = (services: Services, tx: Tx, by: WorkspaceActor, widget: WidgetRow, verb: string) =>
   recordAudit(services, tx, by, {
     action: `widget.${verb}`,
     metadata: { widgetId: widget.id, name: widget.name, approvalMode: widget.approval_mode },
@@ -24,10 +24,15 @@ async function requireOneMoreActive(services: Services, tx: Tx, workspace: Works
     .where('workspace_id', '=', workspace.id)
     .where('is_active', '=', 1)
     .executeTakeFirstOrThrow();
-  requireOneMore(services, workspace, 'widgets', active);
+  requireBelowLimit(services, workspace, 'widgets', active);
 }
 
-export async function createWidget(services: Services, tx: Tx, by: Acting, input: WidgetInput): Promise<Widget> {
+export async function createWidget(
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  input: WidgetInput,
+): Promise<Widget> {
   const workspace = await lockWorkspace(tx, by.workspaceId);
   const columns = await readWidgetInput(services, tx, workspace, input);
   if (input.active) await requireOneMoreActive(services, tx, workspace);
@@ -38,7 +43,7 @@ export async function createWidget(services: Services, tx: Tx, by: Acting, input
   return toWidget(widget);
 }
 
-export async function updateWidget(services: Services, tx: Tx, by: Acting, id: string, input: WidgetInput) {
+export async function updateWidget(services: Services, tx: Tx, by: WorkspaceActor, id: string, input: WidgetInput) {
   const workspace = await lockWorkspace(tx, by.workspaceId);
   const before = await getWidget(tx, workspace.id, id);
   const columns = await readWidgetInput(services, tx, workspace, input);
@@ -57,7 +62,7 @@ export async function updateWidget(services: Services, tx: Tx, by: Acting, id: s
 }
 
 /** Decided submissions stay, as history. */
-export async function deleteWidget(services: Services, tx: Tx, by: Acting, id: string): Promise<void> {
+export async function deleteWidget(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
   const widget = await getWidget(tx, by.workspaceId, id);
   const undecided = await tx

@@ -6,7 +6,7 @@ import { type Route, route } from '../../../http/route.js';
 import { minute } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
 import { toWidget } from './queries.js';
-import { completeSession, startSession, type Visit } from './sessions.js';
+import { completeSession, startSession, type WidgetRequest } from './sessions.js';
 
 const sessionRate = { name: 'widget-session', limit: 120, window: minute };
 
@@ -17,7 +17,7 @@ interface Call {
 }
 
 /** Only a listed origin may read the answer, refusals included. */
-async function admit({ db }: Services, { params, request, response }: Call): Promise<Visit> {
+async function admit({ db }: Services, { params, request, response }: Call): Promise<WidgetRequest> {
   response.setHeader('Vary', 'Origin');
   const query = db.read.selectFrom('widgets').selectAll().where('public_key', '=', params.public_key);
   const widget = (await query.executeTakeFirst()) ?? fail(404, 'Widget not found');

@@ -1,6 +1,6 @@
 import type { WidgetResult, WidgetSession, WidgetUpload } from '../../../../contract/public-widgets.js';
 import { formatTimestamp } from '../../../../contract/time.js';
-import { nobody } from '../../../http/caller.js';
+import { anonymousActor } from '../../../http/caller.js';
 import { ApiError, fail } from '../../../http/errors.js';
 import { day, minute } from '../../../platform/clock.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
@@ -26,7 +26,7 @@ const sessionLife = 10 * minute;
 const reviewLife = 7 * day;
 
 /** A request from one of a widget's own origins. */
-export interface Visit {
+export interface WidgetRequest {
   widget: WidgetRow;
   origin: string;
 }
@@ -47,7 +47,7 @@ async function promisedBy(tx: Tx, client: string, now: number): Promise<number> 
 
 export async function startSession(
   services: Services,
-  { widget, origin }: Visit,
+  { widget, origin }: WidgetRequest,
   address: string,
   { size, contentType: mime, ...given }: WidgetUpload,
 ): Promise<WidgetSession> {
@@ -88,7 +88,7 @@ export async function startSession(
   return { sessionToken, uploadUrl, expiresAt: formatTimestamp(expiresAt), permission: widget.mode };
 }
 
-async function getSession({ clock }: Services, db: Reader, { widget, origin }: Visit, token: string) {
+async function getSession({ clock }: Services, db: Reader, { widget, origin }: WidgetRequest, token: string) {
   const session = await db
     .selectFrom('widget_submissions')
     .selectAll()
@@ -101,7 +101,7 @@ async function getSession({ clock }: Services, db: Reader, { widget, origin }: V
   return session.expires_at <= clock.now() ? fail(409, 'The upload session has expired') : session;
 }
 
-export async function completeSession(services: Services, visit: Visit, token: string): Promise<WidgetResult> {
+export async function completeSession(services: Services, visit: WidgetRequest, token: string): Promise<WidgetResult> {
   const { db, clock } = services;
   const { workspace_id: workspaceId, approval_mode } = visit.widget;
   const session = await getSession(services, db.read, visit, token);
@@ -125,7 +125,7 @@ export async function completeSession(services: Services, visit: Visit, token: s
 /** What cannot be published now, as when the scanner is down or storage is full, is left to a reviewer. */
 async function publishAtOnce(services: Services, upload: UploadRow): Promise<string | null> {
   try {
-    const by = { ...nobody, workspaceId: upload.workspace_id };
+    const by = { ...anonymousActor, workspaceId: upload.workspace_id };
     return await publish(services, by, upload, '', { publishAt: null, rollbackAt: null });
   } catch (error) {
     await services.db.write(async (tx) => {

@@ -1,13 +1,13 @@
 import { fail } from '../../../http/errors.js';
 import { isUniqueViolation, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace, settingsOf } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 
 export async function createBucket(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   { name, slug }: { name: string; slug?: string | null | undefined },
 ): Promise<string> {
   const id = newId();

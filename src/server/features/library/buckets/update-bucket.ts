@@ -1,13 +1,13 @@
 import type { BucketSettings } from '../../../../contract/buckets.js';
 import { toFlag } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf, getBucket } from './queries.js';
 
 export function setBucketPrivacy(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   isPrivate: boolean,
 ): Promise<string> {
@@ -29,7 +29,7 @@ export function setBucketPrivacy(
 
 export function updateBucketSettings(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   changes: BucketSettings,
 ): Promise<BucketSettings> {

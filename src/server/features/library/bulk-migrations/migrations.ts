@@ -4,7 +4,7 @@ import type { NewUploadBatch, UploadBatchRequest } from '../../../../contract/up
 import { insertRow, prepared, type Reader } from '../../../platform/db/index.js';
 import { type Listener, on } from '../../../platform/hooks.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit, recordEvent } from '../../core/events/index.js';
+import { recordAudit, recordEvent, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { createBatch, readBatch, sessionEnded } from '../uploads/index.js';
@@ -12,7 +12,7 @@ import type { BulkMigrationRow } from './tables.js';
 
 export async function createMigration(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   request: UploadBatchRequest,
 ): Promise<{ id: string; uploadBatch: NewUploadBatch }> {
   const id = newId();

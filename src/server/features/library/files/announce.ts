@@ -1,5 +1,5 @@
 import type { Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit, recordEvent } from '../../core/events/index.js';
+import { recordAudit, recordEvent, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { FileRow, RevisionRow } from './tables.js';
 
@@ -12,7 +12,7 @@ type Cause = { action: CommitAction } | { action: 'asset.revision_promote'; prev
 export async function announcePublished(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   { file, revision }: { file: FileRow; revision: RevisionRow },
   { action, ...promotion }: Cause,
 ): Promise<void> {

@@ -1,6 +1,6 @@
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { announcePublished } from './announce.js';
@@ -18,7 +18,7 @@ export interface RevisionName {
 export async function labelRevision(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   { assetId, number }: RevisionName,
   text: { label?: string | null | undefined; note?: string | null | undefined },
 ): Promise<RevisionRow> {
@@ -34,7 +34,7 @@ export async function labelRevision(
 export async function promoteRevision(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   { assetId, number }: RevisionName,
 ): Promise<RevisionRow> {
   await lockWorkspace(tx, by.workspaceId);
@@ -60,7 +60,7 @@ export async function promoteRevision(
 export async function deleteRevision(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   { assetId, number }: RevisionName,
   force: boolean,
 ): Promise<void> {
@@ -93,7 +93,12 @@ export async function deleteRevision(
 }
 
 /** Takes back a revision that was never served: the link returns to what it served before. Call it under `lockWorkspace`. */
-export async function withdrawRevision(services: Services, tx: Tx, by: Acting, name: RevisionName): Promise<void> {
+export async function withdrawRevision(
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  name: RevisionName,
+): Promise<void> {
   const file = await findFile(tx, name.assetId);
   if (!file || !(await findRevision(tx, file.id, name.number))) return;
   const before = file.fallback_number === null ? undefined : await findRevision(tx, file.id, file.fallback_number);

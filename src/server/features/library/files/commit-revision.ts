@@ -2,7 +2,7 @@ import { listsEtag } from '../../../http/conditions.js';
 import { fail } from '../../../http/errors.js';
 import { afterCommit, insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId, newUnguessableId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { requireStorage } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
@@ -17,7 +17,7 @@ import type { PreparedRevision } from './prepare-revision.js';
 import { pruneRevisions } from './prune-revisions.js';
 import { findFileByKey, getFile, getRevision } from './queries.js';
 import type { FileRow, RevisionRow } from './tables.js';
-import { reviveKey } from './trash-rows.js';
+import { restoreByKey } from './trash-rows.js';
 
 /** A key that may have a file (`ifTaken` says what then; a new revision unless given), or a file that must exist. */
 export type CommitTarget = { key: string; ifTaken?: 'rename' | 'refuse' } | { assetId: string };
@@ -48,7 +48,7 @@ export interface Committed {
 export async function commitRevision(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   { blob, facts, supersedes, bucket: { id: bucketId } }: PreparedRevision,
   options: CommitOptions,
 ): Promise<Committed> {
@@ -106,7 +106,7 @@ async function claimKey(
 ): Promise<FileRow | undefined> {
   requireAllowedName(bucket, key);
   const revives = bucketSettingsOf(bucket).trash_on_delete && 'key' in target && !target.ifTaken;
-  return revives ? reviveKey(tx, bucket.id, key, now) : undefined;
+  return revives ? restoreByKey(tx, bucket.id, key, now) : undefined;
 }
 
 async function resolveTarget(

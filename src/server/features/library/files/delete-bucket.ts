@@ -1,7 +1,7 @@
 import { minute } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
@@ -11,14 +11,19 @@ const step = 200;
 export const emptyBucketJob = new Job<{ bucketId: string }>('buckets.empty', { concurrency: 1 });
 
 /** The bucket and its links vanish with this transaction. A job removes the rows if `emptyBucket` does not get to. */
-export async function markBucketDeleted(services: Services, tx: Tx, by: Acting, bucket: BucketRow): Promise<void> {
+export async function markBucketDeleted(
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  bucket: BucketRow,
+): Promise<void> {
   const now = services.clock.now();
   await tx.updateTable('buckets').set({ deleted_at: now, slug: null }).where('id', '=', bucket.id).execute();
   await services.jobs.enqueue(tx, emptyBucketJob, { bucketId: bucket.id }, { runAt: now + minute / 2 });
   await recordAudit(services, tx, by, { action: 'bucket.delete', asset: bucket });
 }
 
-export async function deleteBucket(services: Services, by: Acting, id: string): Promise<void> {
+export async function deleteBucket(services: Services, by: WorkspaceActor, id: string): Promise<void> {
   const bucketId = await services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     const bucket = await getBucket(tx, by.workspaceId, id);

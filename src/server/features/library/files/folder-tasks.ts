@@ -5,7 +5,7 @@ import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { Job } from '../../../platform/jobs/index.js';
 import { SingleFlight } from '../../../platform/single-flight.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
@@ -27,7 +27,7 @@ const running = perServer(() => new SingleFlight<number>());
  */
 export async function runFolderTask(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   paths: Pick<FolderTaskRow, 'from_path' | 'to_path'>,
 ): Promise<number> {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { fail } from '../../../http/errors.js';
 import { type Database, startsWith } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
@@ -19,7 +19,7 @@ function newFolder(path: string): string {
 const existingFolder = (path: string): string =>
   asFolder(path) || fail(400, 'The root of a bucket cannot be moved or deleted');
 
-export function createFolder(services: Services, by: Acting, bucketId: string, given: string): Promise<void> {
+export function createFolder(services: Services, by: WorkspaceActor, bucketId: string, given: string): Promise<void> {
   const path = newFolder(given) || fail(400, 'A folder needs a name');
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
@@ -31,7 +31,7 @@ export function createFolder(services: Services, by: Acting, bucketId: string, g
 
 export async function moveFolder(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   given: { from_path: string; to_path: string },
 ): Promise<number> {
@@ -42,7 +42,7 @@ export async function moveFolder(
   return runFolderTask(services, by, bucket.id, { from_path, to_path });
 }
 
-export const deleteFolder = (services: Services, by: Acting, bucketId: string, path: string): Promise<number> =>
+export const deleteFolder = (services: Services, by: WorkspaceActor, bucketId: string, path: string): Promise<number> =>
   runFolderTask(services, by, bucketId, { from_path: existingFolder(path), to_path: null });
 
 /** Asked beforehand, so that a move is refused whole instead of stopping halfway. */

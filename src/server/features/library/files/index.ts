@@ -16,7 +16,7 @@ export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
 export { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 export { filesTrashed, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
 export { baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
-export { type Incoming, type PreparedRevision, prepareRevision } from './prepare-revision.js';
+export { type PreparedRevision, prepareRevision, type RevisionInput } from './prepare-revision.js';
 export {
   effectiveVisibility,
   findFile,
@@ -29,7 +29,7 @@ export {
 } from './queries.js';
 export { removeFile } from './remove-file.js';
 export { sanitizedPdfOf } from './sanitized-pdf.js';
-export { scanFactsOf } from './scan-before-commit.js';
+export { scanColumnsOf } from './scan-before-commit.js';
 export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
 export type { FileRow, FolderRow, RevisionRow } from './tables.js';

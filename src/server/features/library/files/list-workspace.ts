@@ -9,7 +9,7 @@ import { asFolder } from './keys.js';
 
 const mostFolders = 10_000;
 
-interface Within {
+interface ListScope {
   workspaceId: string;
   bucketId: string | undefined;
   prefix: string;
@@ -59,7 +59,7 @@ export async function listWorkspaceFiles(
 
 async function allFolders(
   db: Database,
-  { workspaceId, bucketId, prefix }: Within,
+  { workspaceId, bucketId, prefix }: ListScope,
 ): Promise<WorkspaceListing['folders']> {
   let folders = db.read
     .selectFrom('buckets')

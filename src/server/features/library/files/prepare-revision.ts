@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { StagedBlob, StoredBlob } from '../../../platform/blobs/index.js';
 import { detectType, isEncodedAs, unknownType } from '../../../platform/file-types/index.js';
 import { isRaster, maxSourceBytes, probeImage } from '../../../platform/images/index.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import { requireUploadSize } from '../../core/plans/index.js';
 import { getWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
@@ -11,7 +11,7 @@ import { requireAllowedName, requireAllowedSize, requireAllowedType } from './bu
 import { scanBeforeCommit } from './scan-before-commit.js';
 import type { RevisionRow } from './tables.js';
 
-export interface Incoming {
+export interface RevisionInput {
   bucket: BucketRow;
   blob: StagedBlob;
   /** The name whose extension tells what kind of text it is. */
@@ -46,7 +46,11 @@ export interface PreparedRevision {
 }
 
 /** Everything about new bytes that needs to read them, and so cannot happen inside `commitRevision`'s transaction. */
-export async function prepareRevision(services: Services, by: Acting, incoming: Incoming): Promise<PreparedRevision> {
+export async function prepareRevision(
+  services: Services,
+  by: WorkspaceActor,
+  incoming: RevisionInput,
+): Promise<PreparedRevision> {
   const { bucket, blob, filename } = incoming;
   const workspace = await getWorkspace(services.db.read, by.workspaceId);
   requireUploadSize(services, workspace, blob.size);

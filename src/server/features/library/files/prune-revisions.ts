@@ -1,5 +1,5 @@
 import type { Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, bucketSettingsOf } from '../buckets/index.js';
 import { revisionsNeeded } from './hooks.js';
@@ -13,7 +13,7 @@ const mostAtOnce = 500;
 export async function pruneRevisions(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   bucket: BucketRow,
   { file, revision }: { file: FileRow; revision: RevisionRow },
 ): Promise<void> {

@@ -1,6 +1,6 @@
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf, getBucket } from '../buckets/index.js';
@@ -16,7 +16,7 @@ import { trashFiles } from './trash-rows.js';
 export async function removeFile(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   file: FileRow,
   { trash = false } = {},
 ): Promise<void> {
@@ -33,7 +33,7 @@ export async function removeFile(
 
 export function deleteFileByKey(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   { key, trash }: { key: string; trash: boolean },
 ): Promise<void> {

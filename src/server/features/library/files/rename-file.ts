@@ -1,7 +1,7 @@
 import { extname } from 'node:path/posix';
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
@@ -20,7 +20,7 @@ export async function requireDestination(tx: Tx, bucket: BucketRow, file: FileRo
 
 export function renameFile(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   { from_key, to_key }: { from_key: string; to_key: string },
 ): Promise<void> {

@@ -1,14 +1,14 @@
 import { fail } from '../../../http/errors.js';
 import type { BlobRef } from '../../../platform/blobs/index.js';
 import { scanBlob, type Verdict } from '../../../platform/malware/index.js';
-import { type Acting, recordAudit, recordEvent } from '../../core/events/index.js';
+import { recordAudit, recordEvent, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { BucketRow } from '../buckets/index.js';
 import type { RevisionRow } from './tables.js';
 
-export type ScanFacts = Pick<RevisionRow, 'scan_status' | 'scan_engine' | 'scan_at' | 'scan_details'>;
+export type ScanColumns = Pick<RevisionRow, 'scan_status' | 'scan_engine' | 'scan_at' | 'scan_details'>;
 
-export const scanFactsOf = ({ status, details }: Verdict, now: number): ScanFacts => ({
+export const scanColumnsOf = ({ status, details }: Verdict, now: number): ScanColumns => ({
   scan_status: status,
   scan_engine: status && 'clamav',
   scan_at: status && now,
@@ -18,15 +18,15 @@ export const scanFactsOf = ({ status, details }: Verdict, now: number): ScanFact
 /** The scan state that a new revision starts in. In `sync` mode malware is refused here, and no revision is made. */
 export async function scanBeforeCommit(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   { bucket, blob, filename, path }: { bucket: BucketRow; blob: BlobRef; filename: string; path?: string | undefined },
-): Promise<ScanFacts> {
+): Promise<ScanColumns> {
   const { settings, db, clock } = services;
   if (settings.clamd && settings.scanMode === 'async') {
     return { scan_status: 'pending', scan_engine: null, scan_at: null, scan_details: null };
   }
   const verdict = await scanBlob(services, blob);
-  if (verdict.status !== 'infected') return scanFactsOf(verdict, clock.now());
+  if (verdict.status !== 'infected') return scanColumnsOf(verdict, clock.now());
   const [action, metadata] = ['asset.scan_infected', { sig: verdict.details, temp_key: blob.id, path, filename }];
   await db.write(async (tx) => {
     await recordAudit(services, tx, by, { action, asset: { id: bucket.id, name: filename }, metadata });

@@ -1,7 +1,7 @@
 import type { Visibility } from '../../../../contract/files.js';
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
@@ -10,7 +10,7 @@ import type { FileRow } from './tables.js';
 
 export function setVisibility(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   bucketId: string,
   { key, visibility }: { key: string; visibility: Visibility },
 ): Promise<void> {
@@ -26,7 +26,7 @@ export function setVisibility(
 export async function applyVisibility(
   services: Services,
   tx: Tx,
-  by: Acting,
+  by: WorkspaceActor,
   file: FileRow,
   visibility: Visibility,
 ): Promise<void> {

@@ -39,7 +39,7 @@ const lastTrashed = prepared((db, { bucketId, key }: { bucketId: string; key: st
 );
 
 /** Brings back the file that last had a key which is now free, if the trash holds one. */
-export async function reviveKey(tx: Tx, bucketId: string, key: string, now: number): Promise<FileRow | undefined> {
+export async function restoreByKey(tx: Tx, bucketId: string, key: string, now: number): Promise<FileRow | undefined> {
   const [file] = await lastTrashed(tx, { bucketId, key });
   return file && placeFile(tx, file, key, now);
 }

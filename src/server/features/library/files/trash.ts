@@ -6,7 +6,7 @@ import { fail } from '../../../http/errors.js';
 import { day, hour } from '../../../platform/clock.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket, requireOwn } from '../buckets/index.js';
@@ -68,7 +68,7 @@ async function lockTrashed(tx: Tx, workspaceId: string, assetId: string): Promis
   return requireOwn(file ?? fail(404, 'Not in the trash'), workspaceId);
 }
 
-export function restoreFile(services: Services, by: Acting, assetId: string, toKey?: string): Promise<FileRow> {
+export function restoreFile(services: Services, by: WorkspaceActor, assetId: string, toKey?: string): Promise<FileRow> {
   return services.db.write(async (tx) => {
     const file = await lockTrashed(tx, by.workspaceId, assetId);
     const key = toKey ?? file.key;
@@ -83,7 +83,7 @@ export function restoreFile(services: Services, by: Acting, assetId: string, toK
   });
 }
 
-export function deleteFromTrash(services: Services, by: Acting, assetId: string): Promise<void> {
+export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {
   return services.db.write(async (tx) => {
     const file = await lockTrashed(tx, by.workspaceId, assetId);
     await tx.deleteFrom('files').where('id', '=', file.id).execute();
@@ -99,7 +99,7 @@ const trashedBy = (db: Reader, instant: number) =>
   db.selectFrom('files').select('id').where('trashed_at', '<=', instant);
 
 /** Resolves with the number of files. What is trashed while it runs stays. */
-export async function emptyTrash(services: Services, by: Acting, bucketId?: string): Promise<number> {
+export async function emptyTrash(services: Services, by: WorkspaceActor, bucketId?: string): Promise<number> {
   const { db, clock } = services;
   const bucket = bucketId ? await getBucket(db.read, by.workspaceId, bucketId) : undefined;
   const own = trashedBy(db.read, clock.now()).where('workspace_id', '=', by.workspaceId);

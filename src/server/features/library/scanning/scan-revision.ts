@@ -1,4 +1,4 @@
-import { nobody } from '../../../http/caller.js';
+import { anonymousActor } from '../../../http/caller.js';
 import { day, minute, second } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { on } from '../../../platform/hooks.js';
@@ -7,7 +7,7 @@ import { scanBlob, type Verdict } from '../../../platform/malware/index.js';
 import { recordAudit, recordEvent } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { isClean, type RevisionRow, revisionCommitted, revisionScanned, scanFactsOf } from '../files/index.js';
+import { isClean, type RevisionRow, revisionCommitted, revisionScanned, scanColumnsOf } from '../files/index.js';
 
 /** Never given up on: a link answers 423 until its scan has a result. */
 export const scanJob = new Job<{ revisionId: string }>('scanning.scan', {
@@ -41,7 +41,7 @@ async function recordVerdict(services: Services, tx: Tx, scanned: RevisionRow, v
   await lockWorkspace(tx, workspaceId);
   const revision = await tx
     .updateTable('revisions')
-    .set(scanFactsOf(verdict, now))
+    .set(scanColumnsOf(verdict, now))
     .where('id', '=', scanned.id)
     .where('scan_status', 'in', ['pending', 'error'])
     .returningAll()
@@ -58,7 +58,7 @@ async function recordVerdict(services: Services, tx: Tx, scanned: RevisionRow, v
     await recordAudit(
       services,
       tx,
-      { ...nobody, workspaceId },
+      { ...anonymousActor, workspaceId },
       { action: 'asset.scan_infected', asset: file, metadata },
     );
   }

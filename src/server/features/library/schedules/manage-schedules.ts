@@ -2,7 +2,7 @@ import type { ScheduledRevision } from '../../../../contract/schedules.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type FileRow, findFile, getFile, getRevision } from '../files/index.js';
@@ -19,7 +19,12 @@ export interface NewSchedule {
   rollbackAt: number | null;
 }
 
-export async function scheduleRevision(services: Services, tx: Tx, by: Acting, wanted: NewSchedule): Promise<string> {
+export async function scheduleRevision(
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  wanted: NewSchedule,
+): Promise<string> {
   const { version, publishAt, rollbackAt } = wanted;
   await lockWorkspace(tx, by.workspaceId);
   const file = await getFile(tx, by.workspaceId, wanted.assetId);
@@ -56,7 +61,7 @@ export async function listSchedules(db: Reader, workspaceId: string, assetId: st
   }));
 }
 
-export async function cancelSchedule(services: Services, tx: Tx, by: Acting, assetId: string, id: string) {
+export async function cancelSchedule(services: Services, tx: Tx, by: WorkspaceActor, assetId: string, id: string) {
   await lockWorkspace(tx, by.workspaceId);
   const file = await getFile(tx, by.workspaceId, assetId);
   const query = tx.selectFrom('schedules').selectAll().where('id', '=', id.toLowerCase());
@@ -67,13 +72,19 @@ export async function cancelSchedule(services: Services, tx: Tx, by: Acting, ass
 }
 
 /** Cancels a schedule unless it has ended, even one that is due and waits for a scan. The workspace must be locked. */
-export async function withdrawSchedule(services: Services, tx: Tx, by: Acting, fileId: string, id: string) {
+export async function withdrawSchedule(services: Services, tx: Tx, by: WorkspaceActor, fileId: string, id: string) {
   const schedule = (await waitingSchedules(tx, fileId)).find((row) => row.id === id);
   const file = schedule && (await findFile(tx, fileId));
   if (file) await cancel(services, tx, by, file, schedule);
 }
 
-async function cancel(services: Services, tx: Tx, by: Acting, file: FileRow, schedule: ScheduleRow): Promise<void> {
+async function cancel(
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  file: FileRow,
+  schedule: ScheduleRow,
+): Promise<void> {
   await endSchedule(tx, schedule.id, 'cancelled');
   const metadata = { jobId: schedule.id, version: schedule.number };
   await recordAudit(services, tx, by, { action: 'asset.revision_schedule_cancel', asset: file, metadata });

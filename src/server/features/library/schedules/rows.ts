@@ -1,6 +1,6 @@
 import { insertRow, type Reader, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { ScheduleRow } from './tables.js';
 
@@ -19,7 +19,7 @@ export function waitingSchedules(db: Reader, fileId: string): Promise<ScheduleRo
 type Switch = Pick<ScheduleRow, 'file_id' | 'number' | 'publish_at'> &
   Partial<Pick<ScheduleRow, 'rollback_number' | 'rollback_at'>>;
 
-export async function queueSwitch({ clock }: Services, tx: Tx, by: Acting, change: Switch): Promise<string> {
+export async function queueSwitch({ clock }: Services, tx: Tx, by: WorkspaceActor, change: Switch): Promise<string> {
   const id = newId();
   await insertRow(tx, 'schedules', {
     ...change,

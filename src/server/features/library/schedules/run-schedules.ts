@@ -2,7 +2,7 @@ import { day, second } from '../../../platform/clock.js';
 import { prepared, type Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { notify } from '../../alerts/notifications/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type FileRow, findFile, findRevision, isClean, promoteRevision } from '../files/index.js';
@@ -30,7 +30,7 @@ export const runSchedules = (services: Services): Chore => ({
     for (const { workspace_id, file_id } of await dueFiles(db.read, { now: clock.now() })) {
       if (signal.aborted) return;
       await db
-        .write((tx) => catchUp(services, tx, workspace_id, file_id))
+        .write((tx) => flushIndexQueue(services, tx, workspace_id, file_id))
         .catch((error) => log.warn({ file: file_id, err: error }, 'cannot run the schedules of a file'));
     }
   },
@@ -40,7 +40,7 @@ export const runSchedules = (services: Services): Chore => ({
  * Makes every due switch of a file, in order. They share a transaction with the rows that record them, so a crash
  * neither skips nor repeats one, and after downtime the link never shows the steps between.
  */
-async function catchUp(services: Services, tx: Tx, workspaceId: string, fileId: string): Promise<void> {
+async function flushIndexQueue(services: Services, tx: Tx, workspaceId: string, fileId: string): Promise<void> {
   await lockWorkspace(tx, workspaceId);
   const [file, now] = [await findFile(tx, fileId), services.clock.now()];
   const held = new Map<string, ScheduleRow>();
@@ -67,7 +67,7 @@ async function catchUp(services: Services, tx: Tx, workspaceId: string, fileId: 
 const hasWaitedTooLong = ({ status, publish_at, rollback_at }: ScheduleRow, now: number): boolean =>
   status === 'processing' && now >= Math.min(publish_at + scanPatience, rollback_at ?? Number.POSITIVE_INFINITY);
 
-const authorOf = (row: ScheduleRow): Acting => ({
+const authorOf = (row: ScheduleRow): WorkspaceActor => ({
   workspaceId: row.workspace_id,
   userId: row.user_id,
   keyId: row.key_id,

@@ -2,24 +2,24 @@ import type { SearchResult } from '../../../../contract/search.js';
 import { type Database, startsWith } from '../../../platform/db/index.js';
 import { effectiveVisibility } from '../files/index.js';
 import { fold } from './fold.js';
-import { hasTrigrams, inScope, matching, type Wanted } from './matching.js';
+import { hasTrigrams, inScope, matching, type SearchCriteria } from './matching.js';
 
 /** Of the files that only contain the query, this many are ranked, the most recently named first. */
 const mostCandidates = 300;
 
 /** Exact names, then names that start with the needle, then names that hold it, then paths and slugs that do. */
-export async function findNames(db: Database, wanted: Wanted): Promise<SearchResult[]> {
-  const found = [...(wanted.bucketId ? [] : await findBuckets(db, wanted)), ...(await findFiles(db, wanted))];
+export async function findNames(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {
+  const found = [...(criteria.bucketId ? [] : await findBuckets(db, criteria)), ...(await findFiles(db, criteria))];
   const rank = (name: string) =>
-    name === wanted.needle ? 0 : name.startsWith(wanted.needle) ? 1 : name.includes(wanted.needle) ? 2 : 3;
+    name === criteria.needle ? 0 : name.startsWith(criteria.needle) ? 1 : name.includes(criteria.needle) ? 2 : 3;
   return found
     .map((result) => ({ result, rank: rank(fold(result.name)) }))
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, wanted.limit)
+    .slice(0, criteria.limit)
     .map(({ result }) => result);
 }
 
-async function findBuckets(db: Database, { workspaceId, needle }: Wanted): Promise<SearchResult[]> {
+async function findBuckets(db: Database, { workspaceId, needle }: SearchCriteria): Promise<SearchResult[]> {
   const buckets = await db.report(
     db.read
       .selectFrom('buckets')
@@ -33,17 +33,17 @@ async function findBuckets(db: Database, { workspaceId, needle }: Wanted): Promi
     .map(({ id, name, slug }) => ({ type: 'bucket', bucketId: id, name, slug }));
 }
 
-async function findFiles(db: Database, wanted: Wanted): Promise<SearchResult[]> {
-  const { needle, limit } = wanted;
+async function findFiles(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {
+  const { needle, limit } = criteria;
   // In the order of the index, an exact name comes before every name that starts with it.
   const byName = db.read
     .selectFrom('search_files as hit')
     .select('hit.id')
-    .where(inScope(wanted))
+    .where(inScope(criteria))
     .where(startsWith('hit.folded_name', needle));
   const hits = await db.report(byName.orderBy('hit.folded_name').limit(limit));
   if (hits.length < limit) {
-    const anywhere = db.read.selectFrom(await matching(db, 'search_files', ['id'], wanted)).select('hit.id');
+    const anywhere = db.read.selectFrom(await matching(db, 'search_files', ['id'], criteria)).select('hit.id');
     hits.push(
       ...(await db.report(
         (hasTrigrams(needle) ? anywhere.orderBy('recency', 'desc') : anywhere).limit(mostCandidates),

@@ -11,7 +11,7 @@ export const foldName = (name: string): string => [...fold(name)].slice(0, 256).
  * Three private-use characters that stand for a workspace or bucket. Indexed beside the text, they are one more
  * trigram, with which SQLite skips other tenants' rows inside the index. A collision costs only time.
  */
-export function markOf(id: string): string {
+export function scopeTokenOf(id: string): string {
   const digits = id.slice(-9).match(/.../g) ?? [];
   return String.fromCodePoint(...digits.map((three) => 0xe000 + Number.parseInt(three, 16)));
 }

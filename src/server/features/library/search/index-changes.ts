@@ -4,7 +4,7 @@ import { second } from '../../../platform/clock.js';
 import { type Database, isSqlite, type Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
-import { fold, foldName, markOf } from './fold.js';
+import { fold, foldName, scopeTokenOf } from './fold.js';
 
 const stepSize = 100;
 /** A search waits for this many steps at most. A longer backlog is the chore's to finish. */
@@ -23,7 +23,7 @@ export const indexChanges = (services: Services): Chore => ({
 });
 
 /** Indexes what was queued before the call. */
-export async function catchUp({ db }: Services): Promise<void> {
+export async function flushIndexQueue({ db }: Services): Promise<void> {
   const lastId = await lastQueued(db);
   let steps = 0;
   if (lastId !== undefined)
@@ -65,7 +65,7 @@ async function indexFiles(tx: Tx, ids: string[]): Promise<void> {
       file_id: id,
       workspace_id,
       bucket_id,
-      marks: markOf(workspace_id) + markOf(bucket_id),
+      marks: scopeTokenOf(workspace_id) + scopeTokenOf(bucket_id),
       folded: fold(key),
       folded_name: foldName(name),
     }));
@@ -84,7 +84,7 @@ async function indexEvents(tx: Tx, ids: string[]): Promise<void> {
   const rows = entries.map(({ id, workspace_id, action, asset_name }) => ({
     entry_id: id,
     workspace_id,
-    marks: markOf(workspace_id),
+    marks: scopeTokenOf(workspace_id),
     folded: fold(`${action} ${asset_name ?? ''}`),
   }));
   if (rows.length > 0) await tx.insertInto('search_events').values(rows).execute();

@@ -4,7 +4,7 @@ import { handle, Job, type JobHandler } from '../../../platform/jobs/index.js';
 import { canExtractText, extractText, maxTextSourceBytes, PdfError } from '../../../platform/pdf/index.js';
 import type { Services } from '../../feature.js';
 import { revisionCommitted } from '../files/index.js';
-import { fold, markOf, normalize } from './fold.js';
+import { fold, normalize, scopeTokenOf } from './fold.js';
 
 const maxTextLength = 200_000;
 
@@ -40,7 +40,7 @@ export const indexPdfText = ({ db, blobs, settings, log }: Services): JobHandler
       revision_id: revisionId,
       workspace_id,
       bucket_id,
-      marks: markOf(workspace_id) + markOf(bucket_id),
+      marks: scopeTokenOf(workspace_id) + scopeTokenOf(bucket_id),
       text: normalize(text),
       folded: fold(text),
     };

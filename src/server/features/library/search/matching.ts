@@ -1,10 +1,10 @@
 import { type AliasedRawBuilder, type RawBuilder, type Selectable, sql } from 'kysely';
 import { type Database, isSqlite, type Reader, startsWith, type Tables } from '../../../platform/db/index.js';
-import { markOf } from './fold.js';
+import { scopeTokenOf } from './fold.js';
 
 type SearchTable = 'search_files' | 'search_events' | 'search_texts';
 
-export interface Wanted {
+export interface SearchCriteria {
   /** Folded. */
   needle: string;
   workspaceId: string;
@@ -17,7 +17,7 @@ const mostTrigrams = 24;
 /** Occurrences. */
 const commonFrom = 5000;
 
-export const inScope = ({ workspaceId, bucketId }: Wanted): RawBuilder<boolean> =>
+export const inScope = ({ workspaceId, bucketId }: SearchCriteria): RawBuilder<boolean> =>
   sql`hit.workspace_id = ${workspaceId} ${bucketId ? sql`and hit.bucket_id = ${bucketId}` : sql``}`;
 
 /** From 1, in characters. */
@@ -39,29 +39,29 @@ export async function matching<Table extends SearchTable, Column extends keyof T
   db: Database,
   table: Table,
   columns: Column[],
-  wanted: Wanted,
+  criteria: SearchCriteria,
 ): Promise<AliasedRawBuilder<Hit<Table, Column>, 'hit'>> {
-  const { needle } = wanted;
+  const { needle } = criteria;
   const rows = sql`${sql.table(table)} as hit`;
   const selected = sql.join(columns.map((column) => sql.ref(`hit.${column}`)));
   const [holds, ids] = isSqlite(db.read)
-    ? [sql`${positionOf(db.read, needle)} > 0`, await candidates(db, table, wanted)]
+    ? [sql`${positionOf(db.read, needle)} > 0`, await candidates(db, table, criteria)]
     : [sql`hit.folded like ${`%${needle.replace(/[\\%_]/g, '\\$&')}%`}`, undefined];
   const select = ids
     ? sql`select ${selected}, candidate.id as recency from (${ids}) as candidate cross join ${rows} on hit.id = candidate.id`
     : sql`select ${selected}, hit.id as recency from ${rows}`;
-  return sql<never>`(${select} where ${inScope(wanted)} and ${holds})`.as('hit');
+  return sql<never>`(${select} where ${inScope(criteria)} and ${holds})`.as('hit');
 }
 
 /** The ids that SQLite's index offers. Undefined for a short needle so common that a scan soon has enough. */
 async function candidates(
   db: Database,
   table: SearchTable,
-  { needle, bucketId, workspaceId }: Wanted,
+  { needle, bucketId, workspaceId }: SearchCriteria,
 ): Promise<RawBuilder<unknown> | undefined> {
   const index = sql.table(`${table}_trigrams`);
   if (hasTrigrams(needle))
-    return sql`select rowid as id from ${index} where ${index} match ${trigramQuery(needle, markOf(bucketId ?? workspaceId))}`;
+    return sql`select rowid as id from ${index} where ${index} match ${trigramQuery(needle, scopeTokenOf(bucketId ?? workspaceId))}`;
   const occurrences = sql`select doc from ${sql.table(`${table}_terms`)} where ${startsWith('term', needle)} limit ${sql.lit(commonFrom)}`;
   const [found] = await db.report(
     db.read.selectNoFrom(sql<number>`(select count(*) from (${occurrences}))`.as('count')),

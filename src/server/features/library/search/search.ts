@@ -7,8 +7,8 @@ import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
 import { findNames } from './find-names.js';
 import { fold } from './fold.js';
-import { catchUp } from './index-changes.js';
-import { matching, positionOf, type Wanted } from './matching.js';
+import { flushIndexQueue } from './index-changes.js';
+import { matching, positionOf, type SearchCriteria } from './matching.js';
 
 /** Characters on each side of a match. */
 const snippetContext = 80;
@@ -26,7 +26,7 @@ export async function searchWorkspace(
   const needle = fold(q).trim();
   if (needle === '') return [];
   // Reading must go on when writing cannot, as on a full disk.
-  await catchUp(services).catch((error) => services.log.warn({ err: error }, 'cannot update the search index'));
+  await flushIndexQueue(services).catch((error) => services.log.warn({ err: error }, 'cannot update the search index'));
 
   const results: SearchResult[] = [];
   for (const find of bucket ? [findNames, findText] : [findNames, findText, findEvents]) {
@@ -37,15 +37,15 @@ export async function searchWorkspace(
 }
 
 /** In current revisions that may be served. */
-async function findText(db: Database, given: Wanted): Promise<SearchResult[]> {
-  const wanted = { ...given, needle: given.needle.replace(/\s+/g, ' ') };
-  const position = positionOf(db.read, wanted.needle);
+async function findText(db: Database, given: SearchCriteria): Promise<SearchResult[]> {
+  const criteria = { ...given, needle: given.needle.replace(/\s+/g, ' ') };
+  const position = positionOf(db.read, criteria.needle);
   const context = sql.lit(snippetContext);
   const start = sql`case when ${position} > ${context} then ${position} - ${context} else 1 end`;
-  const snippet = sql<string>`substr(hit.text, ${start}, ${sql.lit([...wanted.needle].length + 2 * snippetContext)})`;
+  const snippet = sql<string>`substr(hit.text, ${start}, ${sql.lit([...criteria.needle].length + 2 * snippetContext)})`;
   const rows = await db.report(
     db.read
-      .selectFrom(await matching(db, 'search_texts', ['revision_id', 'text', 'folded'], wanted))
+      .selectFrom(await matching(db, 'search_texts', ['revision_id', 'text', 'folded'], criteria))
       .innerJoin('revisions', 'revisions.id', 'hit.revision_id')
       .innerJoin('files', 'files.id', 'revisions.file_id')
       .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
@@ -55,7 +55,7 @@ async function findText(db: Database, given: Wanted): Promise<SearchResult[]> {
       .where('trashed_at', 'is', null)
       .where('buckets.deleted_at', 'is', null)
       .orderBy('recency', 'desc')
-      .limit(wanted.limit),
+      .limit(criteria.limit),
   );
   return rows.map((row) => ({
     type: 'content',
@@ -70,15 +70,15 @@ async function findText(db: Database, given: Wanted): Promise<SearchResult[]> {
 }
 
 /** Newest first. Only activity on files and buckets is indexed, since `assets:read` is all that a search needs. */
-async function findEvents(db: Database, wanted: Wanted): Promise<SearchResult[]> {
+async function findEvents(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {
   const rows = await db.report(
     db.read
-      .selectFrom(await matching(db, 'search_events', ['entry_id'], wanted))
+      .selectFrom(await matching(db, 'search_events', ['entry_id'], criteria))
       .innerJoin('audit_entries', 'audit_entries.id', 'hit.entry_id')
       .select(['audit_entries.id', 'action', 'asset_id', 'asset_name', 'created_at'])
       .$narrowType<{ asset_id: string; asset_name: string }>()
       .orderBy('recency', 'desc')
-      .limit(wanted.limit),
+      .limit(criteria.limit),
   );
   return rows.map((row) => ({
     type: 'event',

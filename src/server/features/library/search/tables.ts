@@ -3,7 +3,7 @@ import type { Generated } from 'kysely';
 interface Searchable {
   id: Generated<number>;
   workspace_id: string;
-  /** See `markOf`. */
+  /** See `scopeTokenOf`. */
   marks: string;
   /** The text to find, as `fold` gives it. */
   folded: string;

@@ -1,11 +1,11 @@
 import { fail } from '../../../http/errors.js';
 import type { Services } from '../../feature.js';
 import {
+  acceptsContent,
   findSession,
   findSlot,
   readTusToken,
   type SlotRow,
-  takesBytes,
   type UploadSessionRow,
 } from '../uploads/index.js';
 
@@ -24,7 +24,7 @@ export async function findUpload(services: Services, token: string): Promise<Res
   const { db, clock } = services;
   const { kind, id } = readTusToken(services, token) ?? unknown();
   const session = kind === 'session' ? ((await findSession(db.read, id)) ?? unknown()) : undefined;
-  if (session && !takesBytes(session.status)) {
+  if (session && !acceptsContent(session.status)) {
     return session.status === 'cancelled' || session.status === 'failed'
       ? gone()
       : { size: session.expected_size, session };

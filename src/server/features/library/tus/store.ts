@@ -3,7 +3,7 @@ import { DataStore, Upload } from '@tus/server';
 import { fail } from '../../../http/errors.js';
 import { SingleFlight } from '../../../platform/single-flight.js';
 import type { Services } from '../../feature.js';
-import { lockSession, releaseSlot, takesBytes, updateSession } from '../uploads/index.js';
+import { acceptsContent, lockSession, releaseSlot, updateSession } from '../uploads/index.js';
 import { findUpload } from './find-upload.js';
 import { appendPieces, joinPieces, lastPiece } from './pieces.js';
 
@@ -60,8 +60,8 @@ export class PieceStore extends DataStore {
   #changeSession(session: { id: string; workspace_id: string }, status: 'uploaded' | 'cancelled'): Promise<boolean> {
     return this.services.db.write(async (tx) => {
       const latest = await lockSession(tx, session.workspace_id, session.id);
-      if (takesBytes(latest.status)) await updateSession(this.services, tx, latest, { status });
-      return takesBytes(latest.status);
+      if (acceptsContent(latest.status)) await updateSession(this.services, tx, latest, { status });
+      return acceptsContent(latest.status);
     });
   }
 }

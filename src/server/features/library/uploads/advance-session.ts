@@ -6,7 +6,15 @@ import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { withdrawRevision } from '../files/index.js';
 import { finalizeUploadJob } from './finalize-upload.js';
-import { expiredEnding, getSession, isFinal, lockSession, noError, takesBytes, updateSession } from './sessions.js';
+import {
+  acceptsContent,
+  expiredColumns,
+  getSession,
+  isFinal,
+  lockSession,
+  noError,
+  updateSession,
+} from './sessions.js';
 import { fillSlot, sealSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
 
@@ -16,7 +24,7 @@ export interface SessionName {
 }
 
 const hasExpired = (session: UploadSessionRow, now: number): boolean =>
-  session.error_code === expiredEnding.error_code || (takesBytes(session.status) && session.expires_at <= now);
+  session.error_code === expiredColumns.error_code || (acceptsContent(session.status) && session.expires_at <= now);
 
 export async function receiveContent(
   services: Services,
@@ -26,14 +34,14 @@ export async function receiveContent(
 ): Promise<UploadSessionRow> {
   const { db, clock } = services;
   const session = await getSession(db.read, workspaceId, sessionId);
-  if (hasExpired(session, clock.now())) fail(410, expiredEnding.error_message);
-  if (!takesBytes(session.status)) fail(409, `The upload is ${session.status} and no longer takes bytes`);
+  if (hasExpired(session, clock.now())) fail(410, expiredColumns.error_message);
+  if (!acceptsContent(session.status)) fail(409, `The upload is ${session.status} and no longer takes bytes`);
   const expected = session.expected_size;
   if (length !== undefined && length !== expected) throw new SizeMismatchError(expected, length > expected);
   await fillSlot(services, session.slot_id, source);
   return db.write(async (tx) => {
     const latest = await lockSession(tx, workspaceId, sessionId);
-    return takesBytes(latest.status) ? updateSession(services, tx, latest, { status: 'uploaded' }) : latest;
+    return acceptsContent(latest.status) ? updateSession(services, tx, latest, { status: 'uploaded' }) : latest;
   });
 }
 
@@ -44,7 +52,7 @@ export async function beginCommit(
   session: UploadSessionRow,
   idempotencyKey: string | null = null,
 ): Promise<UploadSessionRow> {
-  if (hasExpired(session, services.clock.now())) return updateSession(services, tx, session, expiredEnding);
+  if (hasExpired(session, services.clock.now())) return updateSession(services, tx, session, expiredColumns);
   await sealSlot(tx, session.slot_id, null);
   await services.jobs.enqueue(tx, finalizeUploadJob, { sessionId: session.id }, { workspaceId: session.workspace_id });
   return updateSession(services, tx, session, { status: 'committing', idempotency_key: idempotencyKey });
@@ -57,7 +65,7 @@ export async function completeSession(
 ): Promise<UploadSessionRow> {
   const result = await services.db.write(async (tx) => {
     const session = await lockSession(tx, workspaceId, sessionId);
-    if (takesBytes(session.status)) return beginCommit(services, tx, session, idempotencyKey);
+    if (acceptsContent(session.status)) return beginCommit(services, tx, session, idempotencyKey);
     if (isFinal(session.status)) return session;
     const recorded = session.idempotency_key;
     if (recorded !== null && idempotencyKey !== undefined && recorded !== idempotencyKey)
@@ -65,7 +73,7 @@ export async function completeSession(
     return session.status === 'committing' ? fail(409, 'Upload is already committing') : session;
   });
   // Thrown after the transaction, which must keep the session's failure.
-  return hasExpired(result, services.clock.now()) ? fail(410, expiredEnding.error_message) : result;
+  return hasExpired(result, services.clock.now()) ? fail(410, expiredColumns.error_message) : result;
 }
 
 export function cancelSession(services: Services, { workspaceId, sessionId }: SessionName): Promise<UploadSessionRow> {
@@ -97,7 +105,7 @@ export const expireSessions = (services: Services): Chore => ({
         .execute();
       for (const { id, workspace_id } of expired) {
         const session = await lockSession(tx, workspace_id, id);
-        if (takesBytes(session.status)) await updateSession(services, tx, session, expiredEnding);
+        if (acceptsContent(session.status)) await updateSession(services, tx, session, expiredColumns);
       }
       return expired.length > 0;
     }, signal),

@@ -3,7 +3,7 @@ import { fail } from '../../../http/errors.js';
 import { day } from '../../../platform/clock.js';
 import { insertRow, type Reader, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import { requireStorage, requireUploadSize } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
@@ -23,7 +23,7 @@ const totalSize = (files: UploadBatchRequest['files']): number =>
 /** The batch is checked as a whole, and its storage reserved, before anything is created. */
 export async function createBatch(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   request: UploadBatchRequest,
   alongWith?: (tx: Tx, batch: NewUploadBatch) => Promise<void>,
 ): Promise<NewUploadBatch> {
@@ -37,7 +37,12 @@ export async function createBatch(
   });
 }
 
-async function openBatch(services: Services, tx: Tx, by: Acting, request: UploadBatchRequest): Promise<NewUploadBatch> {
+async function openBatch(
+  services: Services,
+  tx: Tx,
+  by: WorkspaceActor,
+  request: UploadBatchRequest,
+): Promise<NewUploadBatch> {
   const workspace = await lockWorkspace(tx, by.workspaceId);
   if ((await findFile(tx, request.bucketId))?.workspace_id === workspace.id) fail(400, 'Uploads require a bucket');
   const bucket = await getBucket(tx, workspace.id, request.bucketId);

@@ -5,7 +5,7 @@ import { Job, type JobRun } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
 import { applyVisibility, commitRevision, isClean, prepareRevision, revisionScanned } from '../files/index.js';
-import { ending, findSession, lockSession, noError, updateSession } from './sessions.js';
+import { failureColumns, findSession, lockSession, noError, updateSession } from './sessions.js';
 import { findSlot, releaseSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
 
@@ -20,7 +20,7 @@ export async function finalizeUpload(services: Services, sessionId: string, run:
   } catch (error) {
     const final = error instanceof ApiError && error.status < 500;
     const retrying = { error_code: 'commit_retrying', error_message: 'A temporary problem; trying again' };
-    const givingUp = ending('failed', 'upload_expired', 'The upload could not be stored in time');
+    const givingUp = failureColumns('failed', 'upload_expired', 'The upload could not be stored in time');
     await services.db.write(async (tx) => {
       const latest = await lockSession(tx, session.workspace_id, sessionId);
       if (latest.status !== 'committing') return;
@@ -71,10 +71,10 @@ async function commit(services: Services, session: UploadSessionRow): Promise<vo
   });
 }
 
-function endingFor({ code, status, message }: ApiError): ReturnType<typeof ending> {
-  if (code === 'policy' || code === 'malware_detected') return ending('blocked', code, message);
-  if (status === 413) return ending('failed', 'upload_too_large', message);
-  return ending('failed', code ?? 'upload_missing', message);
+function endingFor({ code, status, message }: ApiError): ReturnType<typeof failureColumns> {
+  if (code === 'policy' || code === 'malware_detected') return failureColumns('blocked', code, message);
+  if (status === 413) return failureColumns('failed', 'upload_too_large', message);
+  return failureColumns('failed', code ?? 'upload_missing', message);
 }
 
 /** Ends the session that waits for a revision's scan. While clamd is down it waits on, showing the cause. */
@@ -92,6 +92,8 @@ export const followScan = (services: Services) =>
 
 function afterScan(status: ScanStatus, details: string, isTemporary: boolean): Partial<UploadSessionRow> {
   if (isClean(status)) return { status: 'ready', ...noError };
-  if (status === 'infected') return ending('blocked', 'malware_detected', `Malware detected: ${details}`);
-  return isTemporary ? { error_code: 'scan_error', error_message: details } : ending('failed', 'scan_error', details);
+  if (status === 'infected') return failureColumns('blocked', 'malware_detected', `Malware detected: ${details}`);
+  return isTemporary
+    ? { error_code: 'scan_error', error_message: details }
+    : failureColumns('failed', 'scan_error', details);
 }

@@ -5,7 +5,7 @@ import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { beginCommit } from './advance-session.js';
 import { readBatch } from './batches.js';
-import { takesBytes } from './sessions.js';
+import { acceptsContent } from './sessions.js';
 
 const batchLife = 30 * day;
 
@@ -22,7 +22,8 @@ export function completeBatch(services: Services, workspaceId: string, batchId: 
       .orderBy('position')
       .execute();
     for (const session of sessions) {
-      if (session.workspace_id === workspaceId && takesBytes(session.status)) await beginCommit(services, tx, session);
+      if (session.workspace_id === workspaceId && acceptsContent(session.status))
+        await beginCommit(services, tx, session);
     }
     return readBatch(tx, workspaceId, batchId);
   });

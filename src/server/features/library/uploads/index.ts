@@ -12,11 +12,11 @@ export { beginCommit, receiveContent } from './advance-session.js';
 export { createBatch, readBatch } from './batches.js';
 export { uploadUrlFor } from './presigned-put.js';
 export {
+  acceptsContent,
   findSession,
   isFinal,
   lockSession,
   sessionEnded,
-  takesBytes,
   toUploadSession,
   updateSession,
 } from './sessions.js';

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { ApiError } from '../../../http/errors.js';
 import { bodyOf } from '../../../http/request-body.js';
 import { requestIdOf } from '../../../http/request-id.js';
-import { prepareRefusal } from '../../../http/respond.js';
+import { prepareErrorResponse } from '../../../http/respond.js';
 import type { Mount } from '../../../http/route.js';
 import { sendXmlError } from '../../../http/xml-error.js';
 import { SizeMismatchError } from '../../../platform/blobs/index.js';
@@ -10,12 +10,12 @@ import { minute } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
 import { fillSlot, findSlot } from './slots.js';
 
-export const uploadUrlLife = 15 * minute;
+export const uploadUrlTtl = 15 * minute;
 const prefix = '/upload/';
 const signedType = 'application/octet-stream';
 
 /** Where anyone who holds the URL may PUT the slot's bytes. */
-export function uploadUrlFor({ settings, secrets, clock }: Services, slotId: string, life = uploadUrlLife): string {
+export function uploadUrlFor({ settings, secrets, clock }: Services, slotId: string, life = uploadUrlTtl): string {
   const expires = Math.ceil((clock.now() + life) / 1000);
   const signature = secrets.sign('upload', `${slotId} ${expires}`);
   return `${settings.deliveryUrl}${prefix}${slotId}?expires=${expires}&signature=${signature}`;
@@ -54,7 +54,7 @@ export const presignedPut = (services: Services): Mount => ({
     try {
       await receive(services, request, response);
     } catch (error) {
-      const refusal = prepareRefusal(services.log, response, inStorageTerms(error));
+      const refusal = prepareErrorResponse(services.log, response, inStorageTerms(error));
       if (!refusal) return;
       sendXmlError(response, refusal.status, { Code: s3CodeOf(refusal), Message: refusal.message });
     }

@@ -13,7 +13,7 @@ import type { UploadSessionRow } from './tables.js';
 export const sessionEnded = new Hook<UploadSessionRow>('upload session ended');
 
 export const isFinal = (status: UploadStatus): boolean => (finalUploadStatuses as readonly string[]).includes(status);
-export const takesBytes = (status: UploadStatus): boolean => status === 'created' || status === 'uploaded';
+export const acceptsContent = (status: UploadStatus): boolean => status === 'created' || status === 'uploaded';
 
 export const toUploadSession = (row: UploadSessionRow): UploadSession => ({
   id: row.id,
@@ -69,10 +69,10 @@ export async function updateSession(
 
 export const noError = { error_code: null, error_message: null };
 
-export const ending = (status: 'failed' | 'blocked', error_code: ErrorCode, error_message: string) => ({
+export const failureColumns = (status: 'failed' | 'blocked', error_code: ErrorCode, error_message: string) => ({
   status,
   error_code,
   error_message,
 });
 
-export const expiredEnding = ending('failed', 'upload_expired', 'Upload session expired');
+export const expiredColumns = failureColumns('failed', 'upload_expired', 'Upload session expired');

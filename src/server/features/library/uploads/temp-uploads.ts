@@ -1,13 +1,13 @@
 import { fail } from '../../../http/errors.js';
 import { day } from '../../../platform/clock.js';
 import { total } from '../../../platform/db/index.js';
-import type { Acting } from '../../core/events/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 import { requireStorage, requireUploadSize } from '../../core/plans/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
 import { baseName, type CommitOptions, type Committed, commitRevision, prepareRevision } from '../files/index.js';
-import { uploadUrlFor, uploadUrlLife } from './presigned-put.js';
+import { uploadUrlFor, uploadUrlTtl } from './presigned-put.js';
 import { findSlot, openSlot, releaseSlot } from './slots.js';
 import { tusUrlFor } from './tus-url.js';
 
@@ -32,7 +32,7 @@ export async function createTempUpload(
       .select(total('expected_size').as('waiting'))
       .where('workspace_id', '=', workspaceId)
       .where('purpose', '=', purpose)
-      .where((eb) => eb('blob_id', 'is not', null).or('created_at', '>', clock.now() - uploadUrlLife))
+      .where((eb) => eb('blob_id', 'is not', null).or('created_at', '>', clock.now() - uploadUrlTtl))
       .executeTakeFirstOrThrow();
     requireStorage(
       services,
@@ -59,7 +59,7 @@ export interface TempCommit extends Pick<CommitOptions, 'target' | 'action' | 'i
 }
 
 /** A refusal leaves the bytes under their key, so that they need not be sent again. */
-export async function commitTempUpload(services: Services, by: Acting, commit: TempCommit): Promise<Committed> {
+export async function commitTempUpload(services: Services, by: WorkspaceActor, commit: TempCommit): Promise<Committed> {
   const { db, blobs } = services;
   const { bucket, tempKey, name, originalFilename, ...options } = commit;
   const slot = await findSlot(db.read, tempKey);

@@ -1,11 +1,11 @@
 import type { ActivityEntry } from '../../../../contract/analytics.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import type { Reader } from '../../../platform/db/index.js';
-import { type Acting, titleOf } from '../../core/events/index.js';
+import { titleOf, type WorkspaceActor } from '../../core/events/index.js';
 
 export async function listActivity(
   db: Reader,
-  reader: Acting,
+  reader: WorkspaceActor,
   limit: number,
   before: string | undefined,
 ): Promise<ActivityEntry[]> {

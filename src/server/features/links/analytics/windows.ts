@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { AnalyticsRange } from '../../../../contract/analytics.js';
 import { fail } from '../../../http/errors.js';
 import { day, hour } from '../../../platform/clock.js';
-import { deleteSome, prune } from '../../../platform/db/index.js';
+import { deleteBatch, prune } from '../../../platform/db/index.js';
 import { on } from '../../../platform/hooks.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { workspaceClearing } from '../../core/workspaces/index.js';
@@ -46,5 +46,5 @@ export const pruneRollups = ({ db, clock }: Services): Chore => ({
 
 export const clearRollups = on(workspaceClearing, async (tx, { workspaceId }) => {
   const own = sql<boolean>`workspace_id = ${workspaceId}`;
-  return (await deleteSome(tx, 'traffic', own)) || deleteSome(tx, 'traffic_sources', own);
+  return (await deleteBatch(tx, 'traffic', own)) || deleteBatch(tx, 'traffic_sources', own);
 });

@@ -8,7 +8,7 @@ import { contentHeaders, mustDownload } from './headers.js';
 import type { VariantPlan } from './plan-variant.js';
 import { type Variant, variantOf } from './variants.js';
 
-export interface Wish {
+export interface ContentOptions {
   /** Absent for the original. */
   plan: VariantPlan | undefined;
   download: boolean;
@@ -16,7 +16,7 @@ export interface Wish {
   settings: BucketSettings;
 }
 
-export interface Served extends Representation {
+export interface DeliveryContent extends Representation {
   rendered: boolean;
 }
 
@@ -32,8 +32,8 @@ async function wholeFile(services: Services, source: Source, settings: BucketSet
 export async function contentOf(
   services: Services,
   source: Source,
-  { plan, download, settings }: Wish,
-): Promise<Served> {
+  { plan, download, settings }: ContentOptions,
+): Promise<DeliveryContent> {
   const { blob, rendered } = plan
     ? await variantOf(services, source, plan)
     : await wholeFile(services, source, settings);

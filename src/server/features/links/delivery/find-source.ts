@@ -27,19 +27,23 @@ const select = prepared((db, { assetId, version }: { assetId: string; version: n
     .where('workspaces.deleted_at', 'is', null),
 );
 
-export type Found = Awaited<ReturnType<typeof select>>[number];
+export type FileLookup = Awaited<ReturnType<typeof select>>[number];
 type RevisionColumns = 'revision_id' | 'mime' | 'metadata' | 'created_at' | 'blob_id' | 'size' | 'sha256';
 
 /** A file with the revision that a link asks for. */
-export type Source = Found & { [Column in RevisionColumns]: NonNullable<Found[Column]> };
+export type Source = FileLookup & { [Column in RevisionColumns]: NonNullable<FileLookup[Column]> };
 
 /** Everything that delivery needs, in one query. A file without that revision is still found. */
-export async function findSource(db: Reader, assetId: string, version: number | undefined): Promise<Found | undefined> {
+export async function findSource(
+  db: Reader,
+  assetId: string,
+  version: number | undefined,
+): Promise<FileLookup | undefined> {
   return (await select(db, { assetId, version }))[0];
 }
 
 /** Refuses a revision that is missing, or not known to be clean. */
-export function requireServable(found: Found): Source {
+export function requireServable(found: FileLookup): Source {
   if (found.revision_id === null) fail(404, 'Revision not found');
   if (found.scan_status === 'infected') fail(403, 'Blocked: infected');
   return isClean(found.scan_status) ? (found as Source) : fail(423, 'Scanning');

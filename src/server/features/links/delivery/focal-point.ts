@@ -1,6 +1,6 @@
 import type { FocalPoint } from '../../../../contract/delivery.js';
 import { fail } from '../../../http/errors.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import { getFile } from '../../library/files/index.js';
 import { roundFocalPoint } from './plan-variant.js';
@@ -13,7 +13,7 @@ export function parseFocalPoint(point: FocalPoint): FocalPoint {
 /** Null centres cover crops again. */
 export function saveFocalPoint(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   assetId: string,
   point: FocalPoint | null,
 ): Promise<void> {

@@ -2,7 +2,7 @@ import type { Feature, Services } from '../../feature.js';
 import { deliveryRoutes } from './routes.js';
 import { serveLinks } from './serve-link.js';
 import { serveTemporaryLinks } from './temporary-links.js';
-import { keepVariantBudget, writeUses } from './variant-budget.js';
+import { evictVariants, flushVariantUses } from './variant-budget.js';
 
 export { type Delivered, deliveryObservers } from './observe.js';
 export { representRevision, revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
@@ -10,6 +10,6 @@ export { representRevision, revisionUrlFor, type TemporaryLink, temporaryUrlFor 
 export const delivery = (services: Services): Feature => ({
   routes: deliveryRoutes(services),
   mounts: [...serveLinks(services), serveTemporaryLinks(services)],
-  chores: [keepVariantBudget(services)],
-  flush: () => writeUses(services),
+  chores: [evictVariants(services)],
+  flush: () => flushVariantUses(services),
 });

@@ -6,21 +6,21 @@ const clickIds =
   'li_fat_id epik rdt_cid ScCid irclickid mibextid mc_cid mc_eid mkt_tok _hsenc _hsmi __hstc __hssc __hsfp _ga _gl ref_src';
 const passingNames = `token|ref|utm_[a-z_]+|${clickIds.replaceAll(' ', '|')}`;
 const hasPassing = new RegExp(`[?&](?:${passingNames})(?:[=&]|$)`);
-const passing = new RegExp(`^(?:${passingNames})$`);
+const ignoredParameters = new RegExp(`^(?:${passingNames})$`);
 
 /** Whether a parameter differs between visitors and has no bearing on which bytes a link stands for. */
-export const isPassing = (name: string): boolean => passing.test(name);
+export const isIgnoredParameter = (name: string): boolean => ignoredParameters.test(name);
 
 /** A platform may append its click id to a link that has one already. */
 export const mayRepeat = (name: string): boolean =>
-  isPassing(name) && !/^(token|ref|utm_(source|medium|campaign|content|term))$/.test(name);
+  isIgnoredParameter(name) && !/^(token|ref|utm_(source|medium|campaign|content|term))$/.test(name);
 
 function withoutPassing(url: string, queryAt: number): string {
   const kept: string[] = [];
   const dropped = new Set<string>();
   for (const pair of url.slice(queryAt + 1).split('&')) {
     const name = pair.split('=', 1)[0] as string;
-    if (!isPassing(name)) kept.push(pair);
+    if (!isIgnoredParameter(name)) kept.push(pair);
     // A repeat stays, without its values, for the parser to refuse.
     else if (dropped.has(name) && !mayRepeat(name)) kept.push(name, name);
     else dropped.add(name);

@@ -10,7 +10,7 @@ const preflight = {
   'Access-Control-Max-Age': '7200',
 };
 
-export const wantsBytes = ({ method }: IncomingMessage): boolean => method === 'GET' || method === 'HEAD';
+export const isGetOrHead = ({ method }: IncomingMessage): boolean => method === 'GET' || method === 'HEAD';
 
 export function answerOtherMethod(request: IncomingMessage, response: ServerResponse): void {
   if (request.method !== 'OPTIONS') throw new ApiError(405, 'Method Not Allowed', { Allow: allow });

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { perServer } from '../../feature.js';
 
 /** The file that a request was for. */
-export interface Subject {
+export interface RequestedAsset {
   /** Null if no live file has the id: it is in the trash, was deleted, or never existed. */
   workspaceId: string | null;
   assetId: string;
@@ -10,7 +10,7 @@ export interface Subject {
 
 export interface Delivered {
   request: IncomingMessage;
-  subject: Subject;
+  subject: RequestedAsset;
   status: number;
   /** Of the file's bytes, those that really left. */
   bytes: number;

@@ -1,7 +1,7 @@
 import type { ImageParameters } from '../../../../contract/delivery.js';
 import { fail } from '../../../http/errors.js';
 import { parseBoolean, parseImageParameters } from './image-parameters.js';
-import { isPassing, mayRepeat } from './link-key.js';
+import { isIgnoredParameter, mayRepeat } from './link-key.js';
 
 export interface DeliveryQuery {
   /** A pinned revision. */
@@ -18,7 +18,7 @@ export function parseDeliveryQuery(search: string): DeliveryQuery {
   const params = new URLSearchParams(search);
   const repeated = [...params.keys()].find((name) => !mayRepeat(name) && params.getAll(name).length > 1);
   if (repeated !== undefined) fail(400, `Duplicate param: ${repeated}`);
-  const image = parseImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isPassing(name)));
+  const image = parseImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isIgnoredParameter(name)));
 
   const flag = (name: string) => params.has(name) && parseBoolean(params.get(name) || 'true', name);
   const [version, preset, showcase] = [params.get('v'), params.get('preset') ?? undefined, flag('showcase')];

@@ -2,7 +2,7 @@ import type { ImageParameters, TransformPreset } from '../../../../contract/deli
 import { formatTimestamp } from '../../../../contract/time.js';
 import { fail, validationError } from '../../../http/errors.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { makesVariant, parseImageParameters } from './image-parameters.js';
@@ -34,7 +34,7 @@ export async function listPresets(db: Reader, workspaceId: string): Promise<Tran
 
 export function savePreset(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   name: string,
   body: Record<string, unknown>,
 ): Promise<TransformPreset> {
@@ -61,7 +61,7 @@ export function savePreset(
   });
 }
 
-export function deletePreset(services: Services, by: Acting, name: string): Promise<void> {
+export function deletePreset(services: Services, by: WorkspaceActor, name: string): Promise<void> {
   return services.db.write(async (tx) => {
     const named = tx
       .deleteFrom('transform_presets')

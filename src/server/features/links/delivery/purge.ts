@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getAsset } from '../signed-links/index.js';
@@ -7,7 +7,7 @@ import { getAsset } from '../signed-links/index.js';
 const filesPerStep = 20;
 
 /** Forgets the variants of every revision of a file, or of every file in a bucket. */
-export async function purgeVariants(services: Services, by: Acting, assetId: string): Promise<void> {
+export async function purgeVariants(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {
   const { db } = services;
   const asset = await getAsset(db.read, by.workspaceId, assetId);
   const withVariants = db.read

@@ -6,19 +6,19 @@ import { restrictsCountries } from '../../core/access/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { isClean, isPublic } from '../../library/files/index.js';
-import { contentOf, type Served } from './content.js';
-import { type Found, findSource, requireServable, type Source } from './find-source.js';
+import { contentOf, type DeliveryContent } from './content.js';
+import { type FileLookup, findSource, requireServable, type Source } from './find-source.js';
 import { cacheControl, cachingHeaders, stableCacheControl } from './headers.js';
+import { ImagePage } from './image-page.js';
 import { makesVariant } from './image-parameters.js';
 import type { DeliveryQuery } from './parse-query.js';
 import { planVariant } from './plan-variant.js';
 import { presetParameters } from './presets.js';
-import { Showcase } from './showcase.js';
 
 /** The revision that the public gets, and since when the link has stood for it. */
 async function chooseRevision(
   db: Reader,
-  found: Found,
+  found: FileLookup,
   isPinned: boolean,
   settings: BucketSettings,
 ): Promise<[Source, number]> {
@@ -36,10 +36,10 @@ async function chooseRevision(
 /** What to answer a visitor who may see the file. `accepted` lists the modern formats that their browser takes. */
 export async function representLink(
   services: Services,
-  found: Found,
+  found: FileLookup,
   { version, image, preset, showcase, download }: DeliveryQuery,
   accepted: string[],
-): Promise<Served | Showcase> {
+): Promise<DeliveryContent | ImagePage> {
   const { db, clock } = services;
   const settings = bucketSettingsOf({ settings: found.bucket_settings });
   const [source, changedAt] = await chooseRevision(db.read, found, version !== undefined, settings);
@@ -50,7 +50,7 @@ export async function representLink(
     const isRestricted = restrictsCountries({ settings: source.workspace_settings });
     return cachingHeaders(source.file_id, isRestricted ? shared.replace('public', 'private') : shared);
   };
-  if (showcase) return new Showcase(source, caching(false), { version, mayTransform: !settings.presets_only });
+  if (showcase) return new ImagePage(source, caching(false), { version, mayTransform: !settings.presets_only });
 
   if (settings.presets_only && makesVariant(image)) fail(403, 'This bucket allows only preset transforms');
   const parameters = preset === undefined ? image : await presetParameters(db.read, source.workspace_id, preset);

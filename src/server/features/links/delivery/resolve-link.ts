@@ -3,18 +3,18 @@ import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { isPublic } from '../../library/files/index.js';
-import type { Wanted } from '../signed-links/index.js';
-import type { Served } from './content.js';
+import type { TokenTarget } from '../signed-links/index.js';
+import type { DeliveryContent } from './content.js';
 import { findByPath, findSource } from './find-source.js';
+import type { ImagePage } from './image-page.js';
 import { splitLinkKey } from './link-key.js';
 import { type DeliveryQuery, parseDeliveryQuery } from './parse-query.js';
 import { representLink } from './represent-link.js';
-import type { Showcase } from './showcase.js';
 
-export type Outcome = Served | Showcase | ApiError;
+export type Outcome = DeliveryContent | ImagePage | ApiError;
 
 /** What a URL stands for, worked out once and then shared by every request for it. */
-export interface Resolution extends Wanted {
+export interface Resolution extends TokenTarget {
   workspaceId: string;
   needsToken: boolean;
   /** Unset until a visitor has been let in, so that nobody else can cause a render. */
@@ -23,7 +23,7 @@ export interface Resolution extends Wanted {
 }
 
 /** An asset id that no live file has. */
-export interface Missing {
+export interface MissingAsset {
   workspaceId: null;
   assetId: string;
 }
@@ -60,7 +60,7 @@ function readQuery(search: string): DeliveryQuery | ApiError {
 }
 
 /** Undefined if the key, from `linkKey`, gives no asset id. Refusals for a file are outcomes, so that observers hear of them. */
-export async function resolveLink(services: Services, key: string): Promise<Resolution | Missing | undefined> {
+export async function resolveLink(services: Services, key: string): Promise<Resolution | MissingAsset | undefined> {
   const { path, search, accepted } = splitLinkKey(key);
   const assetId = await assetIdAt(services.db.read, path);
   if (!assetId) return undefined;

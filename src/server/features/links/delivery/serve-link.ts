@@ -3,27 +3,27 @@ import { ApiError, fail } from '../../../http/errors.js';
 import { sendError } from '../../../http/respond.js';
 import type { Mount } from '../../../http/route.js';
 import { sendRepresentation } from '../../../http/send-bytes.js';
-import { FreshCache } from '../../../platform/db/index.js';
+import { QueryCache } from '../../../platform/db/index.js';
 import { deliveryGate } from '../../core/access/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
-import { tokenOpens } from '../signed-links/index.js';
+import { tokenGrantsAccess } from '../signed-links/index.js';
+import { ImagePage } from './image-page.js';
 import { linkKey, tokenOf } from './link-key.js';
-import { answerOtherMethod, wantsBytes } from './methods.js';
+import { answerOtherMethod, isGetOrHead } from './methods.js';
 import { type Delivered, deliveryObservers } from './observe.js';
-import { type Missing, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
-import { Showcase } from './showcase.js';
+import { type MissingAsset, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
 
 const notFound = () => new ApiError(404, 'Asset not found');
 
 /** The hot path. A warm request for a small public file meets no promise, no query and no file. */
 export function serveLinks(services: Services): Mount[] {
-  const resolutions = new FreshCache(services.db, (key) => resolveLink(services, key));
+  const resolutions = new QueryCache(services.db, (key) => resolveLink(services, key));
   const [gate, meter, observers] = [deliveryGate(services), deliveryMeter(services), deliveryObservers(services)];
 
   async function requireToken(request: IncomingMessage, resolution: Resolution): Promise<void> {
     const token = tokenOf(request);
-    if (!token || !(await tokenOpens(services, token, resolution))) fail(403, 'Forbidden');
+    if (!token || !(await tokenGrantsAccess(services, token, resolution))) fail(403, 'Forbidden');
   }
 
   function deliver(response: ServerResponse, resolution: Resolution, tally: Delivered): Promise<void> | undefined {
@@ -34,7 +34,7 @@ export function serveLinks(services: Services): Mount[] {
     };
     const send = (outcome: Outcome): Promise<void> | undefined => {
       if (outcome instanceof ApiError) throw outcome;
-      if (outcome instanceof Showcase) {
+      if (outcome instanceof ImagePage) {
         return void outcome.send(response, resolution.needsToken ? tokenOf(request) : undefined);
       }
       // Of the requests that shared a render, the first is charged with it.
@@ -51,7 +51,7 @@ export function serveLinks(services: Services): Mount[] {
     return verdict instanceof Promise ? verdict.then(proceed) : proceed(verdict);
   }
 
-  function answer(response: ServerResponse, began: number, subject: Resolution | Missing | undefined) {
+  function answer(response: ServerResponse, began: number, subject: Resolution | MissingAsset | undefined) {
     if (!subject) throw notFound();
     const tally = { request: response.req, subject, status: 0, bytes: 0, rendered: false, milliseconds: 0 };
     const finish = (error?: unknown) => {
@@ -71,7 +71,7 @@ export function serveLinks(services: Services): Mount[] {
   }
 
   const handle: Mount['handle'] = (request, response) => {
-    if (!wantsBytes(request)) return answerOtherMethod(request, response);
+    if (!isGetOrHead(request)) return answerOtherMethod(request, response);
     const began = performance.now();
     const resolution = resolutions.get(linkKey(request));
     if (resolution instanceof Promise) return resolution.then((found) => answer(response, began, found));

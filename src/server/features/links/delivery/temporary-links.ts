@@ -10,7 +10,7 @@ import { charsetFor } from './charsets.js';
 import { contentOf } from './content.js';
 import { findSource, requireServable } from './find-source.js';
 import { cacheControl, contentHeaders, mustDownload } from './headers.js';
-import { answerOtherMethod, wantsBytes } from './methods.js';
+import { answerOtherMethod, isGetOrHead } from './methods.js';
 import { thumbnailPlan } from './plan-variant.js';
 import { requireTransformable } from './variants.js';
 
@@ -94,7 +94,7 @@ export const serveTemporaryLinks = (services: Services): Mount => ({
   origin: 'delivery',
   prefix,
   async handle(request, response) {
-    if (!wantsBytes(request)) return answerOtherMethod(request, response);
+    if (!isGetOrHead(request)) return answerOtherMethod(request, response);
     const claim = readClaim(services, request.url ?? '');
     const refusal =
       claim.meterWorkspaceId && (await deliveryGate(services).checkVisitor(request, claim.meterWorkspaceId));

@@ -14,12 +14,12 @@ type Used = Pick<VariantRow, 'revision_id' | 'key' | 'last_used_at'>;
 
 const unwrittenUses = perServer(() => new Map<string, Used>());
 
-export function noteUse(services: Services, variant: Used): void {
+export function recordVariantUse(services: Services, variant: Used): void {
   if (services.clock.now() - variant.last_used_at < useResolution) return;
   unwrittenUses(services).set(`${variant.revision_id} ${variant.key}`, variant);
 }
 
-export async function writeUses(services: Services): Promise<void> {
+export async function flushVariantUses(services: Services): Promise<void> {
   const uses = [...unwrittenUses(services).values()];
   unwrittenUses(services).clear();
   const use = { last_used_at: services.clock.now() };
@@ -34,7 +34,7 @@ export async function writeUses(services: Services): Promise<void> {
 }
 
 /** Removes the least recently used variants until all fit the operator's disk budget. */
-export const keepVariantBudget = ({ db, settings }: Services): Chore => ({
+export const evictVariants = ({ db, settings }: Services): Chore => ({
   name: 'keep variants within their budget',
   every: minute,
   async run(signal) {

@@ -29,7 +29,7 @@ const countOfWorkspace = prepared((db, { id }: { id: string }) =>
 );
 
 /** Refuses one more variant beyond the limits, or names the variant of an older revision that must go for it. */
-export async function requireVariantRoom(services: Services, db: Reader, workspace: WorkspaceRow, source: Source) {
+export async function requireVariantQuota(services: Services, db: Reader, workspace: WorkspaceRow, source: Source) {
   const variants = await ofFile(db, source);
   if (variants.length >= maxPerFile) {
     const [spare] = variants

@@ -10,8 +10,8 @@ import { stageUpload } from '../../library/files/index.js';
 import type { Source } from './find-source.js';
 import { thumbnailPlan, type VariantPlan } from './plan-variant.js';
 import { renderVariant } from './render-variant.js';
-import { noteUse } from './variant-budget.js';
-import { deleteVariant, requireVariantRoom } from './variant-limits.js';
+import { recordVariantUse } from './variant-budget.js';
+import { deleteVariant, requireVariantQuota } from './variant-limits.js';
 
 export interface Variant {
   blob: BlobRef & { sha256: string };
@@ -49,11 +49,11 @@ async function findOrMake(services: Services, source: Source, plan: VariantPlan)
   const { db, blobs } = services;
   const [stored] = await selectStored(db.read, { revision_id: source.revision_id, key: plan.key });
   if (stored) {
-    noteUse(services, stored);
+    recordVariantUse(services, stored);
     return { blob: stored, rendered: false };
   }
   if (plan !== thumbnailPlan) {
-    await requireVariantRoom(services, db.read, await getWorkspace(db.read, source.workspace_id), source);
+    await requireVariantQuota(services, db.read, await getWorkspace(db.read, source.workspace_id), source);
   }
   const bytes = await renderVariant(services, source, plan.transform);
   const options = { size: bytes.length, encrypt: source.wrapped_key !== null };
@@ -74,7 +74,7 @@ async function record(services: Services, tx: Tx, source: Source, plan: VariantP
   // During the render the revision may have gone, or another node may have stored the same variant.
   if ((await selectRevision(tx, source)).length === 0) fail(404, 'Revision not found');
   if ((await selectStored(tx, { revision_id, key: plan.key })).length > 0) return;
-  const spare = plan === thumbnailPlan ? undefined : await requireVariantRoom(services, tx, workspace, source);
+  const spare = plan === thumbnailPlan ? undefined : await requireVariantQuota(services, tx, workspace, source);
   if (spare) await deleteVariant(tx, spare);
   await services.blobs.adopt(tx, blob);
   await insertRow(tx, 'variants', {

@@ -3,7 +3,7 @@ import { fail } from '../../../http/errors.js';
 import type { Settings } from '../../../settings/index.js';
 
 /** The last label must begin with a letter, which rules out every spelling of an IP address. */
-export const hostnameForm =
+export const hostnamePattern =
   /^(?=.{1,253}$)(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z](?:[a-z0-9-]{0,61}[a-z0-9])$/;
 
 /** Makes a test for the install's own host names and those under them. */
@@ -18,7 +18,7 @@ const refuse = (message: string) => fail(422, { code: 'invalid_delivery_domain',
 export function parseHostname(text: string): string {
   const typed = text.trim().replace(/\.$/, '');
   const hostname = /[\s/\\?#:@%]/.test(typed) ? '' : domainToASCII(typed);
-  if (!hostnameForm.test(hostname))
+  if (!hostnamePattern.test(hostname))
     refuse('Give a bare host name, such as files.example.com: not a URL or an IP address');
   return hostname;
 }

@@ -6,7 +6,7 @@ import { day } from '../../../platform/clock.js';
 import { newToken } from '../../../platform/crypto/tokens.js';
 import type { Reader } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { limitError } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
@@ -50,7 +50,7 @@ export async function listDomains(services: Services, workspaceId: string): Prom
   return (await domainsOf(services.db.read, workspaceId).orderBy('id').execute()).map((row) => toDomain(services, row));
 }
 
-export function addDomain(services: Services, by: Acting, text: string): Promise<Domain> {
+export function addDomain(services: Services, by: WorkspaceActor, text: string): Promise<Domain> {
   const hostname = parseNewHostname(services.settings, text);
   return services.db.write(async (tx) => {
     const workspace = await lockWorkspace(tx, by.workspaceId);
@@ -91,7 +91,7 @@ export function addDomain(services: Services, by: Acting, text: string): Promise
   });
 }
 
-export function removeDomain(services: Services, by: Acting, id: string): Promise<void> {
+export function removeDomain(services: Services, by: WorkspaceActor, id: string): Promise<void> {
   return services.db.write(async (tx) => {
     const row = await getDomain(tx, by.workspaceId, id);
     await tx.deleteFrom('delivery_domains').where('id', '=', row.id).execute();

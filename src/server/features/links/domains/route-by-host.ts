@@ -1,10 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { ApiError } from '../../../http/errors.js';
 import { sendError, sendJson } from '../../../http/respond.js';
-import { FreshCache, prepared } from '../../../platform/db/index.js';
+import { prepared, QueryCache } from '../../../platform/db/index.js';
 import { deliveryGate } from '../../core/access/index.js';
 import { perServer, type Services } from '../../feature.js';
-import { hostnameForm, ownNames } from './hostnames.js';
+import { hostnamePattern, ownNames } from './hostnames.js';
 
 export const probePrefix = '/.well-known/holdfast/';
 
@@ -22,7 +22,7 @@ const verified = prepared((db, { hostname }: { hostname: string }) =>
 
 /** The workspace that has verified a host name. */
 export const domainOwners = perServer(
-  ({ db }) => new FreshCache(db, async (hostname) => (await verified(db.read, { hostname }))[0]?.workspace_id),
+  ({ db }) => new QueryCache(db, async (hostname) => (await verified(db.read, { hostname }))[0]?.workspace_id),
 );
 
 /** Hands a verified domain's file links to `delivery`, confined to its workspace, and every other host to `next`. */
@@ -45,7 +45,7 @@ export function routeByDomain(services: Services, delivery: RequestListener, nex
     const { host = '' } = request.headers;
     if (host === lastOrdinaryHost) return next(request, response);
     const hostname = host.toLowerCase().replace(/\.?(:\d*)?$/, '');
-    if (!hostnameForm.test(hostname) || isOwn(hostname)) {
+    if (!hostnamePattern.test(hostname) || isOwn(hostname)) {
       lastOrdinaryHost = host;
       return next(request, response);
     }

@@ -5,14 +5,14 @@ import { newToken } from '../../../platform/crypto/tokens.js';
 import { toFlag } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { OutboundError } from '../../../platform/outbound/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import { domainNetwork } from './dns.js';
 import { getDomain, recordOf, toDomain } from './manage-domains.js';
 import { probePrefix, proofFor } from './route-by-host.js';
 import type { DomainRow } from './tables.js';
 
-export async function verifyDomain(services: Services, by: Acting, id: string): Promise<Domain> {
+export async function verifyDomain(services: Services, by: WorkspaceActor, id: string): Promise<Domain> {
   const { db, clock } = services;
   const row = await getDomain(db.read, by.workspaceId, id);
   if (row.verified_at === null) {

@@ -11,7 +11,7 @@ const selectActive = prepared((db, { hash, now }: { hash: string; now: number })
     .where('expires_at', '>', now),
 );
 
-export interface Wanted {
+export interface TokenTarget {
   assetId: string;
   bucketId: string;
   /** The link's `v`. */
@@ -19,8 +19,8 @@ export interface Wanted {
 }
 
 /** Asks the database every time, so that a revocation holds on the next request, on every node. */
-export async function tokenOpens({ db, clock }: Services, token: string, wanted: Wanted): Promise<boolean> {
+export async function tokenGrantsAccess({ db, clock }: Services, token: string, target: TokenTarget): Promise<boolean> {
   const [grant] = await selectActive(db.read, { hash: hashToken(token), now: clock.now() });
-  if (!grant || (grant.file_id !== wanted.assetId && grant.bucket_id !== wanted.bucketId)) return false;
-  return grant.revision_number === null || grant.revision_number === wanted.version;
+  if (!grant || (grant.file_id !== target.assetId && grant.bucket_id !== target.bucketId)) return false;
+  return grant.revision_number === null || grant.revision_number === target.version;
 }

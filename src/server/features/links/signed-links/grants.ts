@@ -5,7 +5,7 @@ import { second } from '../../../platform/clock.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import { insertRow, type Reader } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findRevision } from '../../library/files/index.js';
@@ -26,7 +26,7 @@ const toGrant = (row: SignedLinkRow): SignedLinkGrant => ({
 
 export function createGrant(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   assetId: string,
   { ttl, name = '', revision }: { ttl: number; name?: string | undefined; revision?: number | undefined },
 ): Promise<NewSignedLink> {
@@ -66,7 +66,7 @@ export async function listGrants(db: Reader, workspaceId: string, assetId: strin
   return rows.map(toGrant);
 }
 
-export function revokeGrant(services: Services, by: Acting, assetId: string, grantId: string): Promise<void> {
+export function revokeGrant(services: Services, by: WorkspaceActor, assetId: string, grantId: string): Promise<void> {
   return services.db.write(async (tx) => {
     const asset = await getAsset(tx, by.workspaceId, assetId);
     const revoked = await tx

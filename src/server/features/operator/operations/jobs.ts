@@ -5,7 +5,7 @@ import { fail } from '../../../http/errors.js';
 import { day, hour } from '../../../platform/clock.js';
 import { lockRows, prune, type Reader } from '../../../platform/db/index.js';
 import type { Chore, JobRow } from '../../../platform/jobs/index.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 
 const toBackgroundJob = (row: JobRow): BackgroundJob => ({
@@ -35,7 +35,7 @@ export async function listJobs(
 }
 
 /** A job that is merely not due yet, such as a schedule's, cannot be hurried this way. */
-export function retryJob(services: Services, by: Acting, id: string): Promise<BackgroundJob> {
+export function retryJob(services: Services, by: WorkspaceActor, id: string): Promise<BackgroundJob> {
   return services.db.write(async (tx) => {
     const own = tx.selectFrom('jobs').selectAll().where('id', '=', id).where('workspace_id', '=', by.workspaceId);
     const job = (await lockRows(tx, own).executeTakeFirst()) ?? fail(404, 'Job not found');

@@ -1,5 +1,5 @@
 import type { Registry } from 'prom-client';
-import { apiAnswers } from '../../../http/api.js';
+import { apiResponseCounts } from '../../../http/api.js';
 import { total } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { deliveryObservers } from '../../links/delivery/index.js';
@@ -46,7 +46,7 @@ export class Metrics {
     new Counter(named('delivery_bytes_total', 'Bytes of files sent through links.')).inc(this.#sums.bytes);
     new Counter(named('delivery_renders_total', 'Variants made.')).inc(this.#sums.renders);
     const answers = new Counter(named('api_requests_total', 'Requests to the API.', 'method', 'route', 'status'));
-    for (const [labels, count] of apiAnswers) answers.labels(...labels.split(' ')).inc(count);
+    for (const [labels, count] of apiResponseCounts) answers.labels(...labels.split(' ')).inc(count);
 
     const { jobs, stored, free } = await this.#readState();
     const backlog = new Gauge(named('jobs', 'Background jobs of the whole install.', 'type', 'status'));

@@ -4,7 +4,7 @@ import type { Mount, Origin } from '../../../http/route.js';
 import type { Feature, Services } from '../../feature.js';
 
 /** A request as it arrived, after any proxies. */
-export interface Arrival {
+export interface ProbeResult {
   origin: Origin;
   host: string;
   port: number;
@@ -30,7 +30,7 @@ const probeOn = (services: Services, origin: Origin): Mount => ({
       peer: socket.remoteAddress?.replace(/^::ffff:/, '') ?? '',
       isPeerTrusted: services.clients.isFromProxy(request),
       forwardedFor: String(headers['x-forwarded-for'] ?? ''),
-    } satisfies Arrival);
+    } satisfies ProbeResult);
   },
 });
 

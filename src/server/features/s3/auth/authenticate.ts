@@ -6,7 +6,7 @@ import { perServer, type Services } from '../../feature.js';
 import type { Call } from '../call.js';
 import { refuse } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
-import { parseClaim } from './parse-claim.js';
+import { parseSignatureFields } from './parse-signature.js';
 import { deriveSigningKey, requireSignedHeaders, verifySignature } from './signature.js';
 
 const findKey = prepared((db, { accessKeyId }: { accessKeyId: string }) =>
@@ -33,7 +33,7 @@ const signingKeys = new LRUCache<string, Buffer>({
 
 const usesBeingNoted = perServer(() => new Set<string>());
 
-function noteUse(services: Services, keyId: string, last_used_at: number): void {
+function recordKeyUse(services: Services, keyId: string, last_used_at: number): void {
   const noting = usesBeingNoted(services);
   if (noting.has(keyId)) return;
   noting.add(keyId);
@@ -45,7 +45,7 @@ function noteUse(services: Services, keyId: string, last_used_at: number): void 
 
 export async function authenticate(services: Services, request: S3Request): Promise<Call> {
   const now = services.clock.now();
-  const claim = parseClaim(request, now);
+  const claim = parseSignatureFields(request, now);
   requireSignedHeaders(request, claim);
   const [row] = /^\w+$/.test(claim.accessKeyId) ? await findKey(services.db.read, claim) : [];
   if (!row) refuse('InvalidAccessKeyId');
@@ -57,7 +57,7 @@ export async function authenticate(services: Services, request: S3Request): Prom
   if (!known) signingKeys.set(cacheId, key);
 
   if (row.role === null) refuse('AccessDenied', "The key's owner is no longer a member of the workspace");
-  if (now - (row.last_used_at ?? 0) >= minute) noteUse(services, row.key_id, now);
+  if (now - (row.last_used_at ?? 0) >= minute) recordKeyUse(services, row.key_id, now);
   return {
     services,
     request,

@@ -3,7 +3,7 @@ import { equalInConstantTime } from '../../../platform/crypto/tokens.js';
 import { refuse } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
 import { encodeComponent, encodePath } from '../protocol/uri.js';
-import { type Claim, signingAlgorithm } from './parse-claim.js';
+import { type SignatureFields, signingAlgorithm } from './parse-signature.js';
 
 /** Latin-1 gives back the bytes that the client sent. */
 export const sha256Hex = (text: string): string => hash('sha256', Buffer.from(text, 'latin1'));
@@ -26,7 +26,7 @@ export function deriveSigningKey(secret: string, scope: string): Buffer {
 const mayBeUnsigned = new Set(['x-amz-content-sha256', 'x-amz-cf-id']);
 
 /** Otherwise whoever holds a presigned PUT could add `x-amz-copy-source` to it, and so read any key. */
-export function requireSignedHeaders({ incoming }: S3Request, { signedHeaders }: Claim): void {
+export function requireSignedHeaders({ incoming }: S3Request, { signedHeaders }: SignatureFields): void {
   const signed = signedHeaders.split(';');
   for (const name in incoming.headers) {
     const mustBeSigned = name === 'host' || (name.startsWith('x-amz-') && !mayBeUnsigned.has(name));
@@ -53,7 +53,7 @@ function canonicalQuery({ queryPairs }: S3Request): string {
   return fields.sort().join('&').replaceAll(' ', '=');
 }
 
-export function verifySignature(request: S3Request, claim: Claim, key: Buffer): Signer {
+export function verifySignature(request: S3Request, claim: SignatureFields, key: Buffer): Signer {
   const { time, scope, signedHeaders, payloadHash, signature, region } = claim;
   const sign = (algorithm: string, subject: string) =>
     createHmac('sha256', key).update(`${algorithm}\n${time}\n${scope}\n${subject}`).digest('hex');

@@ -16,7 +16,7 @@ export function keyEncoderFor({ query }: S3Request): (key: string) => string {
  * Of the clients that ask for encoding, some decode the `Prefix` of a version 1 listing and boto does not.
  * Escaping only what a decoder or XML would spoil serves both.
  */
-export const encodeSparingly = (prefix: string): string =>
+export const encodeMinimally = (prefix: string): string =>
   prefix.replace(/(?![\t\n])[%+\p{Cc}\uFFFE\uFFFF]/gu, encodeURIComponent);
 
 export const commonPrefixes = (prefixes: string[]): string =>

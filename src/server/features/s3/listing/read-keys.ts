@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { prepared, type Reader } from '../../../platform/db/index.js';
-import { noBytes } from '../objects/find-object.js';
+import { emptyBlob } from '../objects/find-object.js';
 import { folderContentName } from '../objects/keys.js';
 import { compareKeys, type KeySpan } from './walk.js';
 
@@ -65,7 +65,7 @@ export async function readKeys(db: Reader, bucketId: string, span: KeySpan): Pro
   if (markers.length === 0) return files;
   const merged = [
     ...files,
-    ...markers.map((marker) => ({ ...marker, size: marker.size ?? 0, md5: marker.md5 ?? noBytes.md5 })),
+    ...markers.map((marker) => ({ ...marker, size: marker.size ?? 0, md5: marker.md5 ?? emptyBlob.md5 })),
   ];
   return merged.sort((a, b) => compareKeys(a.key, b.key)).slice(0, span.limit);
 }

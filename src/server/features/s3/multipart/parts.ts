@@ -5,7 +5,7 @@ import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import type { S3Object } from '../objects/find-object.js';
-import { discardingOnFailure, type Received } from '../objects/receive.js';
+import { type Received, withDiscardOnFailure } from '../objects/receive.js';
 import type { Checksum } from '../payload/checksums.js';
 import { invalidArgument } from '../protocol/errors.js';
 import type { JoinedPart, PartRow } from '../tables.js';
@@ -77,7 +77,7 @@ export async function storePart(call: Call, bucket: BucketRow, { blob, checksum 
       });
       return earlier;
     });
-  const replaced = await discardingOnFailure(call, blob, store);
+  const replaced = await withDiscardOnFailure(call, blob, store);
   // Sending again and again must not pile up bytes that no quota counts.
   if (replaced) await services.blobs.discard(replaced);
 }

@@ -10,7 +10,7 @@ import { refuse } from '../protocol/errors.js';
 import { element, elements } from '../protocol/xml.js';
 import type { UploadRow } from '../tables.js';
 
-export const uploadLife = 7 * day;
+export const uploadTtl = 7 * day;
 
 /** The upload that the request names, open or lately completed. */
 export async function getUpload({ services, request }: Call, db: Reader, bucket: BucketRow): Promise<UploadRow> {

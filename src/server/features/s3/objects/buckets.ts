@@ -1,4 +1,4 @@
-import { FreshCache, prepared, type Reader } from '../../../platform/db/index.js';
+import { prepared, QueryCache, type Reader } from '../../../platform/db/index.js';
 import { perServer } from '../../feature.js';
 import { type BucketRow, findBucket } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
@@ -30,7 +30,7 @@ export const mayUse = ({ workspace, appKey }: Call, bucket: BucketRow): boolean 
 /** SQLite has one node, whose every commit empties the cache. Among several nodes, a stale answer would show. */
 const bucketLookup = perServer(({ db }) => {
   const get = (name: string) => findBucketByName(db.read, name);
-  return db.dialect === 'sqlite' ? new FreshCache(db, get, 500) : { get };
+  return db.dialect === 'sqlite' ? new QueryCache(db, get, 500) : { get };
 });
 
 export async function openBucket(call: Call, name: string): Promise<BucketRow> {

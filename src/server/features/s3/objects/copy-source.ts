@@ -4,7 +4,7 @@ import { stageUpload } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import { type Algorithm, createHasher, digestOf, hashing } from '../payload/checksums.js';
 import { invalidArgument, notImplemented, refuse } from '../protocol/errors.js';
-import { cutAt, decodePath } from '../protocol/uri.js';
+import { decodePath, splitOnce } from '../protocol/uri.js';
 import { openBucket } from './buckets.js';
 import { validatorsOf } from './conditions.js';
 import { requireObject, requireUninfected, type S3Object } from './find-object.js';
@@ -18,7 +18,7 @@ export async function openCopySource(call: Call): Promise<{ bucketId: string; ke
   const named = request.header('x-amz-copy-source') ?? '';
   const [, path = '', version = 'null'] = /^\/?(.*?)(?:\?versionId=(.*))?$/s.exec(named) ?? [];
   if (version !== 'null') notImplemented('Copying a version');
-  const [bucketName, key] = cutAt(decodePath(path).replace(/^\//, ''), '/');
+  const [bucketName, key] = splitOnce(decodePath(path).replace(/^\//, ''), '/');
   if (bucketName === '' || key === '') invalidArgument('x-amz-copy-source', named, 'must have the form bucket/key');
 
   const bucket = await openBucket(call, bucketName);

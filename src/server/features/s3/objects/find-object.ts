@@ -40,7 +40,7 @@ const markedFolder = prepared((db, { bucketId, key }: Address) =>
     .where('is_explicit', '=', 1),
 );
 
-export const noBytes = { id: '', size: 0, wrapped_key: null, ...hashesOf(Buffer.alloc(0)) };
+export const emptyBlob = { id: '', size: 0, wrapped_key: null, ...hashesOf(Buffer.alloc(0)) };
 
 export async function findObject(db: Reader, bucketId: string, key: string): Promise<S3Object | undefined> {
   if (!canExist(key)) return undefined;
@@ -49,7 +49,7 @@ export async function findObject(db: Reader, bucketId: string, key: string): Pro
   if (!folder) return undefined;
   const [content] = await currentRevision(db, { bucketId, key: fileKeyOf(key) });
   const marker = {
-    ...noBytes,
+    ...emptyBlob,
     revision_id: null,
     mime: 'application/x-directory',
     attributes: folder.attributes,

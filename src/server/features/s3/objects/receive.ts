@@ -19,7 +19,7 @@ export function requireSpace({ services, workspace }: Call, size: number, freed 
 }
 
 /** Removes freshly staged bytes at once if they turn out not to be kept. */
-export async function discardingOnFailure<Result>(
+export async function withDiscardOnFailure<Result>(
   { services }: Call,
   blob: StagedBlob,
   keep: () => Promise<Result>,
@@ -45,5 +45,5 @@ export async function receive(
   requireSpace(call, size ?? 0, freed);
   const options = size === undefined ? { maxSize: Math.min(largest, uploadLimitOf(services, workspace)) } : { size };
   const blob = await stageUpload(services, workspace.id, await payload.bytes(), options);
-  return { blob, checksum: await discardingOnFailure(call, blob, () => payload.verify(blob)) };
+  return { blob, checksum: await withDiscardOnFailure(call, blob, () => payload.verify(blob)) };
 }

@@ -1,7 +1,7 @@
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { getOpenUpload } from '../multipart/uploads.js';
-import { sendEmpty } from '../protocol/answer.js';
+import { sendEmpty } from '../protocol/respond.js';
 
 export const abortMultipartUpload: BucketOperation = async (call, bucket) => {
   await call.services.db.write(async (tx) => {

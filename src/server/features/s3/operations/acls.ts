@@ -2,7 +2,7 @@ import type { BucketOperation } from '../call.js';
 import { ownerFields } from '../objects/buckets.js';
 import { requireObject } from '../objects/find-object.js';
 import { Payload } from '../payload/payload.js';
-import { sendEmpty, sendXml } from '../protocol/answer.js';
+import { sendEmpty, sendXml } from '../protocol/respond.js';
 import { element, elements } from '../protocol/xml.js';
 
 const granteeType = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:type="CanonicalUser"';

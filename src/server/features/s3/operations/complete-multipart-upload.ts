@@ -12,11 +12,11 @@ import { encryptionHeaderIf, parseAttributes } from '../objects/attributes.js';
 import { prepareObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { stageCopy } from '../objects/copy-source.js';
-import { discardingOnFailure, requireSpace } from '../objects/receive.js';
+import { requireSpace, withDiscardOnFailure } from '../objects/receive.js';
 import { type Checksum, checksumFields } from '../payload/checksums.js';
 import { Payload } from '../payload/payload.js';
-import { keepingAlive, sendXml } from '../protocol/answer.js';
 import { refuse } from '../protocol/errors.js';
+import { sendXml, withKeepAlive } from '../protocol/respond.js';
 import { encodePath } from '../protocol/uri.js';
 import { elements, quoted } from '../protocol/xml.js';
 import type { JoinedPart } from '../tables.js';
@@ -44,7 +44,7 @@ export const completeMultipartUpload: BucketOperation = async (call, bucket) => 
     if (earlier?.list !== fingerprint(listed)) throw error;
     return earlier;
   });
-  const { md5, checksum } = await keepingAlive(request.response, completing);
+  const { md5, checksum } = await withKeepAlive(request.response, completing);
   const Location = `${services.settings.baseUrl}/s3/${request.bucketName}/${encodePath(request.key)}`;
   const result = { Location, Bucket: request.bucketName, Key: request.key, ETag: quoted(md5) };
   const headers = encryptionHeaderIf(call.workspace.encryption_enabled === 1);
@@ -75,7 +75,7 @@ async function join(call: Call, bucket: BucketRow, listed: ListedPart[]): Promis
   const joined = parts.map(
     ({ number, size, checksum_algorithm, checksum }): JoinedPart => ({ number, size, checksum_algorithm, checksum }),
   );
-  return discardingOnFailure(call, blob, async () => {
+  return withDiscardOnFailure(call, blob, async () => {
     const checksum = plan.settle(computed);
     const commit = await prepareObject(call, bucket, blob, { ...parseAttributes(upload.attributes), checksum });
     const outcome: Outcome = { list: fingerprint(listed), md5: blob.md5, checksum };

@@ -26,8 +26,8 @@ import {
   parseAlgorithm,
   typeOf,
 } from '../payload/checksums.js';
-import { keepingAlive, sendXml } from '../protocol/answer.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
+import { sendXml, withKeepAlive } from '../protocol/respond.js';
 import { elements, isoTime, quoted } from '../protocol/xml.js';
 
 interface Copy {
@@ -67,8 +67,8 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   await requireWriteConditions(services.db.read, bucket.id, request);
 
   const isMarker = await onlyMarksFolder(call, bucket, source.size);
-  const perform = isMarker ? copyToMarker : ontoItself && !mustEncrypt ? restate : copyToFile;
-  const { modifiedAt, checksum } = await keepingAlive(request.response, perform(call, bucket, copy));
+  const perform = isMarker ? copyToMarker : ontoItself && !mustEncrypt ? replaceMetadata : copyToFile;
+  const { modifiedAt, checksum } = await withKeepAlive(request.response, perform(call, bucket, copy));
   const isEncrypted =
     !isMarker && (source.wrapped_key !== null || (perform === copyToFile && call.workspace.encryption_enabled === 1));
   const result = { LastModified: isoTime(modifiedAt), ETag: quoted(source.md5), ...checksumFields(checksum) };
@@ -98,7 +98,7 @@ async function copyToFile(call: Call, bucket: BucketRow, copy: Copy): Promise<Co
 }
 
 /** Sync tools set a modification time by copying an object onto itself. The bytes stay, so no revision is added. */
-async function restate(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
+async function replaceMetadata(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
   const { services, request, by } = call;
   const checksum = await checksumFor(call, copy, () => true);
   const attributes = JSON.stringify({ headers: copy.headers, checksum } satisfies Attributes);

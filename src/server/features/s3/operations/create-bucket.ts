@@ -4,8 +4,8 @@ import type { Call, ServiceOperation } from '../call.js';
 import { findBucketByName, isBucketName, mayUse, requireEveryBucket } from '../objects/buckets.js';
 import { parseXml } from '../payload/parse-xml.js';
 import { Payload } from '../payload/payload.js';
-import { sendEmpty } from '../protocol/answer.js';
 import { refuse } from '../protocol/errors.js';
+import { sendEmpty } from '../protocol/respond.js';
 
 async function refuseIfTaken(call: Call, BucketName: string): Promise<void> {
   const taken = await findBucketByName(call.services.db.read, BucketName);

@@ -4,13 +4,13 @@ import { lockWorkspace } from '../../core/workspaces/index.js';
 import { getBucket } from '../../library/buckets/index.js';
 import { requireAllowedName } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
-import { uploadLife } from '../multipart/uploads.js';
+import { uploadTtl } from '../multipart/uploads.js';
 import { type Attributes, encryptionHeaderIf, headersToStore } from '../objects/attributes.js';
 import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
 import { type Algorithm, type ChecksumType, parseAlgorithm } from '../payload/checksums.js';
-import { sendXml } from '../protocol/answer.js';
 import { refuse } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
+import { sendXml } from '../protocol/respond.js';
 import { elements } from '../protocol/xml.js';
 
 /** The default comes first. */
@@ -53,7 +53,7 @@ export const createMultipartUpload: BucketOperation = async ({ services, request
       checksum_algorithm: checksum?.algorithm ?? null,
       checksum_type: checksum?.type ?? null,
       created_at: now,
-      expires_at: now + uploadLife,
+      expires_at: now + uploadTtl,
     });
   });
   const result = elements({ Bucket: request.bucketName, Key: key, UploadId: id });

@@ -5,8 +5,8 @@ import type { BucketOperation } from '../call.js';
 import { readKeys } from '../listing/read-keys.js';
 import { walkKeys } from '../listing/walk.js';
 import { requireEveryBucket } from '../objects/buckets.js';
-import { sendEmpty } from '../protocol/answer.js';
 import { refuse } from '../protocol/errors.js';
+import { sendEmpty } from '../protocol/respond.js';
 
 export const deleteBucket: BucketOperation = async (call, { id }) => {
   const { services, request, by } = call;

@@ -1,7 +1,7 @@
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { removeObject } from '../objects/remove-object.js';
-import { sendEmpty } from '../protocol/answer.js';
+import { sendEmpty } from '../protocol/respond.js';
 
 export const deleteObject: BucketOperation = async (call, bucket) => {
   const { services, request, by } = call;

@@ -5,8 +5,8 @@ import type { BucketOperation, Call } from '../call.js';
 import { type Removal, removeObject } from '../objects/remove-object.js';
 import type { XmlElement } from '../payload/parse-xml.js';
 import { Payload } from '../payload/payload.js';
-import { sendXml } from '../protocol/answer.js';
 import { notImplemented, refuse, S3Error } from '../protocol/errors.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements } from '../protocol/xml.js';
 
 const maxKeys = 1000;

@@ -4,9 +4,9 @@ import { checksumOfPart, joinedPartsOf } from '../multipart/parts.js';
 import { parseAttributes } from '../objects/attributes.js';
 import { requireObject, requireUninfected, type S3Object } from '../objects/find-object.js';
 import { checksumField, checksumFields } from '../payload/checksums.js';
-import { sendXml } from '../protocol/answer.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
 import { parseCount } from '../protocol/request.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements } from '../protocol/xml.js';
 
 const headerName = 'x-amz-object-attributes';

@@ -8,9 +8,9 @@ import { contentHeaderNames, encryptionHeader, parseAttributes, requireHeaderVal
 import { validatorsOf } from '../objects/conditions.js';
 import { requireObject, requireUninfected } from '../objects/find-object.js';
 import { checksumHeaders } from '../payload/checksums.js';
-import { commonHeaders, sendEmpty } from '../protocol/answer.js';
 import { refuse, S3Error } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
+import { commonHeaders, sendEmpty } from '../protocol/respond.js';
 import { asHeaderBytes } from '../protocol/uri.js';
 
 const overrides = contentHeaderNames.map((name) => [name, `response-${name}`] as const);

@@ -1,8 +1,8 @@
 import type { ServiceOperation } from '../call.js';
 import { fromToken, toToken } from '../listing/parameters.js';
 import { mayUse, ownerFields, s3NameOf } from '../objects/buckets.js';
-import { sendXml } from '../protocol/answer.js';
 import { invalidArgument } from '../protocol/errors.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements, isoTime } from '../protocol/xml.js';
 
 const maxBuckets = 10_000;

@@ -3,7 +3,7 @@ import { commonPrefixes, keyEncoderFor, maxPageSize } from '../listing/parameter
 import { compareKeys, type KeySpan, rollUp, walkKeys } from '../listing/walk.js';
 import { uploadFields } from '../multipart/uploads.js';
 import { canExist } from '../objects/keys.js';
-import { sendXml } from '../protocol/answer.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements, isoTime } from '../protocol/xml.js';
 import type { UploadRow } from '../tables.js';
 

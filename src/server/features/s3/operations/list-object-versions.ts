@@ -3,8 +3,8 @@ import { commonPrefixes, keyEncoderFor, maxPageSize } from '../listing/parameter
 import { readKeys } from '../listing/read-keys.js';
 import { walkKeys } from '../listing/walk.js';
 import { ownerFields } from '../objects/buckets.js';
-import { sendXml } from '../protocol/answer.js';
 import { invalidArgument } from '../protocol/errors.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements, isoTime, quoted } from '../protocol/xml.js';
 
 /** As in a bucket that never had versioning: each object is its own only version, `null`. Revisions do not show. */

@@ -2,7 +2,7 @@ import { escapeXml } from '../../../http/xml-error.js';
 import type { BucketOperation } from '../call.js';
 import {
   commonPrefixes,
-  encodeSparingly,
+  encodeMinimally,
   fromToken,
   keyEncoderFor,
   maxPageSize,
@@ -11,8 +11,8 @@ import {
 import { readKeys } from '../listing/read-keys.js';
 import { walkKeys } from '../listing/walk.js';
 import { ownerFields } from '../objects/buckets.js';
-import { sendXml } from '../protocol/answer.js';
 import { invalidArgument } from '../protocol/errors.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements, isoTime } from '../protocol/xml.js';
 
 /** Both versions: they differ only in how they name the position. */
@@ -41,7 +41,7 @@ export const listObjects: BucketOperation = async (call, bucket) => {
     : { Marker: encode(after), NextMarker: next && delimiter ? encode(next) : undefined };
   let xml = elements({
     Name: request.bucketName,
-    Prefix: !isV2 && query.has('encoding-type') ? encodeSparingly(prefix) : encode(prefix),
+    Prefix: !isV2 && query.has('encoding-type') ? encodeMinimally(prefix) : encode(prefix),
     ...position,
     MaxKeys,
     Delimiter: encode(delimiter) || undefined,

@@ -3,7 +3,7 @@ import { maxPageSize } from '../listing/parameters.js';
 import { checksumOfPart, selectParts } from '../multipart/parts.js';
 import { getOpenUpload, uploadFields } from '../multipart/uploads.js';
 import { checksumField } from '../payload/checksums.js';
-import { sendXml } from '../protocol/answer.js';
+import { sendXml } from '../protocol/respond.js';
 import { element, elements, isoTime, quoted } from '../protocol/xml.js';
 
 export const listParts: BucketOperation = async (call, bucket) => {

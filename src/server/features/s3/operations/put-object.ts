@@ -5,10 +5,10 @@ import { commitObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { isMarkerKey, requireWritableKey } from '../objects/keys.js';
 import { onlyMarksFolder, putMarker } from '../objects/markers.js';
-import { discardingOnFailure, receive } from '../objects/receive.js';
+import { receive, withDiscardOnFailure } from '../objects/receive.js';
 import { checksumHeaders } from '../payload/checksums.js';
 import { Payload } from '../payload/payload.js';
-import { sendEmpty } from '../protocol/answer.js';
+import { sendEmpty } from '../protocol/respond.js';
 import { quoted } from '../protocol/xml.js';
 
 export const putObject: BucketOperation = async (call, bucket) => {
@@ -26,6 +26,6 @@ export const putObject: BucketOperation = async (call, bucket) => {
     await putMarker(call, bucket, { headers, checksum });
     return sendEmpty(request.response, 200, ['ETag', quoted(blob.md5), ...checksumHeaders(checksum)]);
   }
-  await discardingOnFailure(call, blob, () => commitObject(call, bucket, blob, { headers, checksum }));
+  await withDiscardOnFailure(call, blob, () => commitObject(call, bucket, blob, { headers, checksum }));
   sendEmpty(request.response, 200, ['ETag', quoted(blob.md5), ...checksumHeaders(checksum), ...encryptionHeader(blob)]);
 };

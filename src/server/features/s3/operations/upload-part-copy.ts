@@ -6,8 +6,8 @@ import { encryptionHeader } from '../objects/attributes.js';
 import { openCopySource, stageCopy } from '../objects/copy-source.js';
 import { requireSpace } from '../objects/receive.js';
 import { checksumField } from '../payload/checksums.js';
-import { keepingAlive, sendXml } from '../protocol/answer.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
+import { sendXml, withKeepAlive } from '../protocol/respond.js';
 import { elements, isoTime, quoted } from '../protocol/xml.js';
 
 const rangeHeader = 'x-amz-copy-source-range';
@@ -32,7 +32,7 @@ export const uploadPartCopy: BucketOperation = async (call, bucket) => {
   requireSpace(call, size, await sizeOfPart(services.db.read, upload.id, number));
 
   const staging = stageCopy(call, [{ blob: object, range }], upload.checksum_algorithm ?? undefined);
-  const { blob, checksum } = await keepingAlive(request.response, staging);
+  const { blob, checksum } = await withKeepAlive(request.response, staging);
   await storePart(call, bucket, { blob, checksum });
   const result = { LastModified: isoTime(services.clock.now()), ETag: quoted(blob.md5), ...checksumField(checksum) };
   sendXml(request.response, 'CopyPartResult', elements(result), encryptionHeader(blob));

@@ -5,8 +5,8 @@ import { encryptionHeader } from '../objects/attributes.js';
 import { receive } from '../objects/receive.js';
 import { checksumHeader } from '../payload/checksums.js';
 import { Payload } from '../payload/payload.js';
-import { sendEmpty } from '../protocol/answer.js';
 import { refuse } from '../protocol/errors.js';
+import { sendEmpty } from '../protocol/respond.js';
 import { quoted } from '../protocol/xml.js';
 
 export const uploadPart: BucketOperation = async (call, bucket) => {

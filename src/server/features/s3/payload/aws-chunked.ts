@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { equalInConstantTime } from '../../../platform/crypto/tokens.js';
 import { type Signer, sha256Hex } from '../auth/signature.js';
 import { refuse } from '../protocol/errors.js';
-import { cutAt } from '../protocol/uri.js';
+import { splitOnce } from '../protocol/uri.js';
 
 const maxLineLength = 256;
 const maxTrailerLines = 8;
@@ -109,7 +109,7 @@ async function readTrailers(reader: ByteReader, trailers: Map<string, string>): 
     const line = await reader.line();
     if (line === null) return signature;
     if (count === maxTrailerLines || (line !== '' && !line.includes(':'))) refuse('MalformedTrailerError');
-    const [name, value] = cutAt(line, ':');
+    const [name, value] = splitOnce(line, ':');
     if (name.toLowerCase() === 'x-amz-trailer-signature') signature = value.trim();
     else if (line !== '') trailers.set(name.toLowerCase(), value.trim());
   }

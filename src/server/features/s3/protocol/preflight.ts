@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { sendEmpty } from './answer.js';
 import { refuse } from './errors.js';
+import { sendEmpty } from './respond.js';
 
 /** Any page may ask: a request gets nowhere without its signature, and cookies mean nothing here. */
 export function answerPreflight({ headers }: IncomingMessage, response: ServerResponse): void {

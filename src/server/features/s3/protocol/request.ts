@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { invalidArgument } from './errors.js';
-import { asHeaderBytes, cutAt, decodePath, parseQuery, type QueryPair } from './uri.js';
+import { asHeaderBytes, decodePath, parseQuery, type QueryPair, splitOnce } from './uri.js';
 
 /** Where a mount finds the bucket: after a prefix of the path, or in the host name. */
 export type Addressing = { pathPrefix: string } | { bucket: string };
@@ -24,7 +24,7 @@ export class S3Request {
     readonly response: ServerResponse,
     addressing: Addressing,
   ) {
-    const [rawPath, search] = cutAt(incoming.url as string, '?');
+    const [rawPath, search] = splitOnce(incoming.url as string, '?');
     this.method = incoming.method as string;
     this.rawPath = rawPath;
     this.path = decodePath(rawPath);
@@ -33,7 +33,7 @@ export class S3Request {
     [this.bucketName, this.key] =
       'bucket' in addressing
         ? [addressing.bucket, this.path.slice(1)]
-        : cutAt(this.path.slice(addressing.pathPrefix.length + 1), '/');
+        : splitOnce(this.path.slice(addressing.pathPrefix.length + 1), '/');
 
     for (const [name, value] of this.queryPairs) {
       if (/^x-amz-/i.test(name)) this.amz.set(name.toLowerCase(), asHeaderBytes(value));

@@ -34,14 +34,14 @@ export function parseQuery(search: string): QueryPair[] {
   const pairs: QueryPair[] = [];
   for (const field of search.split('&')) {
     if (field === '') continue;
-    const [name, value] = cutAt(field, '=');
+    const [name, value] = splitOnce(field, '=');
     pairs.push([decodeField(name), decodeField(value)]);
   }
   return pairs;
 }
 
 /** The text before the first separator, and the text after it. */
-export function cutAt(text: string, separator: string): [before: string, after: string] {
+export function splitOnce(text: string, separator: string): [before: string, after: string] {
   const at = text.indexOf(separator);
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + separator.length)];
 }

@@ -13,13 +13,13 @@ const attemptsPerClient: RateRule = { name: 'collection-unlock', limit: 20, wind
 /** For guesses from many addresses. One address cannot reach it, and so cannot lock others out. */
 const wrongGuesses: RateRule = { name: 'collection-wrong-password', limit: 1000, window: hour };
 
-export interface Published {
+export interface PublishedCollection {
   collection: CollectionRow;
   workspace: WorkspaceRow;
 }
 
 /** A private collection is as good as unknown. */
-export async function findPublished({ db }: Services, slug: string): Promise<Published | undefined> {
+export async function findPublished({ db }: Services, slug: string): Promise<PublishedCollection | undefined> {
   const collection = await db.read.selectFrom('collections').selectAll().where('slug', '=', slug).executeTakeFirst();
   if (!collection || collection.access_mode === 'private') return undefined;
   const workspace = await findWorkspace(db.read, collection.workspace_id);
@@ -29,7 +29,7 @@ export async function findPublished({ db }: Services, slug: string): Promise<Pub
 export const hasExpired = ({ clock }: Services, { expires_at }: CollectionRow): boolean =>
   expires_at !== null && expires_at <= clock.now();
 
-async function getOpen(services: Services, slug: string): Promise<Published> {
+async function getOpen(services: Services, slug: string): Promise<PublishedCollection> {
   const published = (await findPublished(services, slug)) ?? fail(404, 'Collection not found');
   return hasExpired(services, published.collection) ? fail(410, 'This collection link has expired') : published;
 }
@@ -37,15 +37,15 @@ async function getOpen(services: Services, slug: string): Promise<Published> {
 /** The hash is salted, so setting any password, even the same one, ends the tokens. */
 const claimOf = ({ id, password_hash }: CollectionRow, until: string): string => `${id} ${password_hash} ${until}`;
 
-function tokenOpens({ secrets, clock }: Services, collection: CollectionRow, token: string): boolean {
+function tokenGrantsAccess({ secrets, clock }: Services, collection: CollectionRow, token: string): boolean {
   const [, until = '', signature = ''] = /^(\d+)\.([\w-]+)$/.exec(token) ?? [];
   return Number(until) > clock.now() && secrets.verify('collection-access', claimOf(collection, until), signature);
 }
 
 /** The collection, if a visitor with this token may see it. */
-export async function admit(services: Services, slug: string, token = ''): Promise<Published> {
+export async function admit(services: Services, slug: string, token = ''): Promise<PublishedCollection> {
   const published = await getOpen(services, slug);
-  if (published.collection.access_mode === 'password' && !tokenOpens(services, published.collection, token)) {
+  if (published.collection.access_mode === 'password' && !tokenGrantsAccess(services, published.collection, token)) {
     fail(401, { code: 'collection_password_required', message: 'This collection needs a password' });
   }
   return published;

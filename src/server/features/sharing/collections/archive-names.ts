@@ -8,7 +8,7 @@ function shorten(text: string): string {
 }
 
 /** One path segment that Windows, macOS and Linux all take as it is. */
-function harmless(name: string): string {
+function sanitizeName(name: string): string {
   const plain = name
     .normalize('NFC')
     .replace(/[\p{Cc}\p{Bidi_Control}/\\:*?"<>|]/gu, '_')
@@ -22,10 +22,10 @@ export function archiveNamer(): (name: string) => string {
   const taken = new Map<string, number>();
   const fold = (name: string) => name.toLowerCase().toUpperCase().normalize('NFD');
   return (wanted) => {
-    const safe = harmless(wanted);
+    const safe = sanitizeName(wanted);
     const extension = /(?<=.)(\.tar)?\.[a-z0-9]{1,16}$/i.exec(safe)?.[0] ?? '';
     const stem = shorten(safe.slice(0, safe.length - extension.length));
-    const first = harmless(stem + extension);
+    const first = sanitizeName(stem + extension);
     let [name, copy] = [first, taken.get(fold(first)) ?? 2];
     while (taken.has(fold(name))) name = `${stem} (${copy++})${extension}`;
     taken.set(fold(name), 2).set(fold(first), copy);

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import type { Collection, CollectionInput } from '../../../../contract/collections.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
-import { requireOneMore } from '../../core/plans/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
+import { requireBelowLimit } from '../../core/plans/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { toCollection } from './present.js';
@@ -37,13 +37,17 @@ function slugFor(name: string): string {
   return [...words, randomBytes(8).toString('hex')].join('-');
 }
 
-const audit = (services: Services, tx: Tx, by: Acting, row: CollectionRow, verb: string, more = {}) =>
+const audit = (services: Services, tx: Tx, by: WorkspaceActor, row: CollectionRow, verb: string, more = {}) =>
   recordAudit(services, tx, by, {
     action: `collection.${verb}`,
     metadata: { collectionId: row.id, name: row.name, accessMode: row.access_mode, ...more },
   });
 
-export async function createCollection(services: Services, by: Acting, input: CollectionInput): Promise<Collection> {
+export async function createCollection(
+  services: Services,
+  by: WorkspaceActor,
+  input: CollectionInput,
+): Promise<Collection> {
   const { db, clock } = services;
   const changes = await readChanges(services, await getWorkspace(db.read, by.workspaceId), input);
   const [now, name] = [clock.now(), input.name.trim()];
@@ -57,7 +61,7 @@ export async function createCollection(services: Services, by: Acting, input: Co
       .select(tx.fn.countAll<number>().as('count'))
       .where('workspace_id', '=', workspace.id)
       .executeTakeFirstOrThrow();
-    requireOneMore(services, workspace, 'collections', count);
+    requireBelowLimit(services, workspace, 'collections', count);
     await insertRow(tx, 'collections', row);
     await audit(services, tx, by, row, 'create');
     return toCollection(services, workspace, row, 0);
@@ -66,7 +70,7 @@ export async function createCollection(services: Services, by: Acting, input: Co
 
 export async function updateCollection(
   services: Services,
-  by: Acting,
+  by: WorkspaceActor,
   id: string,
   input: Partial<CollectionInput>,
 ): Promise<Collection> {
@@ -83,7 +87,7 @@ export async function updateCollection(
   });
 }
 
-export async function deleteCollection(services: Services, tx: Tx, by: Acting, id: string): Promise<void> {
+export async function deleteCollection(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
   const row = await getCollection(tx, by.workspaceId, id);
   await tx

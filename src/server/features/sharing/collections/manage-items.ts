@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { fail } from '../../../http/errors.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { type Acting, recordAudit } from '../../core/events/index.js';
+import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findFile, findRevision } from '../../library/files/index.js';
@@ -15,7 +15,7 @@ const rowsAtOnce = 500;
 interface Edit {
   services: Services;
   tx: Tx;
-  by: Acting;
+  by: WorkspaceActor;
   collectionId: string;
 }
 
@@ -23,7 +23,12 @@ export async function touch({ clock }: Services, tx: Tx, collectionId: string): 
   await tx.updateTable('collections').set({ updated_at: clock.now() }).where('id', '=', collectionId).execute();
 }
 
-export function editItems<Result>(services: Services, by: Acting, id: string, work: (edit: Edit) => Promise<Result>) {
+export function editItems<Result>(
+  services: Services,
+  by: WorkspaceActor,
+  id: string,
+  work: (edit: Edit) => Promise<Result>,
+) {
   return services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     const { id: collectionId } = await getCollection(tx, by.workspaceId, id);

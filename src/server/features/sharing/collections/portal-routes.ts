@@ -40,8 +40,8 @@ export function portalRoutes(services: Services): Route[] {
         items: items.map((item, position) => toItem(collection, item, position)),
       };
     }),
-    route(operations.previewPortalItem, async ({ request, response, params, query: { access, ...wish } }) =>
-      sendItem(services, response, await admitToBytes(request, params.slug, access), params.item_id, wish),
+    route(operations.previewPortalItem, async ({ request, response, params, query: { access, ...options } }) =>
+      sendItem(services, response, await admitToBytes(request, params.slug, access), params.item_id, options),
     ),
     route(operations.downloadPortalItem, async ({ request, response, params, query }) => {
       const collection = await admitToBytes(request, params.slug, query.access);

@@ -52,8 +52,8 @@ export async function sendArchive(services: Services, response: ServerResponse, 
   // A file may fail before the pipeline listens, which then finds the stream broken.
   output.on('error', () => ended.abort());
   try {
-    const wantsBytes = response.req.method === 'GET';
-    if (wantsBytes && items.length > 0) await countActivity(services, collection.id, { downloads: items.length });
+    const isGetOrHead = response.req.method === 'GET';
+    if (isGetOrHead && items.length > 0) await countActivity(services, collection.id, { downloads: items.length });
     if (output.errored) throw output.errored;
     response.writeHead(200, {
       'Content-Type': 'application/zip',
@@ -61,7 +61,7 @@ export async function sendArchive(services: Services, response: ServerResponse, 
       'Content-Disposition': dispositionFor('attachment', `${collection.name}.zip`),
       ...inertHeaders,
     });
-    if (!wantsBytes) return void response.end();
+    if (!isGetOrHead) return void response.end();
     const sending = pipeline(output, response);
     output.on('data', (chunk: Buffer) => deliveryMeter(services).add(collection.workspace_id, chunk.length));
     await sending;

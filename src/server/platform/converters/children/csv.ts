@@ -3,14 +3,14 @@ import { createWriteStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { ConversionError } from '../conversion-error.js';
-import { obey } from './child.js';
+import { handleRequest } from './child.js';
 import { flatSheet } from './flat-sheet.js';
 import { parseCsv } from './parse-csv.js';
 import { readText } from './read-text.js';
 
 const [maxRows, maxColumns, maxCellLength] = [1_048_576, 16_384, 32_767];
 
-await obey(async ({ input, output, outputFormat }) => {
+await handleRequest(async ({ input, output, outputFormat }) => {
   const rows = parseCsv(await readText(input, 'csv'));
   if (outputFormat === 'csv') {
     const { stringify } = await import('csv-stringify/sync');

@@ -4,7 +4,7 @@ import type { ConversionOptions } from '../../../../contract/conversions.js';
 import { errorMessage } from '../../errors.js';
 import { decodeImage, ImageError } from '../../images/index.js';
 import { ConversionError, unreadable } from '../conversion-error.js';
-import { obey } from './child.js';
+import { handleRequest } from './child.js';
 import { encodeImage } from './encode-image.js';
 
 const maxPixels = 100_000_000;
@@ -27,7 +27,7 @@ function scaleFor(size: { width: number; height: number }, { width, height }: Co
   );
 }
 
-await obey(async ({ input, inputFormat, output, outputFormat, options }) => {
+await handleRequest(async ({ input, inputFormat, output, outputFormat, options }) => {
   try {
     const animated = outputFormat === 'gif' || outputFormat === 'webp';
     const { image, header, frames } = await decodeImage(await readFile(input), { animated });

@@ -32,15 +32,15 @@ export function parseBody(html: string): { body: Dom.ParentNode; pictures: Dom.E
 
 export const htmlOf = (body: Dom.ParentNode): string => serialize(body);
 
-function spell(node: Dom.Node): string {
+function toPlainText(node: Dom.Node): string {
   if (defaultTreeAdapter.isTextNode(node)) return node.value.replace(/\s+/g, ' ');
-  const inner = 'childNodes' in node ? node.childNodes.map(spell).join('') : '';
+  const inner = 'childNodes' in node ? node.childNodes.map(toPlainText).join('') : '';
   if (node.nodeName === 'br') return '\n';
   return blocks.has(node.nodeName) ? `\n${inner}\n` : /^t[dh]$/.test(node.nodeName) ? `${inner}\t` : inner;
 }
 
 export const textOf = (body: Dom.ParentNode): string =>
-  spell(body)
+  toPlainText(body)
     .split('\n')
     .map((line) => line.trim())
     .join('\n')

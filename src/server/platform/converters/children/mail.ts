@@ -1,10 +1,10 @@
 // Lays out a message, with its headers, inline pictures and a list of attachments, as text or as one HTML file.
 import { writeFile } from 'node:fs/promises';
-import { obey } from './child.js';
+import { handleRequest } from './child.js';
 import { attributeOf, htmlOf, parseBody, replaceWithText, textOf } from './mail-body.js';
 import { escapeMarkup } from './markup.js';
 import { type Attachment, type Mail, readMail } from './read-mail.js';
-import { readWhole } from './read-text.js';
+import { readInputFile } from './read-text.js';
 
 /** What fits between the margins of a page, in CSS pixels. */
 const page = { width: 620, height: 880 };
@@ -81,7 +81,7 @@ ${htmlOf(body)}
 ${list && `<hr><p><b>Attachments</b></p><ul>${list}</ul>`}</body></html>`;
 }
 
-await obey(async ({ input, inputFormat, output, outputFormat }) => {
-  const mail = await readMail(await readWhole(input), inputFormat);
+await handleRequest(async ({ input, inputFormat, output, outputFormat }) => {
+  const mail = await readMail(await readInputFile(input), inputFormat);
   await writeFile(output, outputFormat === 'txt' ? asText(mail) : await asHtml(mail));
 });

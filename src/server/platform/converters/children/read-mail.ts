@@ -27,7 +27,7 @@ const people = (list: Address[] = []): string =>
     .join(', ');
 
 /** These are control characters only where Windows-1252 was read as Latin-1. */
-async function mended(text: string | undefined): Promise<string | undefined> {
+async function fixEncoding(text: string | undefined): Promise<string | undefined> {
   if (!text || !/[\x80-\x9f]/.test(text)) return text;
   const meant = await decodeAs(
     Uint8Array.from({ length: 32 }, (_, at) => 0x80 + at),
@@ -44,14 +44,14 @@ async function readEml(bytes: Buffer): Promise<Mail> {
   if (/multipart\/encrypted|enveloped-data/i.test(header('content-type') ?? '')) throw encrypted('S/MIME or PGP');
   return {
     headers: {
-      Subject: await mended(mail.subject),
-      From: await mended(people(mail.from && [mail.from])),
-      To: await mended(people(mail.to)),
-      Cc: await mended(people(mail.cc)),
+      Subject: await fixEncoding(mail.subject),
+      From: await fixEncoding(people(mail.from && [mail.from])),
+      To: await fixEncoding(people(mail.to)),
+      Cc: await fixEncoding(people(mail.cc)),
       Date: header('date'),
     },
-    html: await mended(mail.html),
-    text: await mended(mail.text),
+    html: await fixEncoding(mail.html),
+    text: await fixEncoding(mail.text),
     attachments: mail.attachments.map(({ filename, mimeType, contentId, content }) => ({
       name: filename ?? 'unnamed',
       type: mimeType,

@@ -6,7 +6,7 @@ import { ConversionError, unreadable } from '../conversion-error.js';
 const maxTextBytes = 256 * MiB;
 
 /** For inputs that are parsed in memory. */
-export async function readWhole(path: string): Promise<Buffer> {
+export async function readInputFile(path: string): Promise<Buffer> {
   if ((await stat(path)).size <= maxTextBytes) return readFile(path);
   throw new ConversionError('input_limit', `Text and mail files may have at most ${maxTextBytes / MiB} MiB`);
 }
@@ -27,7 +27,7 @@ function utf16Of(bytes: Buffer): string | undefined {
 
 /** A text file as people save it: UTF-8, UTF-16, what a web page declares, or else Windows-1252. */
 export async function readText(path: string, format: string): Promise<string> {
-  const bytes = await readWhole(path);
+  const bytes = await readInputFile(path);
   const declared = /<meta[^>]+charset=["']?([\w-]+)/i.exec(format === 'html' ? bytes.toString('latin1', 0, 4096) : '');
   const encoding = utf16Of(bytes) ?? (isUtf8(bytes) ? undefined : (declared?.[1] ?? 'windows-1252'));
   const text = encoding ? await decodeAs(bytes, encoding) : bytes.toString().replace(/^\uFEFF/, '');

@@ -2,7 +2,7 @@ import { constants, gunzipSync } from 'node:zlib';
 import { type RunOptions, type RunResult, runProgram } from '../../sandbox/index.js';
 import { KiB, MiB } from '../../sizes.js';
 import { ConversionError, encrypted, unreadable } from '../conversion-error.js';
-import { type Engine, needProgram, type Task } from './engine.js';
+import { type Engine, programDependency, type Task } from './engine.js';
 import { readHead } from './read-head.js';
 import { zipCharset } from './zip-names.js';
 
@@ -69,7 +69,7 @@ const writers: Record<string, (level: number) => string[]> = {
 
 export const archives: Engine = {
   name: 'libarchive',
-  needs: [needProgram('bsdtar', 'libarchive-tools')],
+  needs: [programDependency('bsdtar', 'libarchive-tools')],
   async convert(task) {
     const path = task.run.folder.file(task.input);
     const kind = recognise(await readHead(path, 4 * KiB));

@@ -1,14 +1,14 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { runProgram } from '../../sandbox/index.js';
 import { encrypted, unreadable } from '../conversion-error.js';
-import { type Engine, needProgram, runChild } from './engine.js';
+import { type Engine, programDependency, runChild } from './engine.js';
 
 // Chromium, which lays out PDFs, cannot build its own sandbox inside ours.
 const env = { QTWEBENGINE_CHROMIUM_FLAGS: '--no-sandbox', QT_QPA_PLATFORM: 'offscreen' };
 
 export const ebooks: Engine = {
   name: 'calibre',
-  needs: [needProgram('ebook-convert', 'calibre')],
+  needs: [programDependency('ebook-convert', 'calibre')],
   async convert(task) {
     const { inputFormat, run } = task;
     // A book that has no title of its own is called after its file.

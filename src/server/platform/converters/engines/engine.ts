@@ -3,7 +3,7 @@ import { findProgram, type RunOptions, runScript } from '../../sandbox/index.js'
 import { ConversionError, unreadable } from '../conversion-error.js';
 
 /** What to convert. File names are relative to the job's folder. */
-export interface Order {
+export interface ConversionSpec {
   input: string;
   inputFormat: string;
   output: string;
@@ -13,7 +13,7 @@ export interface Order {
   title: string;
 }
 
-export interface Task extends Order {
+export interface Task extends ConversionSpec {
   run: RunOptions;
   maxVideo: { seconds: number; width: number; height: number };
   /** Takes the share of the work that is done, from 0 to 1. */
@@ -21,7 +21,7 @@ export interface Task extends Order {
 }
 
 /** Something that must be installed. */
-export interface Need {
+export interface Dependency {
   /** Its name in Debian and Ubuntu. */
   packageName: string;
   isMet(): boolean | Promise<boolean>;
@@ -32,26 +32,26 @@ export interface Need {
 export interface Engine {
   name: string;
   /** Empty for an engine that is part of this package. */
-  needs: Need[];
+  needs: Dependency[];
   /** Writes `task.output`, or throws `ConversionError`. */
   convert(task: Task): Promise<void>;
 }
 
-export const needProgram = (program: string, packageName: string): Need => ({
+export const programDependency = (program: string, packageName: string): Dependency => ({
   packageName,
   isMet: () => findProgram(program) !== undefined,
 });
 
 /** The exit code of a child that printed a `ConversionError`. */
-export const refusedExit = 3;
+export const conversionErrorExitCode = 3;
 
 /** Runs a module of `children/`, which parse users' files where they cannot stall or crash the server. */
-export async function runChild(name: string, task: Task, changes: Partial<Order> = {}): Promise<void> {
+export async function runChild(name: string, task: Task, changes: Partial<ConversionSpec> = {}): Promise<void> {
   const { input, inputFormat, output, outputFormat, options, title } = task;
-  const order: Order = { input, inputFormat, output, outputFormat, options, title, ...changes };
+  const spec: ConversionSpec = { input, inputFormat, output, outputFormat, options, title, ...changes };
   const script = new URL(`../children/${name}.js`, import.meta.url);
-  const { exitCode, stdout, stderr } = await runScript(script, [JSON.stringify(order)], task.run);
-  if (exitCode === refusedExit) {
+  const { exitCode, stdout, stderr } = await runScript(script, [JSON.stringify(spec)], task.run);
+  if (exitCode === conversionErrorExitCode) {
     const { code, message } = JSON.parse(lastLine(stdout));
     throw new ConversionError(code, message);
   }

@@ -1,11 +1,11 @@
 import { runProgram } from '../../sandbox/index.js';
-import { type Engine, lastLine, needProgram, runChild, type Task } from './engine.js';
-import { needOffice, runOffice } from './run-office.js';
+import { type Engine, lastLine, programDependency, runChild, type Task } from './engine.js';
+import { officeDependency, runOffice } from './run-office.js';
 
-export const maxPicturedPages = 30;
+export const maxRenderedPages = 30;
 
 async function drawPages(task: Task, pdf: string): Promise<void> {
-  const lastPage = String(maxPicturedPages + 1);
+  const lastPage = String(maxRenderedPages + 1);
   const { exitCode, stderr } = await runProgram(
     'pdftoppm',
     ['-png', '-r', '120', '-l', lastPage, pdf, 'page'],
@@ -19,8 +19,8 @@ async function drawPages(task: Task, pdf: string): Promise<void> {
 export const mail: Engine = {
   name: 'libreoffice',
   needs: [
-    { ...needOffice('writer'), outputs: ['jpg', 'png', 'docx', 'pdf'] },
-    { ...needProgram('pdftoppm', 'poppler-utils'), outputs: ['jpg', 'png'] },
+    { ...officeDependency('writer'), outputs: ['jpg', 'png', 'docx', 'pdf'] },
+    { ...programDependency('pdftoppm', 'poppler-utils'), outputs: ['jpg', 'png'] },
   ],
   async convert(task) {
     if (task.outputFormat === 'txt') return runChild('mail', task);

@@ -3,9 +3,9 @@ import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import { runProgram } from '../../sandbox/index.js';
 import { ConversionError, unreadable } from '../conversion-error.js';
-import { type Engine, type Need, needProgram, type Task } from './engine.js';
+import { type Dependency, type Engine, programDependency, type Task } from './engine.js';
 import { audioArguments, gifFilters, videoArguments } from './media-arguments.js';
-import { complaintIn, inputArguments, type Media, probeMedia, type Stream } from './probe-media.js';
+import { ffmpegErrorMessage, inputArguments, type Media, probeMedia, type Stream } from './probe-media.js';
 
 const threads = ['-threads', String(Math.min(availableParallelism(), 8))];
 /** Each such stretch of a recording earns it the time limit once more. */
@@ -39,7 +39,7 @@ async function runFfmpeg(task: Task, media: Media, args: string[], report = task
     ['-nostdin', '-v', 'error', '-progress', 'pipe:1', ...threads, ...inputArguments(task.input), ...args],
     { ...task.run, limits: { ...task.run.limits, milliseconds }, onOutput },
   );
-  if (exitCode !== 0) throw unreadable(task.inputFormat, complaintIn(stderr) || undefined);
+  if (exitCode !== 0) throw unreadable(task.inputFormat, ffmpegErrorMessage(stderr) || undefined);
   const isCutShort = /partial file|ended prematurely/i.test(stderr);
   // The length of bare MP3 and AAC streams is only an estimate.
   const fellShort = stderr !== '' && !/^(mp3|aac)$/.test(media.container) && written < media.seconds * 0.9 - 1;
@@ -83,7 +83,7 @@ async function convertVideo(task: Task): Promise<void> {
 let encoders: Promise<string> | undefined;
 
 /** Some distributions build ffmpeg without these. */
-const needEncoder = (name: string, outputs: string[]): Need => ({
+const needEncoder = (name: string, outputs: string[]): Dependency => ({
   packageName: `ffmpeg (built with ${name})`,
   outputs,
   async isMet() {
@@ -96,8 +96,8 @@ const needEncoder = (name: string, outputs: string[]): Need => ({
 });
 
 const needs = [
-  needProgram('ffmpeg', 'ffmpeg'),
-  needProgram('ffprobe', 'ffmpeg'),
+  programDependency('ffmpeg', 'ffmpeg'),
+  programDependency('ffprobe', 'ffmpeg'),
   needEncoder('libx264', ['mp4', 'mov', 'mkv']),
   needEncoder('libvpx-vp9', ['webm']),
   needEncoder('libopus', ['opus', 'webm']),
@@ -105,9 +105,9 @@ const needs = [
   needEncoder('libmp3lame', ['mp3', 'avi']),
 ];
 
-export const videos: Engine = { name: 'ffmpeg', needs, convert: convertVideo };
+export const videoEngine: Engine = { name: 'ffmpeg', needs, convert: convertVideo };
 
-export const sounds: Engine = {
+export const audioEngine: Engine = {
   name: 'ffmpeg',
   needs,
   async convert(task) {

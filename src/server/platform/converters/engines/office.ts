@@ -3,7 +3,7 @@ import { rename } from 'node:fs/promises';
 import { encrypted, unreadable } from '../conversion-error.js';
 import { type Engine, runChild, type Task } from './engine.js';
 import { readHead } from './read-head.js';
-import { needOffice, type OfficeFormat, runOffice } from './run-office.js';
+import { type OfficeFormat, officeDependency, runOffice } from './run-office.js';
 
 type Family = Record<'binary' | 'officeXml' | 'openDocument', OfficeFormat> & { rtf?: 'rtf'; html?: OfficeFormat };
 
@@ -53,7 +53,7 @@ async function convert(task: Task, family: Family): Promise<void> {
 
 const engineFor = (part: keyof typeof families): Engine => ({
   name: 'libreoffice',
-  needs: [needOffice(part)],
+  needs: [officeDependency(part)],
   convert: (task) => convert(task, families[part]),
 });
 

@@ -29,7 +29,8 @@ export const inputArguments = (input: string): string[] => [
   ...['-i', input],
 ];
 
-export const complaintIn = (stderr: string): string => lastLine(stderr).replace(/^(\[[^\]]*\] |input\.\w+: )/, '');
+export const ffmpegErrorMessage = (stderr: string): string =>
+  lastLine(stderr).replace(/^(\[[^\]]*\] |input\.\w+: )/, '');
 
 export async function probeMedia({ input, inputFormat, run }: Task): Promise<Media> {
   const args = ['-v', 'error', '-of', 'json', '-show_format', '-show_streams', ...inputArguments(input)];

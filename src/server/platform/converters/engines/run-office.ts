@@ -4,7 +4,7 @@ import { dirname, join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { findProgram, pathForChild, runProgram } from '../../sandbox/index.js';
 import { unreadable } from '../conversion-error.js';
-import type { Need, Task } from './engine.js';
+import type { Dependency, Task } from './engine.js';
 
 /** Left to guess, LibreOffice reads anything at all as plain text. */
 const readers = {
@@ -40,7 +40,7 @@ ${setting('Common/Security/Scripting', 'BlockUntrustedRefererLinks', 'true')}
 </oor:items>`;
 
 /** Distributions package Writer, Calc and Impress apart, and each brings a file of settings. */
-export const needOffice = (part: 'writer' | 'calc' | 'impress'): Need => ({
+export const officeDependency = (part: 'writer' | 'calc' | 'impress'): Dependency => ({
   packageName: `libreoffice-${part}-nogui`,
   isMet() {
     const program = findProgram('soffice');

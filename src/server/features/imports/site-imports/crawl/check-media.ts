@@ -5,23 +5,23 @@ import { contentTypeOf, fetchFromSite, sizeOf, statusProblem } from '../fetch-fr
 import type { SiteMediaRow } from '../tables.js';
 import { reasonOf } from '../time-limit.js';
 
-export type MediaFacts = Pick<SiteMediaRow, 'content_type' | 'byte_size' | 'status_code' | 'error'>;
+export type MediaInfo = Pick<SiteMediaRow, 'content_type' | 'byte_size' | 'status_code' | 'error'>;
 
-export const noFacts: MediaFacts = { content_type: null, byte_size: null, status_code: null, error: null };
+export const emptyMediaInfo: MediaInfo = { content_type: null, byte_size: null, status_code: null, error: null };
 
 /** Many sites answer 200 with a page where a file is missing. */
 export const problemWithFile = (response: OutboundResponse): string | null =>
   statusProblem(response.status) ??
   (isWebPage(contentTypeOf(response)) ? 'The site answered with a web page, not a file' : null);
 
-function factsOf(response: OutboundResponse): MediaFacts {
+function factsOf(response: OutboundResponse): MediaInfo {
   const error = problemWithFile(response);
   const file = error === null && { content_type: contentTypeOf(response), byte_size: sizeOf(response) };
-  return { ...noFacts, ...file, status_code: response.status, error };
+  return { ...emptyMediaInfo, ...file, status_code: response.status, error };
 }
 
 /** Reads headers only. Sites refuse HEAD in many ways, hanging up among them, so GET has the last word. */
-export async function checkMedia(services: Services, url: string, signal: AbortSignal): Promise<MediaFacts> {
+export async function checkMedia(services: Services, url: string, signal: AbortSignal): Promise<MediaInfo> {
   const ask = (method: string) => fetchFromSite(services, url, { method, signal }, factsOf);
   try {
     const head = await ask('HEAD').catch((error) => {
@@ -29,6 +29,6 @@ export async function checkMedia(services: Services, url: string, signal: AbortS
     });
     return head?.error === null && head.byte_size ? head : await ask('GET');
   } catch (error) {
-    return { ...noFacts, error: reasonOf(error) };
+    return { ...emptyMediaInfo, error: reasonOf(error) };
   }
 }

@@ -5,11 +5,11 @@ import { requestsAtOnce } from '../fetch-from-site.js';
 import type { Findings } from '../reading/findings.js';
 import type { SiteScanRow } from '../tables.js';
 import { reasonOf } from '../time-limit.js';
-import { type Opened, openLink } from './open-link.js';
+import { type LinkContent, openLink } from './open-link.js';
 import { Robots } from './robots.js';
 import { pagesOfSitemaps } from './sitemaps.js';
 import { Stylesheets } from './stylesheets.js';
-import type { Visit } from './visit.js';
+import type { CrawlContext } from './visit.js';
 
 const maxLinks = 5000;
 /** Links that lead to no page count toward no allowance, so they need a bound of their own. */
@@ -33,7 +33,7 @@ export class Crawl {
   #isFirstStep = true;
 
   constructor(
-    private readonly visit: Visit,
+    private readonly visit: CrawlContext,
     private readonly scan: SiteScanRow,
   ) {
     this.#robots = new Robots(visit);
@@ -73,7 +73,7 @@ export class Crawl {
     return !this.#opened.has(url) && Boolean(this.#opened.add(url));
   }
 
-  async #open(url: string): Promise<Opened> {
+  async #open(url: string): Promise<LinkContent> {
     if (!this.#claim(url)) return undefined;
     const mayFollow = (next: string) => (this.#isFirstStep || this.#isOnSite(next)) && this.#claim(next);
     return openLink(this.visit, this.#robots, url, mayFollow).catch((error) => {

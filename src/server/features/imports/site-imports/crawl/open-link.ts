@@ -6,10 +6,10 @@ import type { Source } from '../reading/decode.js';
 import type { Findings } from '../reading/findings.js';
 import { SiteError } from '../time-limit.js';
 import type { Robots } from './robots.js';
-import { maxSourceBytes, sourceOf, type Visit } from './visit.js';
+import { type CrawlContext, maxSourceBytes, sourceOf } from './visit.js';
 
 /** A page, a file to download, or nothing of interest. */
-export type Opened = { page: string; findings: Findings } | { file: MediaType } | undefined;
+export type LinkContent = { page: string; findings: Findings } | { file: MediaType } | undefined;
 
 type Answer = { source: Source } | { next: string } | { file: MediaType } | undefined;
 
@@ -29,11 +29,11 @@ async function readAnswer(response: OutboundResponse): Promise<Answer> {
 
 /** Follows redirects itself, so that `robots.txt` and `mayFollow` have their say on each. */
 export async function openLink(
-  { services, signal, parser }: Visit,
+  { services, signal, parser }: CrawlContext,
   robots: Robots,
   first: string,
   mayFollow: (url: string) => boolean,
-): Promise<Opened> {
+): Promise<LinkContent> {
   const trail = [first];
   for (let url = first; ; ) {
     await robots.admit(url);

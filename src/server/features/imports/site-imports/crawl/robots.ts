@@ -3,7 +3,7 @@ import { second } from '../../../../platform/clock.js';
 import { MiB } from '../../../../platform/sizes.js';
 import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
 import { reasonOf, SiteError } from '../time-limit.js';
-import type { Visit } from './visit.js';
+import type { CrawlContext } from './visit.js';
 
 const longestDelay = 10 * second;
 
@@ -12,7 +12,7 @@ export class Robots {
   readonly #files = new Map<string, Promise<Buffer>>();
   #nextTurn = 0;
 
-  constructor(private readonly visit: Visit) {}
+  constructor(private readonly visit: CrawlContext) {}
 
   /** Resolves once the page may be asked for. It throws a `SiteError` if that is never. */
   async admit(page: string): Promise<void> {

@@ -1,12 +1,17 @@
 import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
 import { reasonOf } from '../time-limit.js';
 import type { Robots } from './robots.js';
-import { maxSourceBytes, sourceOf, type Visit } from './visit.js';
+import { type CrawlContext, maxSourceBytes, sourceOf } from './visit.js';
 
 const maxSitemaps = 20;
 
 /** The pages that the site's sitemaps name, until there are `wanted` or more. */
-export async function pagesOfSitemaps(visit: Visit, robots: Robots, home: string, wanted: number): Promise<string[]> {
+export async function pagesOfSitemaps(
+  visit: CrawlContext,
+  robots: Robots,
+  home: string,
+  wanted: number,
+): Promise<string[]> {
   const { services, signal, parser, inventory } = visit;
   const customary = new URL('/sitemap.xml', home).href;
   const declared = await robots.sitemapsFor(home).catch((error) => void reasonOf(error));

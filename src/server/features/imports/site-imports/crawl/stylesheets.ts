@@ -1,7 +1,7 @@
 import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
 import type { Findings } from '../reading/findings.js';
 import { reasonOf, SiteError } from '../time-limit.js';
-import { maxSourceBytes, sourceOf, type Visit } from './visit.js';
+import { type CrawlContext, maxSourceBytes, sourceOf } from './visit.js';
 
 const maxStylesheets = 400;
 /** Of all stylesheets together, since they are held for the whole crawl. */
@@ -12,7 +12,7 @@ export class Stylesheets {
   readonly #known = new Map<string, Findings | undefined>();
   #references = 0;
 
-  constructor(private readonly visit: Visit) {}
+  constructor(private readonly visit: CrawlContext) {}
 
   /** Those that a page links, and all that they import. */
   async *usedBy(page: Findings): AsyncIterable<Findings> {

@@ -6,7 +6,7 @@ import type { ParserThread } from '../reading/parser-thread.js';
 import type { Inventory } from './inventory.js';
 
 /** What the parts of one crawl share. */
-export interface Visit {
+export interface CrawlContext {
   services: Services;
   signal: AbortSignal;
   parser: ParserThread;

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { PortalBranding } from '../../contract/portals.js';
 import { client } from '../lib/anonymous.js';
 import { Button, Field, Form, type FormValues, Input } from '../ui/index.js';
-import { filledWith } from './frame.js';
+import { backgroundStyle } from './frame.js';
 
 interface DoorProps {
   icon: LucideIcon;
@@ -52,7 +52,7 @@ export function Locked({ slug, branding, onUnlock }: LockedProps) {
     onUnlock((await client.portals.unlock(slug, { password: text('password') })).accessToken);
   }
   const footer = (busy: boolean) => (
-    <Button type="submit" variant="primary" size="lg" busy={busy} style={filledWith(branding.accentColor)}>
+    <Button type="submit" variant="primary" size="lg" busy={busy} style={backgroundStyle(branding.accentColor)}>
       Open
     </Button>
   );

@@ -1,5 +1,5 @@
 import type { BucketOperation } from '../call.js';
-import { sendEmpty, sendXml } from '../protocol/answer.js';
+import { sendEmpty, sendXml } from '../protocol/respond.js';
 
 /** Any region is accepted, so a client is told the one that it already uses. */
 export const headBucket: BucketOperation = ({ request, signer }) =>

@@ -11,7 +11,7 @@ const style =
 const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** A page that shows one picture. */
-export class Showcase {
+export class ImagePage {
   readonly #imageQuery: Record<string, string>;
 
   constructor(

@@ -1,7 +1,7 @@
 import { day, minute, second } from '../../../platform/clock.js';
 import { invalidArgument, notImplemented, refuse, type S3Code } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
-import { cutAt } from '../protocol/uri.js';
+import { splitOnce } from '../protocol/uri.js';
 import { isoTime } from '../protocol/xml.js';
 
 export const signingAlgorithm = 'AWS4-HMAC-SHA256';
@@ -11,7 +11,7 @@ const basicTime = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z$/;
 const credentialForm = /^([^/]+)\/((\d{8})\/([^/]*)\/s3\/aws4_request)$/;
 
 /** What a request says about its own signature. */
-export interface Claim {
+export interface SignatureFields {
   accessKeyId: string;
   /** `date/region/s3/aws4_request` */
   scope: string;
@@ -24,7 +24,7 @@ export interface Claim {
 }
 
 /** Refuses a request that is unsigned, malformed or out of its time. Whether the signature is right is still open. */
-export function parseClaim(request: S3Request, now: number): Claim {
+export function parseSignatureFields(request: S3Request, now: number): SignatureFields {
   const header = request.header('authorization');
   const isPresigned = request.query.has('X-Amz-Algorithm') || request.query.has('X-Amz-Signature');
   if (header && isPresigned) invalidArgument('Authorization', '', 'cannot be sent with a presigned URL');
@@ -39,11 +39,11 @@ export function parseClaim(request: S3Request, now: number): Claim {
   return header ? fromHeader(request, header, now) : refuse('AccessDenied', 'The request is not signed');
 }
 
-function fromHeader(request: S3Request, header: string, now: number): Claim {
-  const [scheme, rest] = cutAt(header, ' ');
+function fromHeader(request: S3Request, header: string, now: number): SignatureFields {
+  const [scheme, rest] = splitOnce(header, ' ');
   if (scheme.startsWith('AWS4-ECDSA')) notImplemented('Signature Version 4A');
   if (scheme !== signingAlgorithm) invalidArgument('Authorization', '', `must begin with ${signingAlgorithm}`);
-  const parts = new Map(rest.split(',').map((part) => cutAt(part.trim(), '=')));
+  const parts = new Map(rest.split(',').map((part) => splitOnce(part.trim(), '=')));
   const part = (name: string) =>
     parts.get(name) || refuse('AuthorizationHeaderMalformed', `The Authorization header lacks ${name}`);
   const [credential, signedHeaders, signature] = [part('Credential'), part('SignedHeaders'), part('Signature')];
@@ -62,7 +62,7 @@ function fromHeader(request: S3Request, header: string, now: number): Claim {
   return { accessKeyId, scope, region, time, signedHeaders, signature, payloadHash };
 }
 
-function fromQuery({ query }: S3Request, now: number): Claim {
+function fromQuery({ query }: S3Request, now: number): SignatureFields {
   const malformed = (problem: string) => refuse('AuthorizationQueryParametersError', problem);
   const field = (name: string) => query.get(name) || malformed(`The presigned URL lacks ${name}`);
   if (field('X-Amz-Algorithm') !== signingAlgorithm) malformed(`X-Amz-Algorithm must be ${signingAlgorithm}`);

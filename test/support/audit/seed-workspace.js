@@ -74,7 +74,7 @@ async function addByHand(server, workspace) {
 }
 
 /** A workspace with one of everything, and its `ids` by table. It calls every route that creates something. */
-export async function furnish(server, operations, site) {
+export async function seedWorkspace(server, operations, site) {
   const before = await dump(server);
   const workspace = await intakeWorkspace(server);
   await addByHand(server, workspace);

@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import { requestIdOf } from '../../../http/request-id.js';
-import { prepareRefusal } from '../../../http/respond.js';
+import { prepareErrorResponse } from '../../../http/respond.js';
 import { second } from '../../../platform/clock.js';
 import type { Logger } from '../../../platform/log.js';
 import { toS3Error } from './translate-error.js';
-import { cutAt } from './uri.js';
+import { splitOnce } from './uri.js';
 import { declaration, element, elements, rootElement } from './xml.js';
 
 /** Well within the shortest read timeout of clients and proxies. */
@@ -52,7 +52,7 @@ export function sendXml(response: ServerResponse, root: string, inner: string, h
  * Keeps the connection alive during long work as Amazon does: 200, then spaces, and at last the result
  * or an error document. Work that ends sooner gets an ordinary answer.
  */
-export async function keepingAlive<Result>(response: ServerResponse, work: Promise<Result>): Promise<Result> {
+export async function withKeepAlive<Result>(response: ServerResponse, work: Promise<Result>): Promise<Result> {
   const heartbeat = setInterval(() => {
     if (begunEarly.has(response)) return void response.write(' ');
     begunEarly.add(response);
@@ -70,8 +70,8 @@ export function sendS3Error(log: Logger, response: ServerResponse, error: unknow
   const RequestId = requestIdOf(response.req);
   if (begunEarly.has(response)) {
     if (refusal.status >= 500) log.error({ requestId: RequestId, err: error }, 'request failed');
-  } else if (!prepareRefusal(log, response, error)) return;
-  const [Resource] = cutAt(response.req.url as string, '?');
+  } else if (!prepareErrorResponse(log, response, error)) return;
+  const [Resource] = splitOnce(response.req.url as string, '?');
   const fields = { Code: refusal.s3Code, Message: refusal.message, ...refusal.fields, Resource, RequestId };
   // What a caller sent may hold characters that XML cannot.
   const xml = element('Error', elements(fields)).replace(/(?![\t\n])[\p{Cc}\uFFFE\uFFFF]/gu, '\uFFFD');

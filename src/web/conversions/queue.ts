@@ -24,13 +24,16 @@ export interface Item {
 }
 
 /** What the visitor may convert. */
-export interface Offer {
+export interface Capabilities {
   groups: ConversionCatalog['groups'];
   limits: ConversionLimits;
 }
 
 /** A file's possible formats, the likeliest first, or why it has none. */
-export function choicesFor({ groups, limits }: Offer, { name, size }: Source): { outputs: string[]; refusal?: string } {
+export function choicesFor(
+  { groups, limits }: Capabilities,
+  { name, size }: Source,
+): { outputs: string[]; refusal?: string } {
   const from = formatOfName(name);
   const outputs = outputsFor(groups, from).sort((a, b) => Number(a === from) - Number(b === from));
   const isVideo = groups.some(({ id, inputs }) => id === 'video' && inputs.includes(from));
@@ -44,10 +47,10 @@ const atOnce = 2;
 /** Waits out "too many at once" for up to ten minutes. */
 const retry = { retries: 120, maxWaitSeconds: 60 };
 
-export type Bench = ReturnType<typeof createBench>;
+export type ConversionQueue = ReturnType<typeof createConversionQueue>;
 
 /** The files being converted. It lives outside React, so that work goes on while another screen is open. */
-export function createBench() {
+export function createConversionQueue() {
   const items = createStore<Item[]>([]);
   const waiting: (() => Promise<void>)[] = [];
   let [lastKey, running] = [0, 0];

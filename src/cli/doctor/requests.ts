@@ -4,13 +4,13 @@ import { second } from '../../server/platform/clock.js';
 import { errorMessage } from '../../server/platform/errors.js';
 import { MiB } from '../../server/platform/sizes.js';
 
-const patience = 10 * second;
+const requestTimeout = 10 * second;
 /** The most that S3 clients send in one request. */
 const largestMiB = 5 * 1024;
 
 /** A redirect is an answer to report, not to follow: it would hide a wrong address. */
-export const reach = (url: string, init: RequestInit = {}): Promise<Response> =>
-  fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(patience), ...init });
+export const fetchWithoutRedirects = (url: string, init: RequestInit = {}): Promise<Response> =>
+  fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(requestTimeout), ...init });
 
 /** `fetch` says only "fetch failed", and keeps the reason in the cause. */
 export const reasonOf = (error: unknown): string => errorMessage((error as Error).cause ?? error);
@@ -19,7 +19,7 @@ export const reasonOf = (error: unknown): string => errorMessage((error as Error
 function isRefused(url: string, sizeMiB: number): Promise<boolean> {
   const headers = { 'Content-Length': sizeMiB * MiB, Expect: '100-continue' };
   const send = url.startsWith('https:') ? httpsRequest : httpRequest;
-  const request = send(url, { method: 'PUT', headers, agent: false, timeout: patience });
+  const request = send(url, { method: 'PUT', headers, agent: false, timeout: requestTimeout });
   return new Promise<boolean>((resolve, reject) => {
     request.on('response', ({ statusCode }) => resolve(statusCode === 413)).on('error', reject);
     request.on('continue', () => resolve(false)).on('timeout', () => resolve(false));

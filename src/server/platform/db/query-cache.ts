@@ -13,7 +13,7 @@ interface Entry<Value> {
  * Remembers what a query found for one second from the query's start, or until this process commits
  * anything. So a change shows here at once and on other nodes within a second, with no messaging.
  */
-export class FreshCache<Value> {
+export class QueryCache<Value> {
   readonly #entries: LRUCache<string, Entry<Value>>;
 
   constructor(

@@ -13,7 +13,7 @@ const unknown: Hop = { address: 'unknown', subject: 'unknown', isProxy: false };
 const remembered = 20_000;
 
 /** Says who a request is from. Forwarding headers count only when a trusted proxy sent them. */
-export class Clients {
+export class ClientResolver {
   readonly #proxies: [Address, number][];
   readonly #countryHeader: string;
   /** Parsing an address costs more than serving a small file. */
