@@ -61,5 +61,7 @@ export class Schema {
 
 export interface Migration {
   name: string;
+  /** Needed for `rebuildTable`. On SQLite, no delete in such a migration cascades. */
+  rebuildsTables?: boolean;
   up(schema: Schema): Promise<void>;
 }
