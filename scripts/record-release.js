@@ -1,0 +1,14 @@
+// Records in test/released what a release promises to keep. See docs/releasing.md.
+import { writeFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { hashMigrations } from './release/migrations.js';
+
+const [checkout] = process.argv.slice(2);
+if (!checkout) {
+  console.error('Usage: node scripts/record-release.js BUILT_CHECKOUT');
+  process.exit(2);
+}
+const root = pathToFileURL(`${checkout}/`);
+const save = (name, text) => writeFile(new URL(`../test/released/${name}`, import.meta.url), `${text}\n`);
+
+await save('migrations.json', JSON.stringify(await hashMigrations(root), null, 2));
