@@ -3,7 +3,9 @@ import { Agent } from 'node:http';
 import { rawRequest } from '../test/support/raw-request.js';
 import { median, millisecondsOf, percentile, report, withServer } from './support/index.js';
 
-const [files, days, dayLength] = [33_334, 30, 86_400_000];
+const files = 33_334;
+const days = 30;
+const dayLength = 86_400_000;
 
 await withServer(
   async (server) => {
@@ -23,7 +25,9 @@ await withServer(
     for (let round = 0; round < 9; round++) summaries.push(await time('summary'));
     report('30-day summary', median(summaries), { unit: 'ms', under: 200 });
 
-    const [agent, deliveries, rankings] = [new Agent({ keepAlive: true }), [], []];
+    const agent = new Agent({ keepAlive: true });
+    const deliveries = [];
+    const rankings = [];
     const ranking = (async () => {
       while (rankings.length < 3) rankings.push(await time('objects'));
     })();

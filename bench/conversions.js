@@ -12,7 +12,8 @@ import { KiB, noise } from '../test/support/files.js';
 import { median, millisecondsOf, percentile, report, requireProgram, withServer } from './support/index.js';
 
 const rounds = 5;
-const [rate, seconds] = [1000, 10];
+const rate = 1000;
+const seconds = 10;
 for (const program of ['bwrap', 'soffice', 'ffmpeg', 'bsdtar']) requireProgram(program);
 
 const sharpPath = fileURLToPath(import.meta.resolve('sharp'));
@@ -46,7 +47,8 @@ async function latenciesOf(url, duration) {
         response.statusCode === 200 ? response.resume().on('end', resolve) : reject(new Error(response.statusMessage)),
       ).on('error', reject);
     });
-  const [began, requests] = [performance.now(), []];
+  const began = performance.now();
+  const requests = [];
   while (requests.length < rate * duration) {
     const due = began + (requests.length * 1000) / rate;
     if (due > performance.now()) await sleep(1);
@@ -58,7 +60,8 @@ async function latenciesOf(url, duration) {
 async function measure({ workspace }) {
   for (const [from, to, make, command] of cases) {
     const source = await make(from);
-    const [bare, whole] = [[], []];
+    const bare = [];
+    const whole = [];
     for (let round = 0; round < rounds; round++) {
       bare.push(await millisecondsOf(() => tool(command, { [`in.${from}`]: source })));
       whole.push(

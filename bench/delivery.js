@@ -6,13 +6,15 @@ import { KiB, MiB, noise } from '../test/support/files.js';
 import { median, report, withServer, wrk } from './support/index.js';
 import { withNginx } from './support/nginx.js';
 
-const [rounds, seconds] = [3, 2];
+const rounds = 3;
+const seconds = 2;
 const files = { '20KiB': noise(20 * KiB), '1MiB': noise(MiB), '64MiB': noise(64 * MiB) };
 
 async function compare(name, [ourUrl, theirUrl], { atLeast, ...load }) {
   const url = ourUrl.replace('localhost', '127.0.0.1');
   await wrk(url, { ...load, seconds: 1 });
-  const [ours, theirs] = [[], []];
+  const ours = [];
+  const theirs = [];
   for (let round = 0; round < rounds; round++) {
     theirs.push(await wrk(theirUrl, { ...load, seconds }));
     ours.push(await wrk(url, { ...load, seconds }));

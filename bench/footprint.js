@@ -8,7 +8,8 @@ import { root } from '../test/support/find-program.js';
 import { outerEnvironment } from '../test/support/test-node.js';
 import { median, memoryOf, millisecondsOf, report, withServer } from './support/index.js';
 
-const [few, many] = [5000, 50_000];
+const few = 5000;
+const many = 50_000;
 const rounds = 300;
 
 /** Runs the real command until it is ready, and then `whileIdle`. Resolves with the milliseconds to readiness. */

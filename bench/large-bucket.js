@@ -24,7 +24,9 @@ const {
   files = 1_000_000,
 } = parseArgs({ options: { keep: text, database: text, files: text } }).values;
 // PostgreSQL slows down as one transaction updates the same totals again and again.
-const [total, inFolder, chunk] = [Number(files), files / 10, database ? 500 : 25_000];
+const total = Number(files);
+const inFolder = files / 10;
+const chunk = database ? 500 : 25_000;
 const words = ['invoice', 'holiday', 'banner', 'contract', 'portrait', 'summary', 'product'];
 const nameOf = (n) => `${words[n % words.length]}-${n}.jpg`;
 const nameInSql = `case n % ${words.length} ${words.map((word, index) => `when ${index} then '${word}'`).join(' ')} end || '-' || n || '.jpg'`;

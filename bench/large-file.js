@@ -32,7 +32,8 @@ async function measure({ workspace, pid }, kind) {
   await owner.ok('POST', `/api/orgs/${workspace.id}/encryption`, { query: { enabled: kind === 'encrypted' } });
   const objects = `/api/assets/${await workspace.addBucket()}/objects`;
   const { uploadUrl, tempKey } = await owner.ok('POST', `${objects}/upload-temp`, { query: { size: mebibytes * MiB } });
-  const [sent, received] = [createHash('sha256'), createHash('sha256')];
+  const sent = createHash('sha256');
+  const received = createHash('sha256');
   const up = await millisecondsOf(() => send(uploadUrl, sent));
   const { objectAssetId } = await owner.ok('POST', `${objects}/replace`, {
     query: { key: 'large', upload_temp_key: tempKey },

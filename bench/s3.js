@@ -10,7 +10,9 @@ import { signerFor } from '../test/support/s3.js';
 import { clientCore, median, report, requireProgram, withServer, wrk } from './support/index.js';
 import { withPeer } from './support/s3-peers.js';
 
-const [rounds, objects, largeSize] = [3, 1000, 256 * MiB];
+const rounds = 3;
+const objects = 1000;
+const largeSize = 256 * MiB;
 const script = fileURLToPath(new URL('support/s3-requests.lua', import.meta.url));
 const folder = await mkdtemp(join(tmpdir(), 'holdfast-bench-'));
 const [smallFile, largeFile, pathsFile] = ['small', 'large', 'paths'].map((name) => join(folder, name));

@@ -12,7 +12,9 @@ const mostAtOnce = 16;
 
 async function soak(server) {
   const load = await MixedLoad.open(server, 'soak');
-  const [samples, failures, running] = [[], [], new Set()];
+  const samples = [];
+  const failures = [];
+  const running = new Set();
   const planned = minutes * 60 * stepsPerSecond;
   const began = performance.now();
   let done = 0;
@@ -39,7 +41,8 @@ async function soak(server) {
       median(samples.slice((tenth * samples.length) / 10, ((tenth + 1) * samples.length) / 10).map((at) => at[name])),
     );
   // The first half lets the caches fill.
-  const [memory, descriptors] = [byTenth('memory'), byTenth('descriptors')];
+  const memory = byTenth('memory');
+  const descriptors = byTenth('descriptors');
   const listed = (values) => `by tenth: ${values.map(Math.round).join(' ')}`;
   report('memory, last tenth against sixth', memory[9] / memory[5], { unit: '×', under: 1.1, note: listed(memory) });
   report('descriptors gained since the sixth', descriptors[9] - descriptors[5], {

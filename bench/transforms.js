@@ -18,7 +18,10 @@ import {
 } from './support/index.js';
 import { withIpx } from './support/ipx.js';
 
-const [rounds, copies, connections, crowd] = [9, 64, 8, 200];
+const rounds = 9;
+const copies = 64;
+const connections = 8;
+const crowd = 200;
 
 /** Detail at every scale, weaker as it gets finer, so that it compresses like a photograph. */
 async function generatePhoto(width, height) {
@@ -56,17 +59,20 @@ async function perSecond(urls) {
 async function firstTransforms({ workspace, bucket, links }, ipxUrl, format) {
   const ourUrls = links.map((link) => `${link}?w=512&fm=${format}&q=82`);
   const theirUrls = links.map(() => `${ipxUrl}/w_512&f_${format}&q_82/photo.jpg`);
-  const [ours, theirs] = [[], []];
+  const ours = [];
+  const theirs = [];
   // The first round only warms both up.
   for (let round = 0; round <= rounds; round++) {
     await workspace.api.ok('POST', `/api/assets/${bucket}/purge`);
     theirs.push(await perSecond(theirUrls));
     ours.push(await perSecond(ourUrls));
   }
-  const [ourRate, theirRate] = [median(ours.slice(1)), median(theirs.slice(1))];
+  const ourRate = median(ours.slice(1));
+  const theirRate = median(theirs.slice(1));
   const rates = `${ourRate.toFixed(1)} against ${theirRate.toFixed(1)} a second`;
   report(`first ${format} against ipx`, ourRate / theirRate, { unit: '×', atLeast: 1.1, note: rates });
-  const [ourSize, theirSize] = [(await mustGet(ourUrls[0])).length, (await mustGet(theirUrls[0])).length];
+  const ourSize = (await mustGet(ourUrls[0])).length;
+  const theirSize = (await mustGet(theirUrls[0])).length;
   report('  its size', ourSize / theirSize, { unit: '×', under: 1.05, note: `${ourSize} against ${theirSize} bytes` });
 }
 

@@ -10,7 +10,8 @@ import { serverCore } from './index.js';
 
 /** Runs `work` with the URL of an ipx on default settings that transforms `photo.jpg`. */
 export async function withIpx(photo, work) {
-  const [folder, port] = [await mkdtemp(join(tmpdir(), 'holdfast-ipx-')), await freePort()];
+  const folder = await mkdtemp(join(tmpdir(), 'holdfast-ipx-'));
+  const port = await freePort();
   await writeFile(join(folder, 'photo.jpg'), photo);
   const serve = [join(root, 'node_modules/.bin/ipx'), 'serve', '--dir', folder, '--host', '127.0.0.1', '--port', port];
   const ipx = spawn('taskset', ['-c', serverCore, process.execPath, ...serve], {

@@ -9,7 +9,8 @@ import { requireProgram, serverCore } from './index.js';
 
 /** Runs `work` with the URL of an nginx that serves `files`: one worker, sendfile, no access log. */
 export async function withNginx(files, work) {
-  const [folder, port] = [await mkdtemp(join(tmpdir(), 'holdfast-nginx-')), await freePort()];
+  const folder = await mkdtemp(join(tmpdir(), 'holdfast-nginx-'));
+  const port = await freePort();
   await chmod(folder, 0o755);
   for (const [name, bytes] of Object.entries(files)) await writeFile(join(folder, name), bytes);
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(

@@ -8,7 +8,8 @@ import { freePort } from '../../test/support/ports.js';
 import { seaweedArguments } from '../../test/support/seaweed.js';
 import { requireProgram, serverCore } from './index.js';
 
-const [accessKeyId, secretAccessKey] = ['benchmark', 'benchmark-secret'];
+const accessKeyId = 'benchmark';
+const secretAccessKey = 'benchmark-secret';
 
 async function minio(folder, port) {
   const args = ['server', '--quiet', '--address', `127.0.0.1:${port}`, join(folder, 'data')];
@@ -26,7 +27,8 @@ const peers = { MinIO: minio, SeaweedFS: seaweedFs };
 
 /** Runs `work` with the endpoint and key of another S3 server: on loopback, on the server's core, reporting to nobody. */
 export async function withPeer(name, work) {
-  const [folder, port] = [await mkdtemp(join(tmpdir(), 'holdfast-peer-')), await freePort()];
+  const folder = await mkdtemp(join(tmpdir(), 'holdfast-peer-'));
+  const port = await freePort();
   const { program, args, env, warmUp = 0 } = await peers[name](folder, port);
   const options = { cwd: folder, env: { HOME: folder, PATH: process.env.PATH, ...env }, stdio: 'ignore' };
   const child = spawn('taskset', ['-c', serverCore, requireProgram(program), ...args], options);

@@ -66,7 +66,8 @@ export function restore(program: Command): void {
     .option('--snapshot <name>', 'which one; the newest unless given')
     .option('--nothing-written-since', 'do not skip revision numbers ahead; for a planned move')
     .action(async (folder: string, options: { snapshot?: string; nothingWrittenSince?: boolean }) => {
-      const [settings, backups] = [await localSettings(), await import('../server/app/backups/restore.js')];
+      const settings = await localSettings();
+      const backups = await import('../server/app/backups/restore.js');
       const result = await showingProgress((onProgress) => backups.restore(settings, folder, options, onProgress));
       console.log(`Restored snapshot ${result.snapshot}: ${amountOf(result)}.`);
       await failOnProblems(result, 'Everything else is restored; `holdfast verify` names the files.');

@@ -9,7 +9,8 @@ import { startNameServer } from '../support/name-server.js';
 import { documentedOperations } from '../support/openapi-check.js';
 import { startReceiver } from '../support/receiver.js';
 
-const [receiver, names] = [await startReceiver(), await startNameServer()];
+const receiver = await startReceiver();
+const names = await startNameServer();
 afterAll(() => [receiver, names].forEach(({ stop }) => void stop()));
 const site = receiver.urlOf('/');
 const server = useServer({
@@ -155,7 +156,8 @@ function* trespasses(operation, victim, intruder) {
 }
 
 test("another workspace's ids, in paths, queries and bodies, are as good as unknown ones", async () => {
-  const [victim, intruder] = [await seedWorkspace(server, all, site), await seedWorkspace(server, all, site)];
+  const victim = await seedWorkspace(server, all, site);
+  const intruder = await seedWorkspace(server, all, site);
   expect(Object.keys(victim.ids)).toEqual(
     expect.arrayContaining([
       'api_keys',
@@ -180,7 +182,8 @@ test("another workspace's ids, in paths, queries and bodies, are as good as unkn
     const sent = JSON.stringify(request);
     const unknown = JSON.parse(secretsIn(sent).reduce((text, id) => text.replaceAll(id, randomUUID()), sent));
     const statusForUnknown = async () => (await send(server.baseUrl, unknown, headers)).status;
-    const [first, answer] = [await statusForUnknown(), await send(server.baseUrl, request, headers)];
+    const first = await statusForUnknown();
+    const answer = await send(server.baseUrl, request, headers);
     // Where a route ignores the id, the first request may have used something up.
     const control = [first, 403].includes(answer.status) ? first : await statusForUnknown();
     const report = (problem) => problems.add(`${operation.name}: ${problem}`);

@@ -88,7 +88,8 @@ test('open sign-up gives a workspace on the entry plan, and an address one accou
 });
 
 test('an unknown address and a wrong password get the same answer', async () => {
-  const [unknown, wrong] = [await logIn('nobody@example.com'), await logIn('ada@example.com', 'not the password')];
+  const unknown = await logIn('nobody@example.com');
+  const wrong = await logIn('ada@example.com', 'not the password');
   expect([unknown.status, unknown.body.message]).toEqual([401, 'Invalid email or password']);
   expect([wrong.status, wrong.body.message]).toEqual([401, 'Invalid email or password']);
 });

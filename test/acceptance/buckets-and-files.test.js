@@ -92,7 +92,8 @@ describe('files', () => {
 
   test('are described by asset id, revision and key', async () => {
     const bucket = await workspace.addBucket();
-    const [first, second] = [await picture({ width: 30 }), await picture({ width: 50, format: 'jpeg' })];
+    const first = await picture({ width: 30 });
+    const second = await picture({ width: 50, format: 'jpeg' });
     await workspace.put(bucket, 'p/photo', first);
     const { assetId } = await workspace.put(bucket, 'p/photo', second);
     const current = {
@@ -167,7 +168,8 @@ describe('files', () => {
 
   test('of every bucket are listed in pages', async () => {
     const own = await server.addWorkspace();
-    const [one, two] = [await own.addBucket({ name: 'One' }), await own.addBucket({ name: 'Two' })];
+    const one = await own.addBucket({ name: 'One' });
+    const two = await own.addBucket({ name: 'Two' });
     for (const [bucket, key] of [
       [one, 'z'],
       [two, 'd/e/y'],
@@ -235,10 +237,8 @@ describe('bucket policy', () => {
 
   test('refuses a page that poses as a picture, unless told not to', async () => {
     const page = '<!doctype html><html><body>Hello</body></html>';
-    const [strict, lax] = [
-      await workspace.addBucket(),
-      await workspace.addBucket({ settings: { block_mime_mismatch: false } }),
-    ];
+    const strict = await workspace.addBucket();
+    const lax = await workspace.addBucket({ settings: { block_mime_mismatch: false } });
     expect(await replace(strict, 'a.png', page, { contentType: 'image/png' })).toBe('415 policy');
     expect(await replace(strict, 'a.png', await picture({ format: 'jpeg' }), { contentType: 'image/png' })).toBe(
       'stored',

@@ -156,7 +156,9 @@ test('viewers and reading keys change nothing, and another workspace finds nothi
 test('items go to the end, once each, and are ordered all together', async () => {
   const kit = await space.addCollection();
   const png = await picture();
-  const [a, b, c] = [await kit.add('a.png', png), await kit.add('b.txt'), await kit.add('c.txt', 'c', { version: 1 })];
+  const a = await kit.add('a.png', png);
+  const b = await kit.add('b.txt');
+  const c = await kit.add('c.txt', 'c', { version: 1 });
   expect([a, c]).toMatchObject([
     { position: 0, pinnedVersion: null },
     { position: 2, pinnedVersion: 1 },
@@ -212,7 +214,8 @@ test('a pin holds its revision against replacement, deletion and retention', asy
 });
 
 test('files that are trashed, deleted or in a deleted bucket leave for good', async () => {
-  const [kit, bucket] = [await space.addCollection(), await space.addBucket()];
+  const kit = await space.addCollection();
+  const bucket = await space.addBucket();
   const gone = [
     await kit.add('trashed'),
     await kit.add('deleted', 'x', { version: 1 }),
@@ -249,7 +252,8 @@ test('a widget appends what is approved, and outlives its collection', async () 
 });
 
 test('a pinned revision that is approved for later stays out of the portal until then', async () => {
-  const [kit, request] = [await space.addCollection(), await space.addRequest()];
+  const kit = await space.addCollection();
+  const request = await space.addRequest();
   await request.send('embargoed');
   await api.ok('POST', `${request.path}/approve`, { body: { publishAt: ahead(server, hour) } });
   const { id } = await api.ok('POST', `${kit.path}/items`, { body: { assetId: request.file.assetId, version: 2 } });
@@ -265,7 +269,8 @@ test('a pinned revision that is approved for later stays out of the portal until
 test('analytics count views and downloads by day, and report the last 90 active days', async () => {
   await server.advance(day - (server.now() % day) + hour);
   const today = () => new Date(server.now()).toISOString().slice(0, 10);
-  const [kit, first] = [await space.addCollection(), today()];
+  const kit = await space.addCollection();
+  const first = today();
   const [item] = [await kit.add('a.txt'), await kit.add('b.txt')];
   await atOnce(5, () => kit.visit());
   await Promise.all([kit.visit({ count: false }), textAt(kit.url), textAt(item.preview), textAt(item.download)]);

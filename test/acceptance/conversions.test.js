@@ -59,8 +59,10 @@ describe('a job', () => {
 
   test('is seen only by the user, the key or the token that made it', async () => {
     const { workspace } = server;
-    const [otherKey, member] = [await workspace.addKey(['assets:read']), await workspace.addMember('member')];
-    const [ofKey, ofOwner] = [(await create(api)).body, (await create(workspace.owner)).body];
+    const otherKey = await workspace.addKey(['assets:read']);
+    const member = await workspace.addMember('member');
+    const ofKey = (await create(api)).body;
+    const ofOwner = (await create(workspace.owner)).body;
     const anonymous = (await create(visitor)).body;
     expect(anonymous).toMatchObject({ registered: false, serviceTier: 'anonymous', accessToken: expect.any(String) });
     const holder = visitor.with({ 'X-Conversion-Token': anonymous.accessToken });
@@ -77,7 +79,9 @@ describe('a job', () => {
 
   test('is cancelled while unfinished, removed once finished, and listed in neither case', async () => {
     const { api } = await server.addWorkspace();
-    const [waiting, kept, removed] = [(await create(api)).body, await convertPng(api), await convertPng(api)];
+    const waiting = (await create(api)).body;
+    const kept = await convertPng(api);
+    const removed = await convertPng(api);
     const failed = await runJob(api, 'junk.png', 'not a picture', 'jpg');
     expect(failed).toMatchObject({ status: 'failed', error: { code: 'invalid_input' } });
     const recent = async (query) =>
@@ -95,7 +99,8 @@ describe('a job', () => {
   });
 
   test('of a paying workspace goes before a member’s, and that before an anonymous one', async () => {
-    const [hobby, pro] = [await server.addWorkspace({ plan: 'hobby' }), await server.addWorkspace({ plan: 'pro' })];
+    const hobby = await server.addWorkspace({ plan: 'hobby' });
+    const pro = await server.addWorkspace({ plan: 'pro' });
     const blockers = [];
     for (let place = 0; place < 8; place++) blockers.push(await startJob(api, 'slow.svg', endlessSvg, 'png'));
     const jobs = [];

@@ -5,7 +5,9 @@ test('kill -9 amid uploads and replacements loses nothing acknowledged and shows
   const server = await startServer();
   const { workspace } = server;
   const bucket = await workspace.addBucket();
-  const [offered, replaced, completed] = [new Set(), [], []];
+  const offered = new Set();
+  const replaced = [];
+  const completed = [];
   let seed = 0;
   const nextBytes = () => {
     const bytes = noise([3, 200, 1500][seed % 3] * KiB, seed++);

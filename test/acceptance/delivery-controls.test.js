@@ -11,7 +11,8 @@ const plans = usePlansFile({
   business: { deliveryBytesPerMonth: 5, deliveryBehavior: 'throttle' },
   enterprise: { apiAccess: false },
 });
-const [names, ports] = [await startNameServer(), await portSettings()];
+const names = await startNameServer();
+const ports = await portSettings();
 afterAll(names.stop);
 const server = useServer({
   env: {
@@ -241,7 +242,8 @@ describe('delivery domains', () => {
   });
 
   test('a name that is still unverified after a week goes to the next workspace that adds it', async () => {
-    const [idle, proven] = [(await add(rival, 'idle.acme.test')).body, (await add(rival, 'proven.acme.test')).body];
+    const idle = (await add(rival, 'idle.acme.test')).body;
+    const proven = (await add(rival, 'proven.acme.test')).body;
     publish(proven);
     expect((await verify(rival, proven)).body.status).toBe('verified');
     const claimed = refusal(409, 'delivery_domain_claimed');

@@ -5,7 +5,8 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { bytesOf, KiB, MiB, noise, sha256, useServer } from '../support/index.js';
 
-const [oldKey, newKey] = [sha256('old'), sha256('new')];
+const oldKey = sha256('old');
+const newKey = sha256('new');
 const server = useServer();
 
 const setEncryption = (enabled, client = server.workspace.owner) =>
@@ -48,7 +49,8 @@ test('neither staged bytes, originals nor variants lie open in the data folder',
   for (const bytes of [staged, photo, variant]) expect(await liesOpen(bytes)).toBe(false);
 
   await setEncryption(false);
-  const [plain, late] = [noise(KiB, 'plain'), noise(KiB, 'late')];
+  const plain = noise(KiB, 'plain');
+  const late = noise(KiB, 'late');
   await workspace.put(bucket, 'plain', plain);
   const upload_temp_key = await workspace.stage(bucket, late);
   const laterVariant = await bytesOf(fetch(`${url}?w=140`));
@@ -72,7 +74,8 @@ test('any range of an encrypted file is exact', async () => {
       .map(([chunk, shift]) => Math.min(size - 1, Math.max(0, chunk * 64 * KiB + shift)));
     const position = fc.oneof(nearEdge, fc.nat(size - 1));
     const exact = fc.asyncProperty(position, position, async (a, b) => {
-      const [start, end] = [Math.min(a, b), Math.max(a, b)];
+      const start = Math.min(a, b);
+      const end = Math.max(a, b);
       const part = await bytesOf(fetch(url, { headers: { Range: `bytes=${start}-${end}` } }));
       expect(part.equals(bytes.subarray(start, end + 1))).toBe(true);
     });

@@ -33,7 +33,9 @@ const officeFile = (part, type) =>
 
 /** A compound file whose directory lies far in. An embedded workbook comes before the stream at its root. */
 function compoundFile(stream) {
-  const [none, endOfChain, directory] = [0xffffffff, 0xfffffffe, 100];
+  const none = 0xffffffff;
+  const endOfChain = 0xfffffffe;
+  const directory = 100;
   const file = Buffer.alloc(512 * (directory + 2));
   file.write('d0cf11e0a1b11ae1', 'hex');
   file.writeUInt16LE(9, 30);

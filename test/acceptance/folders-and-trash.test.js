@@ -118,7 +118,8 @@ describe('a folder listing', () => {
 
 describe('moving a folder', () => {
   test('keeps links and empty folders, and puts a displaced file in the trash', async () => {
-    const [winner, displaced] = [await put('é😀/same'), await put('to/same')];
+    const winner = await put('é😀/same');
+    const displaced = await put('to/same');
     for (const key of ['é😀/deep/x', 'é😀.txt', 'é😀0/y', 'to/other']) await put(key);
     await makeFolder('é😀/empty');
     expect((await call('POST', 'folders/move', { from_path: 'é😀', to_path: '/to/' })).body).toEqual({

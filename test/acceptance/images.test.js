@@ -121,7 +121,8 @@ describe('parameters', () => {
         .toBuffer(),
     );
     for (const format of ['jpg', 'webp', 'avif']) {
-      const [low, high] = [await variant(grain, `fm=${format}&q=30`), await variant(grain, `fm=${format}&q=95`)];
+      const low = await variant(grain, `fm=${format}&q=30`);
+      const high = await variant(grain, `fm=${format}&q=95`);
       expect(low.bytes.length).toBeLessThan(high.bytes.length / 1.5);
     }
   });

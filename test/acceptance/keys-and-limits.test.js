@@ -164,7 +164,8 @@ describe('entitlement', () => {
 describe('rate limits', () => {
   test("reads and writes have a minute each, shared by a workspace's keys, and come before the scope", async () => {
     const workspace = await server.addWorkspace({ plan: 'pro' });
-    const [{ api }, narrow] = [workspace, await workspace.addKey(['assets:read'])];
+    const { api } = workspace;
+    const narrow = await workspace.addKey(['assets:read']);
     const { headers } = await read(api);
     expect(headers.get('ratelimit')).toMatch(/^limit=3, remaining=2, reset=\d+$/);
     expect(headers.get('ratelimit-policy')).toBe('"api-read";q=3;w=60');
@@ -216,10 +217,8 @@ describe('rate limits', () => {
   });
 
   test('monthly and daily counts survive a restart, and end with their periods', async () => {
-    const [monthly, daily] = [
-      await server.addWorkspace({ plan: 'business' }),
-      await server.addWorkspace({ plan: 'enterprise' }),
-    ];
+    const monthly = await server.addWorkspace({ plan: 'business' });
+    const daily = await server.addWorkspace({ plan: 'enterprise' });
     const bucket = await daily.addBucket();
     const expensive = () => daily.api.post(`/api/assets/${bucket}/objects/upload-temp`, { query: { size: 1 } });
     expect(tally(await atOnce(2, expensive))).toEqual({ 200: 2 });
@@ -260,7 +259,8 @@ describe('rate limits', () => {
   });
 
   test('a session gets sixty writes a minute, except on the plan without limits', async () => {
-    const [limited, free] = [await server.addWorkspace({ plan: 'hobby' }), await server.addWorkspace()];
+    const limited = await server.addWorkspace({ plan: 'hobby' });
+    const free = await server.addWorkspace();
     const write = ({ owner }) => owner.delete(`${keys}/none`);
     expect(tally(await atOnce(60, () => write(limited)))).toEqual({ 404: 60 });
     expectTooMany(await write(limited), 'rate_limit_exceeded', 60);

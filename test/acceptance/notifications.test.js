@@ -4,7 +4,8 @@ import { startMailbox } from '../support/mailbox.js';
 import { usePlansFile } from '../support/plans-file.js';
 import { startReceiver } from '../support/receiver.js';
 
-const [receiver, mailbox] = [await startReceiver(), await startMailbox()];
+const receiver = await startReceiver();
+const mailbox = await startMailbox();
 afterAll(() => Promise.all([receiver.stop(), mailbox.stop()]));
 const server = useServer({
   env: {
@@ -28,7 +29,8 @@ async function migrate(workspace) {
 
 test('each person gets a kind by the channels that they chose', async () => {
   const workspace = await server.addWorkspace();
-  const [member, viewer] = [await workspace.addMember('member'), await workspace.addMember('viewer')];
+  const member = await workspace.addMember('member');
+  const viewer = await workspace.addMember('viewer');
   await choose(member, {
     kinds: { 'migration.completed': { app: false, email: true } },
     webhookUrl: receiver.urlOf('/mine'),

@@ -46,7 +46,8 @@ describeWith(['qpdf', 'pdftotext'], 'pdf_sanitize_enabled', () => {
     ['compressed', () => rewrite(active, '--object-streams=generate', '--linearize')],
     ['copy-protected', () => rewrite(active, '--encrypt', '', 'owner', '256', '--extract=n', '--')],
   ])('serves a %s PDF with its text and web links, and nothing that runs or is attached', async (_, make) => {
-    const [original, bucket] = [await make(), await server.workspace.addBucket({ settings })];
+    const original = await make();
+    const bucket = await server.workspace.addBucket({ settings });
     expect(await laidBare(original)).toContain('PAYLOAD-script');
     const { url } = await server.workspace.put(bucket, 'a.pdf', original);
     const response = await fetch(url);

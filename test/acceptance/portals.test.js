@@ -38,18 +38,18 @@ const encrypt = ({ owner, id }) => owner.ok('POST', `/api/orgs/${id}/encryption`
 const inertness = ({ headers }) => [headers.get('content-security-policy'), headers.get('x-content-type-options')];
 
 test('a portal shows even private files through links that soon end, and a private one is unknown', async () => {
-  const [kit, bucket, png] = [
-    await space.addCollection(),
-    await space.addBucket({ isPrivate: true }),
-    await picture({ width: 900 }),
-  ];
-  const [item, text] = [await kit.add('logo.png', png, { bucket }), await kit.add('a.txt')];
+  const kit = await space.addCollection();
+  const bucket = await space.addBucket({ isPrivate: true });
+  const png = await picture({ width: 900 });
+  const item = await kit.add('logo.png', png, { bucket });
+  const text = await kit.add('a.txt');
   expect((await kit.visit()).body).toMatchObject({
     viewCount: 1,
     itemCount: 2,
     branding: { name: 'Corner Café', logoUrl: null, accentColor: '#0b7268', showServiceBranding: true },
   });
-  const [preview, download] = [await fetch(item.preview), await fetch(item.download)];
+  const preview = await fetch(item.preview);
+  const download = await fetch(item.download);
   expect([preview, download].map(({ headers }) => headers.get('content-disposition'))).toEqual([
     'inline; filename="logo.png"',
     'attachment; filename="logo.png"',
@@ -87,7 +87,8 @@ test.each(['public', 'password', 'expiring'])(
 
 test('a token opens one collection for an hour, until the password changes', async () => {
   const locked = { accessMode: 'password', password };
-  const [kit, other] = [await space.addCollection(locked), await space.addCollection(locked)];
+  const kit = await space.addCollection(locked);
+  const other = await space.addCollection(locked);
   const item = await kit.add('a.txt');
   const tokenFor = async (collection, given = password) => (await collection.unlock(given)).body.accessToken;
   const expectLocked = async (token) =>
@@ -116,7 +117,8 @@ test('a token opens one collection for an hour, until the password changes', asy
 });
 
 test('guesses are limited for each client, even when sent together', async () => {
-  const [kit, guesser] = [await space.addCollection({ accessMode: 'password', password }), newClient()];
+  const kit = await space.addCollection({ accessMode: 'password', password });
+  const guesser = newClient();
   expect(tally(await atOnce(23, (index) => kit.unlock(`guess ${index}`, guesser)))).toEqual({
     401: 20,
     rate_limit_exceeded: 3,
@@ -148,7 +150,8 @@ test('the head of the page feeds link previews, escaped, and tells nothing behin
 });
 
 test('ranges are exact, and an encrypted file is streamed where it cannot run', async () => {
-  const [kit, bytes] = [await space.addCollection(), noise(200 * KiB)];
+  const kit = await space.addCollection();
+  const bytes = noise(200 * KiB);
   const plain = await kit.add('plain.bin', bytes);
   await encrypt(space);
   const sealed = await kit.add('sealed.bin', bytes);
@@ -174,7 +177,8 @@ test('ranges are exact, and an encrypted file is streamed where it cannot run', 
 });
 
 test('the ZIP holds each item in order, under a name that neither climbs nor collides', async () => {
-  const [kit, bytes] = [await space.addCollection({ name: 'Été/2030' }), noise(3000 * KiB)];
+  const kit = await space.addCollection({ name: 'Été/2030' });
+  const bytes = noise(3000 * KiB);
   expect(await unzip(await bytesOf(fetch(kit.archive)))).toEqual([]);
   for (const key of ['a/Logo.txt', 'b/logo.txt', 'logo (2).txt', 'C:évil?.txt', 'nul.txt']) await kit.add(key);
   await encrypt(space);
@@ -200,10 +204,8 @@ test('the ZIP holds each item in order, under a name that neither climbs nor col
 });
 
 test('a bucket that sanitises PDFs does so on every way out', async () => {
-  const [kit, bucket] = [
-    await space.addCollection(),
-    await space.addBucket({ settings: { pdf_sanitize_enabled: true } }),
-  ];
+  const kit = await space.addCollection();
+  const bucket = await space.addBucket({ settings: { pdf_sanitize_enabled: true } });
   const pdf = pdfWith(['Figures'], { catalog: '/OpenAction << /S /JavaScript /JS (PAYLOAD) >>' });
   const plain = await kit.add('plain.pdf', pdf, { bucket });
   await encrypt(space);

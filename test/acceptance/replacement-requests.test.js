@@ -126,7 +126,8 @@ test('a file approved for later does not exist to the public until then', async 
 });
 
 test('revoking withdraws a publication that is still to come, and no other schedule', async () => {
-  const [early, late] = [await space.addRequest(), await space.addRequest()];
+  const early = await space.addRequest();
+  const late = await space.addRequest();
   const body = { publishAt: ahead(server, hour), rollbackAt: ahead(server, 2 * hour) };
   for (const request of [early, late]) {
     await request.send('sale');
@@ -193,7 +194,8 @@ test('a link can be rotated until it expires, and a submitted file outlives it',
 });
 
 test("a submit needs this request's own, whole upload and a usable name", async () => {
-  const [request, other] = [await space.addRequest(), await space.addRequest()];
+  const request = await space.addRequest();
+  const other = await space.addRequest();
   const foreign = await other.send('abc');
   const { tempKey, uploadUrl } = (await startUpload(request, 3)).body;
   expect(await statusOf(submit(request, foreign.tempKey))).toBe(400);
@@ -220,7 +222,8 @@ test('waiting bytes of every kind count against the remaining storage', async ()
   expect((await startUpload(request, 101 * MiB)).body.message.code).toBe('upload_size_limit');
   await server.sql(`update workspaces set used_bytes = ${2048 * MiB - 10} where id = '${small.id}'`);
   await request.send('12345678');
-  const [form, widget] = [await small.addForm(), await small.addWidget()];
+  const form = await small.addForm();
+  const widget = await small.addWidget();
   for (const refusal of [
     await startUpload(request, 3),
     await (await form.start()).announce(),

@@ -84,7 +84,8 @@ test('a reviewer chooses the bucket, the file to replace and the time', async ()
   const elsewhere = await space.addBucket();
   const target = await space.put(elsewhere, 'terms.txt', 'old');
   const file = await sendOne(await space.addForm(), 'new');
-  const [approve, publishAt] = [{ action: 'approve', replacementAssetId: target.assetId }, ahead(server, hour)];
+  const approve = { action: 'approve', replacementAssetId: target.assetId };
+  const publishAt = ahead(server, hour);
   expect(await statusOf(decide(file, approve))).toBe(422);
   expect(await statusOf(decide(file, { action: 'approve', publishAt }))).toBe(422);
   expect(await statusOf(decide(file, { action: 'assign', bucketId: await server.workspace.addBucket() }))).toBe(422);
@@ -100,7 +101,8 @@ test('a reviewer chooses the bucket, the file to replace and the time', async ()
 test('a requested file replaces its target, or becomes a new file if that is gone', async () => {
   const target = await space.put(space.bucket, 'terms.txt', 'old');
   const form = await space.addForm([{ replacementAssetId: target.assetId }]);
-  const [first, late] = [await sendOne(form, 'new'), await sendOne(form, 'late')];
+  const first = await sendOne(form, 'new');
+  const late = await sendOne(form, 'late');
   await decide(first, { action: 'approve' });
   expect(await textAt(target.url)).toBe('new');
   await api.ok('DELETE', `/api/assets/${space.bucket}/objects`, { query: { key: 'terms.txt' } });
@@ -190,7 +192,8 @@ test.each(['revoked', 'expired'])(
 );
 
 test('rotating ends the old link and keeps submissions, which no other form reaches', async () => {
-  const [form, other] = [await space.addForm(), await space.addForm()];
+  const form = await space.addForm();
+  const other = await space.addForm();
   const { id } = await form.start();
   const { publicPath } = await api.ok('POST', `${form.path}/rotate`);
   const finishAt = (link) => statusOf(server.anonymous.post(`${link}/submissions/${id}/complete`));
@@ -225,7 +228,8 @@ test('forms are checked, and the plan counts the active ones', async () => {
 
 test('each public step has its own limit for an address', async () => {
   const link = '/api/public/request-forms/unknown';
-  const [id, submission] = [randomUUID(), `${link}/submissions/${randomUUID()}`];
+  const id = randomUUID();
+  const submission = `${link}/submissions/${randomUUID()}`;
   for (const [limit, method, path, body] of [
     [120, 'GET', link],
     [20, 'POST', `${link}/submissions`],

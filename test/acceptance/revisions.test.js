@@ -23,7 +23,8 @@ async function fileWith(key, ...contents) {
 }
 
 test('a picture is uploaded, resized, replaced and rolled back behind one link', async () => {
-  const [red, blue] = [await picture({ colour: '#ff0000' }), await picture({ colour: '#0000ff' })];
+  const red = await picture({ colour: '#ff0000' });
+  const blue = await picture({ colour: '#0000ff' });
   const session = await workspace.upload(bucket, 'logo.png', red);
   expect(session).toMatchObject({ status: 'ready', revisionNumber: 1 });
   const url = workspace.linkTo(session.objectAssetId);

@@ -6,7 +6,9 @@ import { connect, contentOf, md5, newBucket, outcomeOf, textOf, uploadParts } fr
 const server = useServer({
   env: { HOLDFAST_ENCRYPTION_KEY: randomBytes(32).toString('hex'), HOLDFAST_S3_EXTENSIONS: 'on' },
 });
-const [five, six, one] = [noise(5 * MiB, 1), noise(6 * MiB, 2), Buffer.from('!')];
+const five = noise(5 * MiB, 1);
+const six = noise(6 * MiB, 2);
+const one = Buffer.from('!');
 let s3;
 let Bucket;
 
@@ -102,7 +104,8 @@ test('a wrong list of parts is refused and leaves the upload open', async () => 
 });
 
 test.each(['CRC32', 'CRC32C', 'CRC64NVME'])('a full-object %s equals that of one PUT', async (ChecksumAlgorithm) => {
-  const [field, address] = [`Checksum${ChecksumAlgorithm}`, { Bucket, Key: 'full' }];
+  const field = `Checksum${ChecksumAlgorithm}`;
+  const address = { Bucket, Key: 'full' };
   const { [field]: expected } = await s3.putObject({ ...address, Body: Buffer.concat([five, one]), ChecksumAlgorithm });
   const upload = await uploadParts(s3, address, [five, one], { ChecksumAlgorithm, ChecksumType: 'FULL_OBJECT' });
   const wrong = { ...upload, [field]: upload.MultipartUpload.Parts[0][field] };
@@ -113,7 +116,8 @@ test.each(['CRC32', 'CRC32C', 'CRC64NVME'])('a full-object %s equals that of one
 });
 
 test.each(['SHA1', 'SHA256'])("a composite %s is that of the parts' checksums", async (ChecksumAlgorithm) => {
-  const [field, address] = [`Checksum${ChecksumAlgorithm}`, { Bucket, Key: 'composite' }];
+  const field = `Checksum${ChecksumAlgorithm}`;
+  const address = { Bucket, Key: 'composite' };
   const digest = (bytes) => createHash(ChecksumAlgorithm).update(bytes).digest();
   const expected = `${digest(Buffer.concat([digest(five), digest(one)])).toString('base64')}-2`;
   const asFull = s3.createMultipartUpload({ ...address, ChecksumAlgorithm, ChecksumType: 'FULL_OBJECT' });
@@ -135,7 +139,8 @@ test('parts and copies are encrypted once the workspace asks for it', async () =
   const own = await newBucket(client);
   await client.putObject({ Bucket: own, Key: 'plain', Body: six });
   await workspace.owner.ok('POST', `/api/orgs/${workspace.id}/encryption`, { query: { enabled: true } });
-  const [address, CopySource] = [{ Bucket: own, Key: 'pieced' }, `${own}/plain`];
+  const address = { Bucket: own, Key: 'pieced' };
+  const CopySource = `${own}/plain`;
   const created = await client.createMultipartUpload({ ...address, ServerSideEncryption: 'AES256' });
   const { UploadId } = created;
   const copyPart = (PartNumber, CopySourceRange) =>

@@ -73,7 +73,8 @@ describe('reading and writing', () => {
       ContentLength: 3,
       ContentRange: 'bytes 2-4/10',
     });
-    const [past, future] = [new Date(0), new Date(Date.now() + 10 * minute)];
+    const past = new Date(0);
+    const future = new Date(Date.now() + 10 * minute);
     const cases = [
       [{ Range: 'bytes=10-' }, '416 InvalidRange'],
       [{ IfMatch: '"other"' }, '412 PreconditionFailed'],

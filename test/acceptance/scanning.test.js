@@ -88,10 +88,8 @@ describeWith(['clamd'], 'malware scanning', () => {
 
   test('while clamd is down links answer 423 with the cause on record, or serve the last clean revision; then they recover', async () => {
     const { workspace } = server;
-    const [strict, seamless] = [
-      await workspace.addBucket(),
-      await workspace.addBucket({ settings: { serve_last_clean: true } }),
-    ];
+    const strict = await workspace.addBucket();
+    const seamless = await workspace.addBucket({ settings: { serve_last_clean: true } });
     await workspace.put(seamless, 'a.txt', 'old');
     await server.settle();
     await clamd.halt();
@@ -125,11 +123,9 @@ describeWith(['clamd'], 'malware scanning', () => {
     await server.settle();
     await api('POST', `/api/assets/${assetId}/versions/1/promote`);
     await clamd.halt();
-    const [replacing, fresh, deleted] = [
-      await upload(bucket, 'a.txt', 'regretted'),
-      await upload(bucket, 'b.txt', 'regretted'),
-      await upload(bucket, 'c.txt', 'deleted'),
-    ];
+    const replacing = await upload(bucket, 'a.txt', 'regretted');
+    const fresh = await upload(bucket, 'b.txt', 'regretted');
+    const deleted = await upload(bucket, 'c.txt', 'deleted');
     for (const { id } of [replacing, fresh])
       expect((await api('DELETE', `/api/upload-sessions/${id}`)).body.status).toBe('cancelled');
     await api('DELETE', `/api/assets/${bucket}/objects`, { query: { key: 'c.txt' } });

@@ -26,7 +26,8 @@ test('exact names come first, then prefixes, other matches and activity', async 
 
   const answer = await workspace.api.ok('GET', '/api/assets/_search', { query: { q: 'PLAN' } });
   expect(answer).toMatchObject({ query: 'PLAN', scope: 'org' });
-  const [names, events] = [answer.items.slice(0, 5), answer.items.slice(5)];
+  const names = answer.items.slice(0, 5);
+  const events = answer.items.slice(5);
   expect(names.map((item) => item.name)).toEqual(['Plan', 'Planning', 'plan-b.txt', 'old-plan.txt', 'notes.txt']);
   expect(names[0]).toEqual({
     type: 'object',
@@ -50,7 +51,8 @@ test('exact names come first, then prefixes, other matches and activity', async 
 });
 
 test('a name typed on a Mac is found in either form, and keeps its bytes', async () => {
-  const [composed, decomposed] = ['Résumé'.normalize('NFC'), 'Résumé'.normalize('NFD')];
+  const composed = 'Résumé'.normalize('NFC');
+  const decomposed = 'Résumé'.normalize('NFD');
   for (const name of [composed, decomposed]) await workspace.put(bucket, `cv/${name}.txt`, 'x');
   for (const q of [composed, decomposed, 'RÉSUMÉ', 'sumé', 'É']) {
     expect((await keysFor(q)).sort()).toEqual([`cv/${decomposed}.txt`, `cv/${composed}.txt`]);

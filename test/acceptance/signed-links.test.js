@@ -70,7 +70,8 @@ describe('signed links', () => {
 
   test('follow the current revision, unless made for one', async () => {
     const { assetId, url } = await workspace.put(bucket, 'c.txt', 'one');
-    const [following, pinned] = [await sign(assetId), await sign(assetId, { revision: 1 })];
+    const following = await sign(assetId);
+    const pinned = await sign(assetId, { revision: 1 });
     expect(await statusOf(`${url}?token=${pinned.token}`)).toBe(403);
     await workspace.put(bucket, 'c.txt', 'two');
     expect(await textAt(`${url}?token=${following.token}`)).toBe('two');

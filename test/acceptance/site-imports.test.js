@@ -6,7 +6,9 @@ import { atOnce } from '../support/clients.js';
 import { bytesOf, MiB, noise, second, useServer } from '../support/index.js';
 import { answer, fileNamed, importMedia, redirect, scanSite, scans, startSite } from '../support/site.js';
 
-const [site, cdn, forbidden] = [await startSite(), await startSite(), await startSite()];
+const site = await startSite();
+const cdn = await startSite();
+const forbidden = await startSite();
 const server = useServer({ env: { HOLDFAST_ALLOW_HOSTS: `${site.host},${cdn.host}` } });
 
 const short = (url) => url.replace(site.url, '').replace(cdn.url, 'cdn:');

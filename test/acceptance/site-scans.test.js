@@ -4,7 +4,9 @@ import { atOnce, refusal, tally } from '../support/clients.js';
 import { day, MiB, second, useServer } from '../support/index.js';
 import { answer, fileNamed, redirect, scanSite, scans, startSite } from '../support/site.js';
 
-const [site, cdn, forbidden] = [await startSite(), await startSite(), await startSite()];
+const site = await startSite();
+const cdn = await startSite();
+const forbidden = await startSite();
 const server = useServer({ env: { HOLDFAST_ALLOW_HOSTS: `${site.host},${cdn.host}` } });
 
 const short = (url) => url.replace(site.url, '').replace(cdn.url, 'cdn:');
@@ -179,7 +181,8 @@ test('files are delivered while a page defeats the parser, and the scan goes on 
 });
 
 test('a node that has lost a scan to another writes no more of it', async () => {
-  const [home, page] = ['<a href=/next>Next</a>', answer('<img src=/files/a.png>', 'text/html')];
+  const home = '<a href=/next>Next</a>';
+  const page = answer('<img src=/files/a.png>', 'text/html');
   const asked = new Promise((resolve) => site.serve({ '/': home, '/next': resolve }));
   const { id } = await server.workspace.api.ok('POST', scans, { body: { url: site.url } });
   const response = await asked;
@@ -234,7 +237,8 @@ test('a scan that can read nothing fails with the cause, and bad requests are re
   expect((await api.post(scans, { body: { url: site.host } })).body.message).toMatch(/EPROTO|SSL/);
   for (const maxPages of [0, 201, 1.5]) expect(await statusFor({ url: site.url, maxPages })).toBe(400);
 
-  const [viewer, stranger] = [await server.workspace.addMember('viewer'), await server.addWorkspace()];
+  const viewer = await server.workspace.addMember('viewer');
+  const stranger = await server.addWorkspace();
   expect((await viewer.ok('GET', scans))[0].id).toBe(failed.id);
   expect((await viewer.post(scans, { body: { url: site.url } })).status).toBe(403);
   expect(await stranger.api.ok('GET', scans)).toEqual([]);

@@ -4,7 +4,9 @@ import { client, startIdentityProvider, Visitor } from '../support/identity-prov
 import { day, minute, password, useServer } from '../support/index.js';
 import { portSettings } from '../support/ports.js';
 
-const [path, current, callbackPath] = ['/api/platform/sso', '/api/workspaces/current', '/api/platform/sso/callback'];
+const path = '/api/platform/sso';
+const current = '/api/workspaces/current';
+const callbackPath = '/api/platform/sso/callback';
 const ports = await portSettings();
 const redirectUri = `http://localhost:${ports.HOLDFAST_PORT}${callbackPath}`;
 const idp = await startIdentityProvider(redirectUri);
@@ -45,10 +47,8 @@ async function link(session, claims) {
 }
 
 test('it needs the plan and sound details, and never gives the secret back', async () => {
-  const [small, { owner }] = [
-    await server.addWorkspace({ plan: 'pro' }),
-    await server.addWorkspace({ plan: 'business' }),
-  ];
+  const small = await server.addWorkspace({ plan: 'pro' });
+  const { owner } = await server.addWorkspace({ plan: 'business' });
   expect(await small.owner.ok('GET', path)).toEqual({ configured: false, available: false });
   expect(await configure(small.owner)).toMatchObject(refusal(403, 'business_plan_required'));
   expect(await owner.ok('GET', path)).toEqual({ configured: false, available: true });
@@ -176,7 +176,8 @@ test('an address must be verified and on a listed domain', async () => {
 });
 
 test("a provider that claims someone else's address gains nothing outside its workspace", async () => {
-  const [workspace, victim] = [await withSso(), server.workspace];
+  const workspace = await withSso();
+  const victim = server.workspace;
   const { acceptPath } = await victim.owner.ok('POST', `${current}/invitations`, {
     body: { email: 'future@example.com' },
   });
@@ -220,7 +221,8 @@ test('even a linked session opens one workspace, and cannot touch the account or
 
 test("an admin's provider that claims the owner's address or subject does not become the owner", async () => {
   const workspace = await withSso();
-  const [admin, owner] = [await workspace.addMember('admin'), person(workspace.ownerEmail)];
+  const admin = await workspace.addMember('admin');
+  const owner = person(workspace.ownerEmail);
   const ownersTestPath = (await workspace.owner.ok('GET', path)).startPath;
   await link(workspace.owner, owner);
   const { startPath } = (await configure(admin, { issuer: other.issuer })).body;
@@ -257,11 +259,9 @@ test('an answer counts once, in the browser that asked, for ten minutes; its ses
     await visitor.followUntil(startUrl(workspace), callbackPath),
   ];
   const startAgain = { error: expect.stringMatching(/Start (it )?again/) };
-  const [[visitor, answer], [slow, lateAnswer], [overtaken, staleAnswer]] = [
-    await begin(),
-    await begin(),
-    await begin(),
-  ];
+  const [visitor, answer] = await begin();
+  const [slow, lateAnswer] = await begin();
+  const [overtaken, staleAnswer] = await begin();
   expect(await slow.signIn(answer)).toEqual(startAgain);
   const session = sessionOf(await visitor.signIn(answer));
   expect((await session.get(current)).status).toBe(200);

@@ -73,7 +73,8 @@ describe('workspaces', () => {
   test('deleting one ends its links, keys and members at once, and then removes every row and blob', async () => {
     const workspace = await server.addWorkspace({ name: 'Doomed' });
     const { owner, api, id } = workspace;
-    const [bucket, member] = [await workspace.addBucket({ slug: 'doomed' }), await workspace.addMember('member')];
+    const bucket = await workspace.addBucket({ slug: 'doomed' });
+    const member = await workspace.addMember('member');
     const { url } = await workspace.put(bucket, 'a/b.txt', 'gone soon');
     await api.ok('POST', '/api/upload-batches', {
       body: { bucketId: bucket, files: [{ filename: 'c.txt', size: 1 }] },
@@ -111,11 +112,9 @@ describe('workspaces', () => {
 describe('members', () => {
   test('admins manage members and viewers, and only the owner manages admins', async () => {
     const workspace = await server.addWorkspace();
-    const [admin, peer, member] = [
-      await workspace.addMember('admin'),
-      await workspace.addMember('admin'),
-      await workspace.addMember('member'),
-    ];
+    const admin = await workspace.addMember('admin');
+    const peer = await workspace.addMember('admin');
+    const member = await workspace.addMember('member');
     const setRole = (session, userId, role) => session.patch(`${current}/members/${userId}`, { body: { role } });
     const remove = (session, userId) => session.delete(`${current}/members/${userId}`);
 
@@ -189,7 +188,8 @@ describe('invitations', () => {
   });
 
   test('only the invited address accepts, once, and gets the invited role', async () => {
-    const [workspace, guest] = [await server.addWorkspace({ name: 'Studio' }), await server.addWorkspace()];
+    const workspace = await server.addWorkspace({ name: 'Studio' });
+    const guest = await server.addWorkspace();
     const created = (await invite(workspace.owner, guest.ownerEmail.toUpperCase(), { role: 'viewer' })).body;
     expect(created.acceptPath).toBe(`/api/workspaces/invitations/${created.token}/accept`);
     expect(Date.parse(`${created.expiresAt}Z`) - Date.parse(`${created.createdAt}Z`)).toBe(7 * day);
@@ -231,7 +231,8 @@ describe('invitations', () => {
   });
 
   test('a seat is held until its invitation is replaced, revoked or expired', async () => {
-    const [workspace, guest] = [await server.addWorkspace({ plan: 'hobby' }), await server.addWorkspace()];
+    const workspace = await server.addWorkspace({ plan: 'hobby' });
+    const guest = await server.addWorkspace();
     const { owner } = workspace;
     const first = (await invite(owner, guest.ownerEmail)).body;
     expect(await invite(owner, 'other@example.com')).toMatchObject(

@@ -70,7 +70,8 @@ test('a bulk migration ends with its last file, and says so once', async () => {
         `select data from events where workspace_id = '${workspace.id}' and type = 'migration.completed' order by id`,
       )
     ).map((row) => JSON.parse(row.data));
-  const [whole, mixed] = [await migrate('a.txt', 'b.txt'), await migrate('c.txt', 'd.exe')];
+  const whole = await migrate('a.txt', 'b.txt');
+  const mixed = await migrate('c.txt', 'd.exe');
   expect(whole).toMatchObject({ status: 'uploading', uploadBatch: { status: 'active', totalFiles: 2 } });
   await complete(whole.uploadBatch, 0);
   expect([(await listed()).map((migration) => migration.status), await events()]).toEqual([['created', 'created'], []]);
@@ -126,7 +127,8 @@ test('an event stream ends when its key is revoked, or the server stops', async 
   const { id, key } = await workspace.owner.ok('POST', '/api/workspaces/current/api-keys', {
     body: { name: 'Reader' },
   });
-  const [byKey, bySession] = [await listen({ 'X-API-Key': key }), await listen(workspace.owner.headers)];
+  const byKey = await listen({ 'X-API-Key': key });
+  const bySession = await listen(workspace.owner.headers);
   await workspace.owner.ok('DELETE', `/api/workspaces/current/api-keys/${id}`);
   expect(await byKey.ended).toBe('ended');
   expect(await Promise.race([bySession.ended, 'open'])).toBe('open');

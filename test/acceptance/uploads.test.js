@@ -73,7 +73,8 @@ describe('a batch', () => {
 
   test('is partial if a file failed, but not if one was cancelled', async () => {
     const files = [1, 2].map((index) => ({ filename: `${index}.txt`, size: 1 }));
-    const [failing, cancelled] = [(await createBatch(files)).body, (await createBatch(files)).body];
+    const failing = (await createBatch(files)).body;
+    const cancelled = (await createBatch(files)).body;
     await Promise.all([
       complete(failing.files[0]),
       cancel(failing.files[1]),
@@ -207,7 +208,8 @@ describe('a session', () => {
   });
 
   test('stays committing while storage fails, refuses a second completion, and recovers', async () => {
-    const [session, other] = [await openSession('retried.txt', 5), await openSession('other.txt', 1)];
+    const session = await openSession('retried.txt', 5);
+    const other = await openSession('other.txt', 1);
     await putBytes(session.uploadUrl, 'retry');
     const store = join(server.dataDir, 'blobs');
     await rename(store, `${store}-away`);

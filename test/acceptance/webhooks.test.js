@@ -313,7 +313,8 @@ test('a deleted webhook is gone at once, and loses its many deliveries in steps'
 
 test('a deleted workspace loses its many deliveries and rollups in steps, before its own row goes', async () => {
   const { workspace, webhook } = await listening('/doomed');
-  const [id, now] = [workspace.id, server.now()];
+  const id = workspace.id;
+  const now = server.now();
   for (const rows of [
     `webhook_deliveries select 'd' || i, '${webhook.id}', 'e' || i, 't', '{}', 'delivered', 1, 204, null, ${now}`,
     `traffic select '${id}', 'day', 'a' || i, ${now}, 1, 1, 1, 0, 0, '[]', 1`,

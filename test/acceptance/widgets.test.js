@@ -92,7 +92,9 @@ test('sessions without bytes hold up only their own sender, and room is taken as
       body: { filename: 'a.txt', size: 3 },
       headers: { Origin: small.origin, 'X-Forwarded-For': address },
     });
-  const [first, second, third] = [await from('192.0.2.1'), await from('192.0.2.1'), await from('192.0.2.1')];
+  const first = await from('192.0.2.1');
+  const second = await from('192.0.2.1');
+  const third = await from('192.0.2.1');
   expect([third.status, third.body.message.code]).toEqual([413, 'temporary_intake_storage_limit']);
   expect(await small.reserved()).toBe(0);
 
@@ -107,10 +109,12 @@ test('sessions without bytes hold up only their own sender, and room is taken as
 });
 
 test('replace mode makes revisions of the file that an upload was sent for, now or later', async () => {
-  const [file, other] = [await space.put(space.bucket, 'a.txt', 'old'), await space.put(space.bucket, 'b.txt', 'b')];
+  const file = await space.put(space.bucket, 'a.txt', 'old');
+  const other = await space.put(space.bucket, 'b.txt', 'b');
   const replacing = ({ assetId }) => ({ mode: 'replace', assetId });
   const widget = await space.addWidget(replacing(file));
-  const [now, later] = [await widget.send('now'), await widget.send('later')];
+  const now = await widget.send('now');
+  const later = await widget.send('later');
   await api.ok('PATCH', widget.path, { body: space.widgetBody({ ...replacing(other), ...auto }) });
   expect(await api.ok('POST', `${now.path}/approve`)).toEqual({ status: 'approved', assetId: file.assetId });
   await api.ok('POST', `${later.path}/approve`, { body: { publishAt: ahead(server, hour) } });
@@ -124,11 +128,9 @@ test('uploads that are rejected, fail or expire lose their bytes', async () => {
   const doomed = await space.addBucket();
   const widget = await space.addWidget();
   const homeless = await (await space.addWidget({ destinationBucketId: doomed })).send('abc');
-  const [rejected, invalid, forgotten] = [
-    await widget.send('abc'),
-    await widget.send(page, png),
-    await widget.send('abc'),
-  ];
+  const rejected = await widget.send('abc');
+  const invalid = await widget.send(page, png);
+  const forgotten = await widget.send('abc');
   const { url } = await api.ok('GET', `${rejected.path}/download`);
   expect(await api.ok('POST', `${rejected.path}/reject`)).toEqual({ status: 'rejected' });
   expect(await statusAt(url)).toBe(404);
@@ -236,7 +238,8 @@ test('an update resets omitted fields, and the plan counts active widgets', asyn
   const small = await intakeWorkspace(server, { plan: 'hobby' });
   const save = (method, path, body) => small.owner.request(method, path, { body: small.widgetBody(body) });
   expect(await statusOf(save('POST', '/api/widgets', { maxBytes: 101 * MiB }))).toBe(413);
-  const [first, spare] = [await small.addWidget({ theme: 'dark' }), await small.addWidget({ active: false })];
+  const first = await small.addWidget({ theme: 'dark' });
+  const spare = await small.addWidget({ active: false });
   for (const refusal of [await save('POST', '/api/widgets'), await save('PATCH', spare.path)]) {
     expect([refusal.status, refusal.body.message.code]).toEqual([409, 'feature_limit_reached']);
   }

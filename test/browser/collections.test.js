@@ -128,11 +128,9 @@ describeWith(['chromium'], 'collections in a browser', () => {
 
   test('markup stays text, and a link says when it has expired or is unknown', async () => {
     const markup = '<img src=x onerror=alert(1)>';
-    const [name, description, brandName] = [
-      `${markup} kit`,
-      `javascript:alert(1) ${'long'.repeat(40)}`,
-      `${markup} Ltd`,
-    ];
+    const name = `${markup} kit`;
+    const description = `javascript:alert(1) ${'long'.repeat(40)}`;
+    const brandName = `${markup} Ltd`;
     const brand = {
       brandName,
       brandUrl: 'https://acme.example/"><b>',

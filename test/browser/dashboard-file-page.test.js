@@ -11,7 +11,8 @@ const tab = (page, name) => page.getByRole('tab', { name }).click();
 
 /** Ten minutes of WAV, which is more than a browser reads ahead. */
 function silence() {
-  const [rate, bytes] = [48_000, Buffer.alloc(44 + 600 * 48_000, 128)];
+  const rate = 48_000;
+  const bytes = Buffer.alloc(44 + 600 * 48_000, 128);
   bytes.write('RIFF....WAVEfmt ....................data');
   const fields = { 4: bytes.length - 8, 16: 16, 20: 0x10001, 24: rate, 28: rate, 32: 0x80001, 40: bytes.length - 44 };
   for (const [offset, value] of Object.entries(fields)) bytes.writeUInt32LE(value, Number(offset));
@@ -36,7 +37,8 @@ describeWith(['chromium'], "a file's page", () => {
   }
 
   test('a dropped file replaces it; revisions are labelled, compared and rolled back', async () => {
-    const [first, second] = [await picture({ width: 120 }), await picture({ width: 200, colour: '#2040c0' })];
+    const first = await picture({ width: 120 });
+    const second = await picture({ width: 200, colour: '#2040c0' });
     const { workspace, page, url, assetId } = await setUp('logo.png', first);
     const widthOf = (name) => () =>
       page.getByRole('img', { name, exact: true }).evaluate((image) => image.naturalWidth);

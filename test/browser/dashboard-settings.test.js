@@ -159,7 +159,8 @@ describeWith(['chromium'], 'settings and analytics in the dashboard', () => {
 
   test('analytics shows traffic, what takes up storage, and activity', async () => {
     const workspace = await server.addWorkspace();
-    const [bucketId, name] = [await workspace.addBucket(), `${markup}.txt`];
+    const bucketId = await workspace.addBucket();
+    const name = `${markup}.txt`;
     await workspace.put(bucketId, name, 'a'.repeat(2048));
     const { url } = await workspace.put(bucketId, name, 'b'.repeat(1024));
     for (const query of ['', '?ref=newsletter', '?ref=newsletter']) await (await fetch(url + query)).text();

@@ -12,7 +12,8 @@ import { ffmpeg, inspect, near, quadrants, red } from '../support/pictures.js';
 import { connect, md5, newBucket } from '../support/s3.js';
 
 describeWith(['chromium', 'ffmpeg', 'fc-match'], 'links in a browser', () => {
-  const [server, chromium] = [useServer(), useBrowser()];
+  const server = useServer();
+  const chromium = useBrowser();
   let put;
 
   beforeAll(async () => {

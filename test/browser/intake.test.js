@@ -27,7 +27,8 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
   }
 
   test('a member asks for a new version, an outsider sends it from a phone, and the member compares and approves', async () => {
-    const [before, after] = [await picture({ width: 120 }), await picture({ width: 200, colour: '#2050c0' })];
+    const before = await picture({ width: 120 });
+    const after = await picture({ width: 200, colour: '#2050c0' });
     const file = await space.put(space.bucket, 'logo.png', before);
     const member = await asMember(`/files/${file.assetId}/requests`);
     await press(member, 'Request a new version');
@@ -153,7 +154,8 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
   });
 
   test('a link says so when it is unknown, closed or expired', async () => {
-    const [request, revoked] = [await space.addRequest({ expiresInDays: 1 }), await space.addRequest()];
+    const request = await space.addRequest({ expiresInDays: 1 });
+    const revoked = await space.addRequest();
     const form = await space.addForm();
     const member = await asMember('/requests?tab=replacements');
     await member.getByRole('button', { name: 'More actions' }).first().click();

@@ -64,7 +64,8 @@ describeWith(['chromium'], 'in a browser', () => {
 
   test('/docs needs no other request, filters its routes and opens the one that is linked to', async () => {
     const page = await chromium.browser.newPage();
-    const [requests, complaints] = [[], []];
+    const requests = [];
+    const complaints = [];
     page.on('request', (request) => requests.push(new URL(request.url()).pathname));
     page.on('console', (message) => complaints.push(message.text()));
     await page.goto(`${server.baseUrl}/docs#createUploadBatch`);

@@ -118,7 +118,8 @@ describeWith(['chromium'], 'the upload widget', () => {
   });
 
   test('on a site that is not allowed it takes nothing, beside a widget that is', async () => {
-    const [foreign, own] = [await space.addWidget(), await space.addWidget({ allowedOrigins: [origin] })];
+    const foreign = await space.addWidget();
+    const own = await space.addWidget({ allowedOrigins: [origin] });
     const page = await visit({ body: tagOf(foreign) + tagOf(own) });
     const [refused, working] = await page.locator('holdfast-upload').all();
     await refused.getByText('Uploads are not available on this page.').waitFor();

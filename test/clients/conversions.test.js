@@ -85,7 +85,8 @@ describe('holdfast convert', () => {
 
 describeWith(['bwrap', 'ffmpeg', 'clamd'], 'holdfast doctor', () => {
   test('tries the sandbox, the engines, the scanner and mail', async () => {
-    const [clamd, mailbox] = [await startClamd(), await startMailbox()];
+    const clamd = await startClamd();
+    const mailbox = await startMailbox();
     onTestFinished(() => clamd.stop());
     async function examine() {
       const settings = { HOLDFAST_CLAMD: clamd.address, HOLDFAST_SMTP_URL: mailbox.url };

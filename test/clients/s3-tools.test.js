@@ -113,7 +113,8 @@ describeWith(['aws'], 'the AWS CLI', () => {
   const aws = runner('aws', () => ['--endpoint-url', key.endpoint, 's3']);
 
   test('syncs, copies 9 MiB between buckets, moves and presigns', async () => {
-    const [first, second] = [await newBucket(s3), await newBucket(s3)];
+    const first = await newBucket(s3);
+    const second = await newBucket(s3);
     await expectSettledSync(first, () => aws('sync', '--delete', source, `s3://${first}`));
     await aws('mv', '--recursive', `s3://${first}`, `s3://${second}`);
     expect(await keysIn(first)).toEqual([]);

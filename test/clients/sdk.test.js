@@ -64,7 +64,8 @@ test('replace keeps the link, and honours ifMatch', async () => {
 
 test('a large file goes in chunks, reports progress, and outlasts a crash of the server', async () => {
   const bytes = noise(34 * MiB);
-  const [offsets, seen] = [[], []];
+  const offsets = [];
+  const seen = [];
   const crashing = clientWith({
     async fetch(url, init) {
       if (init.method === 'PATCH' && offsets.push(init.headers['Upload-Offset'] / MiB) === 2) {

@@ -179,7 +179,8 @@ test('a damaged or newer backup is refused, and no server starts on half a resto
 });
 
 test('a repeated restore replaces the rows that it loaded itself, but never those of a working install', async () => {
-  const [backup, env] = [folderOf('incremental'), { HOLDFAST_DATA_DIR: folderOf('repeated') }];
+  const backup = folderOf('incremental');
+  const env = { HOLDFAST_DATA_DIR: folderOf('repeated') };
   // A folder in the secret's place stops the restore between its rows and its last step.
   await mkdir(folderOf('repeated/secret.key'), { recursive: true });
   expect((await server.cli(['restore', backup], env)).code).toBe(1);

@@ -35,7 +35,8 @@ async function idsIn(store) {
 
 function behavesAsAStore(open) {
   test.each([1, 8 * MiB, 17 * MiB + 3])('gives back %i bytes, whole and in ranges', async (size) => {
-    const [store, bytes] = [await open(), noise(size, size)];
+    const store = await open();
+    const bytes = noise(size, size);
     const id = await stored(store, bytes);
     const ranges = [
       [0, size - 1],
@@ -52,11 +53,9 @@ function behavesAsAStore(open) {
 
   test('lists what it holds, empty blobs too, and forgets what is deleted', async () => {
     const store = await open();
-    const [empty, kept, deleted] = [
-      await stored(store, noise(0)),
-      await stored(store, noise(9)),
-      await stored(store, noise(9)),
-    ];
+    const empty = await stored(store, noise(0));
+    const kept = await stored(store, noise(9));
+    const deleted = await stored(store, noise(9));
     await read(store, deleted, 0, 8);
     await store.delete(deleted);
     await store.delete(deleted);
@@ -65,7 +64,9 @@ function behavesAsAStore(open) {
   });
 
   test('passes on the failure of a source or a sink unchanged', async () => {
-    const [store, failure, id] = [await open(), new Error('given up'), randomUUID()];
+    const store = await open();
+    const failure = new Error('given up');
+    const id = randomUUID();
     function* breaking() {
       yield* inPieces(noise(9 * MiB));
       throw failure;
@@ -112,7 +113,8 @@ describeWith(['weed'], 'the S3 store', () => {
   });
 
   test('repeats a read that breaks off, and names an outage as such', async () => {
-    const [store, bytes] = [await open(), noise(6 * MiB)];
+    const store = await open();
+    const bytes = noise(6 * MiB);
     const id = await stored(store, bytes);
     relay.cutAfter = 5 * MiB;
     expect(sha256(await read(store, id, 0, bytes.length - 1))).toBe(sha256(bytes));
@@ -126,7 +128,8 @@ describeWith(['weed'], 'the S3 store', () => {
   test('serves a hot file from its cache, which stays within its budget', async () => {
     const dataDir = join(scratch, randomUUID());
     const store = await open({ cached: true, dataDir });
-    const [large, hot] = [await stored(store, noise(30 * MiB)), await stored(store, noise(5 * MiB))];
+    const large = await stored(store, noise(30 * MiB));
+    const hot = await stored(store, noise(5 * MiB));
     await read(store, large, 0, 30 * MiB - 1);
     await read(store, hot, 0, 5 * MiB - 1);
     const before = relay.bytesAnswered;

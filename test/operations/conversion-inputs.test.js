@@ -166,7 +166,8 @@ describeWith(['bwrap', 'ffmpeg'], 'recordings', () => {
 function zipNaming(names, statedSize = 0) {
   const fields = (...pairs) =>
     Buffer.concat(pairs.map(([length, value]) => Buffer.from(new Uint32Array([value]).buffer).subarray(0, length)));
-  const [local, central] = [[], []];
+  const local = [];
+  const central = [];
   let offset = 0;
   for (const name of names) {
     const common = fields(

@@ -39,7 +39,8 @@ describeWith(['bwrap', 'curl'], 'a child in the sandbox', () => {
     withJobFolder(folder, async (job) => after(await runProgram('sh', ['-c', script], { folder: job, limits }), job));
 
   test('has none of our files, variables or network', async () => {
-    const [receiver, secret] = [await receiverForTest(), join(folder, 'secret.txt')];
+    const receiver = await receiverForTest();
+    const secret = join(folder, 'secret.txt');
     await writeFile(secret, 'private words');
     const script = `cat ${secret}; curl -s -m 20 ${receiver.urlOf('/a')}; echo "[$VITEST]"`;
     expect((await shell(script)).stdout).toBe('[]\n');
@@ -71,7 +72,8 @@ describeWith(['bwrap', 'soffice', 'ffmpeg', 'pdftotext'], 'a conversion', () => 
   }
 
   test('gets neither the local file nor the address that its document links to', async () => {
-    const [receiver, picture] = [await receiverForTest(), join(folder, 'private.png')];
+    const receiver = await receiverForTest();
+    const picture = join(folder, 'private.png');
     await writeFile(picture, await makePicture('png'));
     const links = `<link rel="stylesheet" href="${receiver.urlOf('/a')}"><img src="${receiver.urlOf('/a')}">`;
     const pdf = await converted(server.anonymous, 'a.html', `<p>Hello</p>${links}<img src="file://${picture}">`, 'pdf');

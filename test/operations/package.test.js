@@ -89,7 +89,8 @@ async function doTheMainJob(app) {
   await expect.poll(async () => (await fetch(`${baseUrl}/readyz`)).status, { timeout: 2 * minute }).toBe(200);
 
   const client = { HOLDFAST_BASE_URL: baseUrl, HOLDFAST_API_KEY: apiKey };
-  const [first, second] = [await picture(), await picture({ colour: '#2030c0' })];
+  const first = await picture();
+  const second = await picture({ colour: '#2030c0' });
   await Promise.all([writeFile(join(app, 'first.png'), first), writeFile(join(app, 'second.png'), second)]);
   const link = await holdfast(['share', 'first.png'], client);
   const served = async () => Buffer.from(await (await fetch(link)).arrayBuffer());

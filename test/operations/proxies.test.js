@@ -9,7 +9,9 @@ import { freePort } from '../support/ports.js';
 import { startCaddy, startNginx } from '../support/proxies.js';
 import { connect, contentOf, newBucket, s3ClientFor, textOf, uploadParts } from '../support/s3.js';
 
-const [domain, deliveryDomain, port] = ['files.test', 'pictures.customer.test', await freePort()];
+const domain = 'files.test';
+const deliveryDomain = 'pictures.customer.test';
+const port = await freePort();
 const [base, delivery, s3Url] = ['', 'cdn.', 's3.'].map((prefix) => `https://${prefix}${domain}:${port}`);
 const server = useServer({
   env: {
@@ -55,10 +57,8 @@ for (const [program, startProxy] of Object.entries({ nginx: startNginx, caddy: s
 
     test('signatures hold for awkward keys and metadata, for HEAD and ranges, on both S3 addresses', async () => {
       for (const client of [s3, clientAt(`${base}/s3`)]) {
-        const [object, Metadata] = [
-          { Bucket, Key: 'a b/ü+%2F&=?#;.txt' },
-          { with_underscore: '1', 'with.dot': '2' },
-        ];
+        const object = { Bucket, Key: 'a b/ü+%2F&=?#;.txt' };
+        const Metadata = { with_underscore: '1', 'with.dot': '2' };
         await client.putObject({ ...object, Body: 'signed', Metadata });
         expect(await client.headObject(object)).toMatchObject({ ContentLength: 6, Metadata });
         expect(await textOf(client.getObject({ ...object, Range: 'bytes=1-3' }))).toBe('ign');
@@ -69,7 +69,8 @@ for (const [program, startProxy] of Object.entries({ nginx: startNginx, caddy: s
     });
 
     test('a large upload, one in parts and a packed one come back as they were sent', async () => {
-      const [large, packed] = [noise(128 * MiB), gzipSync('packed')];
+      const large = noise(128 * MiB);
+      const packed = gzipSync('packed');
       const parts = [large.subarray(0, 5 * MiB), packed];
       await s3.putObject({ Bucket, Key: 'large', Body: large });
       await s3.putObject({ Bucket, Key: 'packed', Body: packed, ContentEncoding: 'gzip' });

@@ -120,7 +120,8 @@ describeWith(['initdb', 'weed'], 'two nodes on one PostgreSQL and one S3 store',
 
   test('the requests of an S3 multipart upload may each meet another node', async () => {
     const { s3 } = await connect(server);
-    const [object, parts] = [{ Bucket: 'shared', Key: 'joined' }, [noise(5 * MiB, 1), noise(MiB, 2)]];
+    const object = { Bucket: 'shared', Key: 'joined' };
+    const parts = [noise(5 * MiB, 1), noise(MiB, 2)];
     await s3.completeMultipartUpload(await uploadParts(s3, object, parts));
     expect(sha256(await contentOf(s3.getObject(object)))).toBe(sha256(Buffer.concat(parts)));
   });

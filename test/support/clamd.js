@@ -13,7 +13,8 @@ export const malware = 'holdfast test signature: treat these bytes as malware';
 /** A real clamd on a one-line signature file. `halt` and `resume` take it away and bring it back. */
 export async function startClamd(options = ['StreamMaxLength 2M', 'AlertEncrypted yes']) {
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-clamd-'));
-  const [address, config] = [join(folder, 'clamd.sock'), join(folder, 'clamd.conf')];
+  const address = join(folder, 'clamd.sock');
+  const config = join(folder, 'clamd.conf');
   await writeFile(join(folder, 'test.ndb'), `Test.Malware:0:*:${Buffer.from(malware).toString('hex')}\n`);
   await writeFile(
     config,

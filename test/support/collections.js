@@ -26,7 +26,8 @@ export async function collectingWorkspace(server, options) {
     const collection = await owner.ok('POST', '/api/collections', {
       body: { name: 'Press kit', accessMode: 'public', ...body },
     });
-    const [path, link] = [`/api/collections/${collection.id}`, `/api/public/collections/${collection.slug}`];
+    const path = `/api/collections/${collection.id}`;
+    const link = `/api/public/collections/${collection.slug}`;
 
     async function add(key, bytes = key, { bucket = space.bucket, version } = {}) {
       const { assetId } = await space.put(bucket, key, bytes);

@@ -67,7 +67,8 @@ export class Visitor {
     let url = new URL(start);
     while (url.pathname !== path) {
       const response = await this.fetch(url, { headers: { Accept: 'text/html' } });
-      const [location, text] = [response.headers.get('location'), await response.text()];
+      const location = response.headers.get('location');
+      const text = await response.text();
       if (!location) throw new Error(`${url.pathname} gave ${response.status}: ${text}`);
       url = new URL(location, url);
     }

@@ -4,13 +4,11 @@ import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { findProgram } from './find-program.js';
 
-export const [red, green, blue, yellow, white] = [
-  [255, 0, 0],
-  [0, 255, 0],
-  [0, 0, 255],
-  [255, 255, 0],
-  [255, 255, 255],
-];
+export const red = [255, 0, 0];
+export const green = [0, 255, 0];
+export const blue = [0, 0, 255];
+export const yellow = [255, 255, 0];
+export const white = [255, 255, 255];
 /** In reading order. */
 export const quadrantColours = [red, green, blue, yellow];
 
@@ -53,12 +51,10 @@ const numbers =
     for (const [at, value] of values.entries()) bytes[method](value, at * length, length);
     return bytes;
   };
-const [le16, le32, be16, be32] = [
-  numbers('writeUIntLE', 2),
-  numbers('writeUIntLE', 4),
-  numbers('writeUIntBE', 2),
-  numbers('writeUIntBE', 4),
-];
+const le16 = numbers('writeUIntLE', 2);
+const le32 = numbers('writeUIntLE', 4);
+const be16 = numbers('writeUIntBE', 2);
+const be32 = numbers('writeUIntBE', 4);
 
 /** The quadrants as a 16×8 bitmap without its file header. `alpha` is the fourth byte of each quadrant. */
 function bitmap(bits, { alpha = [0, 0, 0, 0], statedHeight = 8, headerLength = 40 } = {}) {
@@ -116,7 +112,8 @@ export async function heic(png) {
     const start = video.indexOf(name) - 4;
     return video.subarray(start, start + video.readUInt32BE(start));
   };
-  const [data, version0] = [copy('mdat'), be32(0)];
+  const data = copy('mdat');
+  const version0 = be32(0);
   const properties = [
     copy('hvcC'),
     box('ispe', version0, be32(width, height)),

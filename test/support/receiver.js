@@ -4,7 +4,8 @@ import { text } from 'node:stream/consumers';
 
 /** An HTTP server on loopback that records what it is sent. `answers[path]` may take over the response. */
 export async function startReceiver() {
-  const [received, answers] = [[], {}];
+  const received = [];
+  const answers = {};
   const server = createServer(async (request, response) => {
     const body = await text(request);
     received.push({ path: request.url, headers: request.headers, body, json: body && JSON.parse(body) });

@@ -24,7 +24,8 @@ export async function seaweedArguments(folder, port, { accessKeyId, secretAccess
 
 /** A real S3 server with the bucket `store`. `settings(prefix)` points Holdfast at it, or at `endpoint` in front of it. */
 export async function startSeaweed() {
-  const [folder, port] = [await mkdtemp(join(tmpdir(), 'holdfast-seaweed-')), await freePort()];
+  const folder = await mkdtemp(join(tmpdir(), 'holdfast-seaweed-'));
+  const port = await freePort();
   const key = { endpoint: `http://127.0.0.1:${port}`, accessKeyId: 'test', secretAccessKey: 'test-secret' };
   const options = { cwd: folder, env: { HOME: folder }, stdio: 'ignore' };
   const child = spawn(findProgram('weed'), await seaweedArguments(folder, port, key), options);

@@ -30,7 +30,8 @@ test('those who ask during a flush wait for the next one, and share it', async (
 
 test('a failed flush fails those who relied on it, and no others', async () => {
   const { begun, flushes } = heldFlushes();
-  const [first, second] = [flushes.flush('aa'), flushes.flush('aa')];
+  const first = flushes.flush('aa');
+  const second = flushes.flush('aa');
   begun[0].reject(new Error('I/O error'));
   await expect(first).rejects.toThrow('I/O error');
   await setImmediate();

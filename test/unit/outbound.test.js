@@ -72,7 +72,8 @@ describe('the rules, as pure functions', () => {
 });
 
 describe('requests', async () => {
-  const [site, unlisted] = [await startReceiver(), await startReceiver()];
+  const site = await startReceiver();
+  const unlisted = await startReceiver();
   afterAll(() => [site, unlisted].forEach(({ stop }) => void stop()));
   const named = site.host.replace('127.0.0.1', 'site.test');
   const outbound = new Outbound([site.host, named], async () => ['127.0.0.1']);

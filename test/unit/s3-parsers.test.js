@@ -53,7 +53,8 @@ describe('aws-chunked', () => {
   test('refuses a body that ends before its last chunk, or differs from the declared size', () =>
     fc.assert(
       fc.asyncProperty(chunks, fc.nat(), async (parts, cut) => {
-        const [framed, size] = [frameChunks(parts), Buffer.concat(parts).length];
+        const framed = frameChunks(parts);
+        const size = Buffer.concat(parts).length;
         expect(await refusalOf(decode(framed.subarray(0, cut % (framed.length - 2)), size))).toBe('IncompleteBody');
         expect(await refusalOf(decode(framed, size + 1))).toBe('IncompleteBody');
         if (size > 0) expect(await refusalOf(decode(framed, size - 1))).toBe('IncompleteBody');
@@ -64,7 +65,8 @@ describe('aws-chunked', () => {
   test('with signatures, lets no changed byte alter what comes out', () =>
     fc.assert(
       fc.asyncProperty(chunks, fc.nat(), fc.integer({ min: 1, max: 255 }), async (parts, at, flip) => {
-        const [framed, bytes] = [frameChunks(parts, { signer, trailer }), Buffer.concat(parts)];
+        const framed = frameChunks(parts, { signer, trailer });
+        const bytes = Buffer.concat(parts);
         framed[at % framed.length] ^= flip;
         const decoding = decode(framed, bytes.length, { signer });
         if ((await refusalOf(decoding)) !== 'accepted') return;

@@ -116,7 +116,8 @@ describe('links', () => {
 });
 
 describe('verifyWebhook', () => {
-  const [secret, body] = ['whsec_abc', '{"data":{"key":"é"},"id":"evt_1"}'];
+  const secret = 'whsec_abc';
+  const body = '{"data":{"key":"é"},"id":"evt_1"}';
   function signed(age = 0) {
     const time = String(Math.floor(Date.now() / 1000) - age);
     const signature = createHmac('sha256', secret).update(`${time}.${body}`).digest('hex');

@@ -47,7 +47,8 @@ async function readSaved(): Promise<Credentials | undefined> {
 }
 
 export async function loadCredentials(): Promise<Credentials> {
-  const [server, key] = [serverFromEnvironment(), process.env.HOLDFAST_API_KEY];
+  const server = serverFromEnvironment();
+  const key = process.env.HOLDFAST_API_KEY;
   if (server && key) return { baseUrl: server, apiKey: parseApiKey(key) };
   const saved = await readSaved();
   const baseUrl = server ?? saved?.baseUrl ?? localServer();

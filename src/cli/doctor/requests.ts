@@ -29,7 +29,8 @@ function isRefused(url: string, sizeMiB: number): Promise<boolean> {
 /** The most whole MiB that the way to a URL lets a request announce, or undefined if there is no cap. */
 export async function findBodyCap(url: string): Promise<number | undefined> {
   if (!(await isRefused(url, largestMiB))) return undefined;
-  let [allowed, refused] = [0, largestMiB];
+  let allowed = 0;
+  let refused = largestMiB;
   while (refused - allowed > 1) {
     const middle = Math.floor((allowed + refused) / 2);
     if (await isRefused(url, middle)) refused = middle;

@@ -8,7 +8,8 @@ export const folders = (api: Api) => ({
   delete: api.query('DELETE /api/assets/{bucket_id}/folders'),
   /** A value that changes whenever what is directly in the folder does. */
   async revision(bucketId: string, prefix = '', options?: CallOptions): Promise<string> {
-    const [params, query] = [{ bucket_id: bucketId }, { prefix, rev_only: true }];
+    const params = { bucket_id: bucketId };
+    const query = { prefix, rev_only: true };
     return (await api.request('GET /api/assets/{bucket_id}/objects', { params, query, ...options })).revision;
   },
 });

@@ -71,7 +71,8 @@ export async function completeBatch(api: Api, run: UploadRun, { id }: Batch): Pr
 function record(run: UploadRun, { entry, session: { uploadUrl } }: Batch['files'][number], session: Session): void {
   const { status, error, objectAssetId: assetId, revisionNumber: version } = session;
   if (status === 'ready' && assetId !== null && version !== null) {
-    const [key, url] = [session.path + session.filename, linkFromUploadUrl(uploadUrl, assetId)];
+    const key = session.path + session.filename;
+    const url = linkFromUploadUrl(uploadUrl, assetId);
     run.end(entry.index, { status, assetId, version, key, size: session.expectedSize, url });
   } else if (status !== 'committing' && (status !== 'scanning' || error)) {
     run.fail([entry], new UploadError(error?.code ?? status, error?.message ?? `The upload is ${status}`));

@@ -78,7 +78,8 @@ async function openListeners({ services, features }: Install, opened: Server[]):
   const routes = features.flatMap((feature) => feature.routes ?? []);
   checkRoutes(routes);
   const api = createApi(routes, createAuthorize(services), log);
-  const [answersApi, delivers] = [settings.roles.includes('api'), settings.roles.includes('delivery')];
+  const answersApi = settings.roles.includes('api');
+  const delivers = settings.roles.includes('delivery');
   const mounts = [api, ...healthMounts(services), ...features.flatMap((feature) => feature.mounts ?? [])];
   const dispatch = createDispatch(
     services,

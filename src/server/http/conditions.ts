@@ -26,7 +26,8 @@ function changedSince(date: string | undefined, modifiedAt: number | undefined):
 
 /** The status that ends a GET or HEAD early, in the order of RFC 9110 §13.2.2. */
 export function failedCondition(headers: IncomingHttpHeaders, { etag, modifiedAt }: Validators): 304 | 412 | undefined {
-  const [match, noneMatch] = [headers['if-match'], headers['if-none-match']];
+  const match = headers['if-match'];
+  const noneMatch = headers['if-none-match'];
   if (match ? !listsEtag(match, etag, 'strong') : changedSince(headers['if-unmodified-since'], modifiedAt)) return 412;
   const unchanged = noneMatch
     ? listsEtag(noneMatch, etag, 'weak')

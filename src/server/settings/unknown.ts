@@ -9,7 +9,8 @@ const serviceLinks = /_SERVICE_(HOST|PORT)|_PORT_\d+_(TCP|UDP|SCTP)/;
 function editDistance(from: string, to: string): number {
   let costs = Array.from({ length: to.length + 1 }, (_, length) => length);
   for (const character of from) {
-    let [diagonal, left] = [Infinity, Infinity];
+    let diagonal = Infinity;
+    let left = Infinity;
     costs = costs.map((above, length) => {
       left = Math.min(above + 1, left + 1, diagonal + (character === to[length - 1] ? 0 : 1));
       diagonal = above;

@@ -11,7 +11,8 @@ const tabs = [
 ] as const;
 
 export default function AnalyticsScreen() {
-  const [asked, navigate] = [useParams()['*'], useNavigate()];
+  const asked = useParams()['*'];
+  const navigate = useNavigate();
   const { value, View } = tabs.find((tab) => tab.value === asked) ?? tabs[0];
   return (
     <Page>

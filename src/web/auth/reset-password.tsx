@@ -4,7 +4,8 @@ import { CardPage, Form, useTitle } from '../ui/index.js';
 import { NewPasswordField, submitWith } from './parts.js';
 
 export default function ResetPassword() {
-  const [token, navigate] = [useLocation().hash.slice(1), useNavigate()];
+  const token = useLocation().hash.slice(1);
+  const navigate = useNavigate();
   useTitle('Choose a new password');
   if (!token) return <Navigate to="/" replace />;
   return (

@@ -4,7 +4,8 @@ import { CardPage, Field, Form, Input, useTitle } from '../ui/index.js';
 import { EmailField, NameField, NewPasswordField, submitWith } from './parts.js';
 
 export default function Setup() {
-  const [token, navigate] = [useLocation().hash.slice(1), useNavigate()];
+  const token = useLocation().hash.slice(1);
+  const navigate = useNavigate();
   const server = useServerInfo();
   useTitle('Set up');
   if (!token || server.data?.setupPending === false) return <Navigate to="/" replace />;

@@ -7,7 +7,9 @@ import { afterSso } from './after-sso.js';
 /** Where the server sends the browser after the identity provider, with the result after `#`. */
 export default function SsoReturn() {
   const result = new URLSearchParams(useLocation().hash.slice(1));
-  const [token, workspaceId, navigate] = [result.get('token'), result.get('workspaceId'), useNavigate()];
+  const token = result.get('token');
+  const workspaceId = result.get('workspaceId');
+  const navigate = useNavigate();
   useEffect(() => {
     if (!token) return;
     setSession(token);

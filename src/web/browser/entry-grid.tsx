@@ -11,7 +11,9 @@ import { type EntryEvents, EntryView, pathTo } from './entry-views.js';
 import { handleGridKey } from './grid-keys.js';
 import type { Selection } from './use-selection.js';
 
-const [rowHeight, headerHeight, tileGap] = [44, 36, 12];
+const rowHeight = 44;
+const headerHeight = 36;
+const tileGap = 12;
 
 /** How far each visit was scrolled, for the Back button. */
 const offsets = new Map<string, number>();
@@ -37,7 +39,9 @@ interface EntryGridProps {
 
 /** Only what is in view is in the page, so the size of a folder costs nothing. */
 export function EntryGrid({ entries, selection, tiles, header, onParent }: EntryGridProps) {
-  const [navigate, visit, canWrite] = [useNavigate(), useLocation().key, useCan()('assets:write')];
+  const navigate = useNavigate();
+  const visit = useLocation().key;
+  const canWrite = useCan()('assets:write');
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const [menu, setMenu] = useState<{ x: number; y: number; entries: Entry[] }>();
   const width = useWidth(scroller);

@@ -32,7 +32,9 @@ function useSorting(): [Sorting, (sorting: Sorting) => void] {
 }
 
 export function FolderContents({ bucketId, path, onUpload }: { bucketId: string; path: string; onUpload(): void }) {
-  const [navigate, canWrite, tiles] = [useNavigate(), useCan()('assets:write'), view.use() === 'grid'];
+  const navigate = useNavigate();
+  const canWrite = useCan()('assets:write');
+  const tiles = view.use() === 'grid';
   const [sorting, onSort] = useSorting();
   const folder = useFolder(bucketId, path, sorting);
   const [filter, onFilter] = useState('');

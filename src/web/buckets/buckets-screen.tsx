@@ -5,7 +5,8 @@ import { Button, EmptyState, formatDate, Loaded, openDialog, Page, PageHeader } 
 import { NewBucketDialog } from './new-bucket-dialog.js';
 
 export default function BucketsScreen() {
-  const [buckets, navigate] = [useBuckets(), useNavigate()];
+  const buckets = useBuckets();
+  const navigate = useNavigate();
   const canWrite = useCan()('assets:write');
   const create = () =>
     openDialog((close) => <NewBucketDialog onCreated={(id) => navigate(folderPath(id))} onClose={close} />);

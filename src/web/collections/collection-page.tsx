@@ -18,7 +18,9 @@ const tabs = [
 
 function Details({ collection, items }: { collection: Collection; items: CollectionItem[] }) {
   const { id, name, url } = collection;
-  const [navigate, canWrite, { tab = 'files' }] = [useNavigate(), useCan()('assets:write'), useParams()];
+  const navigate = useNavigate();
+  const canWrite = useCan()('assets:write');
+  const { tab = 'files' } = useParams();
   const [picking, setPicking] = useState(false);
   const adding = useAction(addFiles);
   const isShared = collection.accessMode !== 'private';

@@ -53,7 +53,8 @@ export type ConversionQueue = ReturnType<typeof createConversionQueue>;
 export function createConversionQueue() {
   const items = createStore<Item[]>([]);
   const waiting: (() => Promise<void>)[] = [];
-  let [lastKey, running] = [0, 0];
+  let lastKey = 0;
+  let running = 0;
   const change = (key: number, changes: Partial<Item>) =>
     items.set(items.get().map((item) => (item.key === key ? { ...item, ...changes } : item)));
 

@@ -5,7 +5,9 @@ import { useConversionQueue } from './workspace-queue.js';
 
 /** Has no dialog of its own: the files appear on the Convert screen. */
 export default function SendToConverter({ files, onClose }: FileActionProps) {
-  const [queue, navigate, isSent] = [useConversionQueue(), useNavigate(), useRef(false)];
+  const queue = useConversionQueue();
+  const navigate = useNavigate();
+  const isSent = useRef(false);
   useEffect(() => {
     if (isSent.current) return;
     isSent.current = true;

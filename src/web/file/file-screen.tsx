@@ -44,7 +44,9 @@ function ScanNotice({ file: { scanStatus, scanDetails } }: { file: FileStat }) {
 }
 
 function FileView({ file }: { file: FileStat }) {
-  const [can, navigate, { tab: slug }] = [useCan(), useNavigate(), useParams()];
+  const can = useCan();
+  const navigate = useNavigate();
+  const { tab: slug } = useParams();
   const item = fileItem(file.bucketId, file);
   const replace = useReplace(file);
   const chooser = useFileChooser('file', replace.start);

@@ -91,7 +91,8 @@ function OwnWebhook({ url }: { url: string | null }) {
 }
 
 export default function NotificationsPage() {
-  const [can, query] = [useCan(), useApi('GET /api/notifications/preferences', {}, { gcTime: 0 })];
+  const can = useCan();
+  const query = useApi('GET /api/notifications/preferences', {}, { gcTime: 0 });
   const rows = topics.filter(([, , needs]) => can(needs));
   if (rows.length === 0) return <Notice>Notifications are about things to act on, so viewers get none.</Notice>;
   return (

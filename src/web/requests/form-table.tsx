@@ -12,7 +12,8 @@ function statusOf({ revokedAt, expiresAt }: RequestForm) {
 }
 
 function Actions({ form }: { form: RequestForm }) {
-  const [navigate, canWrite] = [useNavigate(), useCan()('assets:write')];
+  const navigate = useNavigate();
+  const canWrite = useCan()('assets:write');
   const params = { form_id: form.id };
   const rotate = () =>
     confirm({

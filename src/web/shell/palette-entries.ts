@@ -28,7 +28,10 @@ function useSettled(text: string): string {
 
 /** The places and commands whose names hold the text, then what the server finds for it. */
 export function usePaletteEntries(text: string) {
-  const [can, navigate, workspace, workspaces] = [useCan(), useNavigate(), useWorkspace(), useWorkspaces()];
+  const can = useCan();
+  const navigate = useNavigate();
+  const workspace = useWorkspace();
+  const workspaces = useWorkspaces();
   const buckets = useBuckets().data ?? [];
   const q = useSettled(text);
   const search = useApi(

@@ -7,7 +7,9 @@ import { NavHeading, NavItem } from './nav-item.js';
 import { settingsPages } from './registry.js';
 
 export default function SettingsScreen() {
-  const [can, navigate, { slug }] = [useCan(), useNavigate(), useParams()];
+  const can = useCan();
+  const navigate = useNavigate();
+  const { slug } = useParams();
   const groups = settingsGroups
     .map((group) => ({ group, pages: settingsPages.filter((page) => page.group === group && can(page.needs)) }))
     .filter(({ pages }) => pages.length > 0);

@@ -19,7 +19,10 @@ const themes = [
 ] as const;
 
 function WorkspaceMenu() {
-  const [me, current, workspaces, navigate] = [useMe(), useWorkspace(), useWorkspaces(), useNavigate()];
+  const me = useMe();
+  const current = useWorkspace();
+  const workspaces = useWorkspaces();
+  const navigate = useNavigate();
   const trigger = (
     <button type="button" className={menuButton}>
       <span className="sr-only">Workspace: </span>

@@ -18,7 +18,8 @@ export function SignedIn() {
 function InWorkspace() {
   const meQuery = useApi('GET /api/auth/me');
   const listQuery = useApi('GET /api/workspaces');
-  const [me, workspaces] = [meQuery.data, listQuery.data?.items];
+  const me = meQuery.data;
+  const workspaces = listQuery.data?.items;
   const [search, setSearch] = useSearchParams();
   const asked = search.get('workspace');
   const chosenId = workspaceId.use();

@@ -32,7 +32,8 @@ export function MediaList({ scan }: { scan: SiteScanDetail }) {
     (item) => views[view]?.(item) && fold(readable(item.originalUrl)).includes(fold(text)),
   );
   const isChosen = (item: SiteMedia) => canImport(item) && !leftOut.has(item.id);
-  const [available, chosen] = [listed.filter(canImport), listed.filter(isChosen)];
+  const available = listed.filter(canImport);
+  const chosen = listed.filter(isChosen);
   function choose(items: SiteMedia[], wanted: boolean) {
     const next = new Set(leftOut);
     for (const { id } of items) next[wanted ? 'delete' : 'add'](id);

@@ -64,7 +64,8 @@ export default function Tray() {
     cancelled = [],
   } = Object.groupBy(all, ({ state }) => state);
   const counted = [...active, ...ready];
-  const [sent, total] = [bytesIn(counted, (upload) => upload.sentBytes), bytesIn(counted, ({ file }) => file.size)];
+  const sent = bytesIn(counted, (upload) => upload.sentBytes);
+  const total = bytesIn(counted, ({ file }) => file.size);
   const setbacks = Object.entries({ failed, skipped, cancelled }).flatMap(([word, list]) =>
     list.length > 0 ? [`${formatNumber(list.length)} ${word}`] : [],
   );

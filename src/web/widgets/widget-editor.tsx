@@ -8,7 +8,8 @@ import { WidgetFields } from './widget-fields.js';
 import { snippetOf, WidgetPreview } from './widget-preview.js';
 
 function WidgetEditor({ widget }: { widget?: Widget }) {
-  const [navigate, canWrite] = [useNavigate(), useCan()('assets:write')];
+  const navigate = useNavigate();
+  const canWrite = useCan()('assets:write');
   const [draft, setDraft] = useState(() => draftOf(widget));
   const body = inputOf(draft);
 

@@ -29,7 +29,9 @@ test('a full disk refuses writes with 507, goes on serving, and loses nothing', 
   const server = await startServer({ env: { HOLDFAST_DATA_DIR: join(disk, 'data') } });
   server.expectsErrors = true;
   const { workspace } = server;
-  const [load, bucket, kept] = [await MixedLoad.open(server, 'disk'), await workspace.addBucket(), noise(2 * MiB)];
+  const load = await MixedLoad.open(server, 'disk');
+  const bucket = await workspace.addBucket();
+  const kept = noise(2 * MiB);
   const { url } = await workspace.put(bucket, 'kept.bin', kept);
   const announce = (size) => workspace.api.post(`/api/assets/${bucket}/objects/upload-temp`, { query: { size } });
   expect((await announce(diskSize)).body).toMatchObject({ code: 507, message: { code: 'insufficient_storage' } });
@@ -51,7 +53,8 @@ test('a full disk refuses writes with 507, goes on serving, and loses nothing', 
 
   // The database's log has room of its own for a while.
   const addFolder = (path) => workspace.api.post(`/api/assets/${bucket}/folders`, { query: { path } });
-  let [folders, status] = [0, 200];
+  let folders = 0;
+  let status = 200;
   while (status < 300) ({ status } = await addFolder(`folder-${folders++}`));
   expect(status).toBe(507);
   expect(sha256(await bytesOf(fetch(url)))).toBe(sha256(kept));

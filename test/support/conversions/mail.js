@@ -17,7 +17,9 @@ export async function makeEml(changes = {}) {
 
 /** Outlook's container: a stream for each property, named after its tag and type, in nested storages. */
 export async function makeMsg() {
-  const [storage, stream, root] = [1, 2, 5];
+  const storage = 1;
+  const stream = 2;
+  const root = 5;
   const entries = [];
   const add = (entry) => entries.push(entry) - 1;
   const property = ([tag, value]) => {

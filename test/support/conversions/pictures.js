@@ -3,10 +3,8 @@ import { expect } from 'vitest';
 import { heic } from '../pictures.js';
 import { tool } from './tools.js';
 
-export const [red, blue] = [
-  [220, 30, 30, 255],
-  [30, 30, 220, 255],
-];
+export const red = [220, 30, 30, 255];
+export const blue = [30, 30, 220, 255];
 
 /** 96 by 64, red on the left and blue on the right. */
 export const halves = Buffer.from(

@@ -78,10 +78,8 @@ async function claimFolder({ settings, db }: Services, folder: string): Promise<
     throw new StartupError(`${folder} is neither empty nor a Holdfast backup.`);
   }
   const release = await lockFile(join(folder, 'backup.lock'), `Another backup is writing to ${folder}.`);
-  const [store, installId] = [
-    await DiskStore.open(join(folder, 'blobs')),
-    (await readInstallValue(db, 'id')) as string,
-  ];
+  const store = await DiskStore.open(join(folder, 'blobs'));
+  const installId = (await readInstallValue(db, 'id')) as string;
   if (((await store.readOwner()) ?? installId) !== installId) {
     release();
     throw new StartupError(`${folder} holds the backups of another install.`);

@@ -57,7 +57,8 @@ export async function restore(
     await requireEmptyDatabase(engine, manifest);
     await store.writeOwner(mark);
 
-    const [source, keys] = [await DiskStore.open(join(folder, 'blobs')), new KeyRing(settings.encryptionKey)];
+    const source = await DiskStore.open(join(folder, 'blobs'));
+    const keys = new KeyRing(settings.encryptionKey);
     const report = await eachBlob(
       () => blobsOf(snapshot),
       async (blob) => ((await hasCompleteBlob(store, blob)) ? undefined : copyBlob(source, store, keys, blob)),

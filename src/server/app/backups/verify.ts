@@ -37,7 +37,8 @@ export function verify({ db, blobs: { store, keys }, clock }: Services, onProgre
       );
     };
     const report = await eachBlob(() => namedBlobs(db.read), check, onProgress);
-    const [strays, listed] = [[] as string[], [] as string[]];
+    const strays = [] as string[];
+    const listed = [] as string[];
     const sift = async (ids: string[]) => {
       const known =
         ids.length === 0 ? [] : await db.read.selectFrom('blobs').select('id').where('id', 'in', ids).execute();

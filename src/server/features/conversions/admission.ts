@@ -102,7 +102,8 @@ const counterOf = ({ clock }: Services, workspace: Subscription, kind: string) =
 /** Refuses a job for which the caller has no free place or too few units. `workspace` must be locked. */
 export async function admit(services: Services, tx: Tx, workspace: Subscription | undefined, job: ConversionRow) {
   if (!workspace) await lockClient(tx, job.client);
-  const [now, limits] = [services.clock.now(), limitsOf(services, workspace)];
+  const now = services.clock.now();
+  const limits = limitsOf(services, workspace);
   const held = await tx
     .selectFrom('conversions')
     .select(['category', 'units'])
@@ -126,7 +127,8 @@ export async function admit(services: Services, tx: Tx, workspace: Subscription 
     const limit = isVideo ? limits.videoMonthlyUnits : limits.monthlyUnits;
     if (!workspace || limit === null) continue;
     const counter = counterOf(services, workspace, kind);
-    const [usage, reserved] = [await readUsage(tx, counter), others.reduce((sum, { units }) => sum + units, 0)];
+    const usage = await readUsage(tx, counter);
+    const reserved = others.reduce((sum, { units }) => sum + units, 0);
     if (usage + reserved + job.units <= limit) continue;
     throw limitError(services, workspace, 429, {
       code: 'usage_limit_exceeded',

@@ -56,7 +56,8 @@ export async function createJob(
   request: ConversionRequest,
 ): Promise<NewConversion> {
   const { settings, db, clock, blobs, secrets } = services;
-  const [input_format, output_format] = [normalizeFormat(request.inputFormat), normalizeFormat(request.outputFormat)];
+  const input_format = normalizeFormat(request.inputFormat);
+  const output_format = normalizeFormat(request.outputFormat);
   const options = JSON.stringify(parseOptions(request.options ?? {}));
   const group = await chooseGroup(settings, input_format, output_format);
   if (!caller && !(await allowsAnonymous(settings, group))) fail(401, 'Sign in to convert this file');

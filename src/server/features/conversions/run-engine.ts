@@ -56,7 +56,8 @@ export async function runEngine(
   const allowance = limitsOf(services, job.workspace_id ? await getWorkspace(db.read, job.workspace_id) : undefined);
 
   return withJobFolder(settings.dataDir, async (folder) => {
-    const [input, output] = [`input.${job.input_format}`, `output.${job.output_format}`];
+    const input = `input.${job.input_format}`;
+    const output = `output.${job.output_format}`;
     await fetchSource(services, job, folder.file(input), signal);
     const limits = await processLimits(services, job, folder);
     const task: Task = {

@@ -17,7 +17,8 @@ function nonceFor(index: number): Buffer {
 export const encryptedSize = (size: number): number => size + Math.ceil(size / plainLength) * tagLength;
 
 export async function* encryptChunks(key: Buffer, source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  let [index, filled] = [0, 0];
+  let index = 0;
+  let filled = 0;
   let cipher = createCipheriv('aes-256-gcm', key, nonceFor(index));
   const seal = () => Buffer.concat([cipher.final(), cipher.getAuthTag()]);
   for await (const chunk of source) {

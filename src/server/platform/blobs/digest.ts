@@ -25,7 +25,8 @@ export function createDigest(expectedSize: number): Digest {
 }
 
 export function inlineDigest(): Digest {
-  const [sha256, md5] = [createHash('sha256'), createHash('md5')];
+  const sha256 = createHash('sha256');
+  const md5 = createHash('md5');
   return {
     update(chunk) {
       sha256.update(chunk);

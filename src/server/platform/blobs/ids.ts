@@ -47,7 +47,8 @@ export class BlobIds {
     if (this.#isRefilling) return;
     this.#isRefilling = true;
     // A shared ending puts the batch in one folder of a disk store, where its files share that folder's flushes.
-    const [ending, recordedAt] = [newId().slice(-2), this.clock.now()];
+    const ending = newId().slice(-2);
+    const recordedAt = this.clock.now();
     const ids = Array.from({ length: batchSize }, () => newId().slice(0, -2) + ending);
     // If this fails, each upload records its own id, and so learns the cause.
     await this.#record(ids, null).then(

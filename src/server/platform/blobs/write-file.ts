@@ -11,8 +11,10 @@ const writeSize = MiB;
 const flushSize = 16 * MiB;
 
 // Plain descriptors, since a FileHandle costs a small upload more than its bytes do.
-const [openFile, writeChunks] = [promisify(open), promisify(writev)];
-const [flushFile, closeFile] = [promisify(fdatasync), promisify(close)];
+const openFile = promisify(open);
+const writeChunks = promisify(writev);
+const flushFile = promisify(fdatasync);
+const closeFile = promisify(close);
 const folders = new FolderFlushes();
 
 const { O_WRONLY, O_CREAT, O_TRUNC, O_DSYNC } = constants;

@@ -6,6 +6,7 @@ export const newToken = (prefix = ''): string => prefix + randomBytes(32).toStri
 export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
 
 export function equalInConstantTime(left: string, right: string): boolean {
-  const [a, b] = [Buffer.from(left), Buffer.from(right)];
+  const a = Buffer.from(left);
+  const b = Buffer.from(right);
   return a.length === b.length && timingSafeEqual(a, b);
 }

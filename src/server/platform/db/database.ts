@@ -39,7 +39,7 @@ export class Database {
 
   /** Says that a write is moments away, so that it may share a commit. Call the result just before it. */
   expectWrite(): (() => void) | undefined {
-    return this.engine.latecomers?.expect();
+    return this.engine.commitWaiters?.expect();
   }
 
   /** Repeats a bounded transaction while it returns true, letting other work in between. */

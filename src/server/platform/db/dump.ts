@@ -37,7 +37,8 @@ async function listTables({ dialect }: Engine, tx: Tx): Promise<string[]> {
     new RegExp(`references ${parent}\\b[^)]*\\) deferrable`).test(
       definitions.find(({ name }) => name === table)?.sql ?? '',
     );
-  const [ordered, seen] = [[] as string[], new Set(['migrations'])];
+  const ordered = [] as string[];
+  const seen = new Set(['migrations']);
   const visit = (table: string) => {
     if (seen.has(table)) return;
     seen.add(table);

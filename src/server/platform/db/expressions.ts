@@ -25,7 +25,8 @@ export function prefixEnd(prefix: string): string | null {
 
 /** A prefix match that uses the column's index and gives `%` and `_` no meaning. */
 export function startsWith(column: string, prefix: string): Expression<boolean> {
-  const [ref, end] = [sql.ref(column), prefixEnd(prefix)];
+  const ref = sql.ref(column);
+  const end = prefixEnd(prefix);
   return end === null ? sql<boolean>`${ref} >= ${prefix}` : sql<boolean>`(${ref} >= ${prefix} and ${ref} < ${end})`;
 }
 

@@ -29,7 +29,7 @@ export class PostgresEngine implements Engine {
     pool.on('error', (error) => log.warn({ cause: error.message }, 'lost an idle database connection'));
     // A connection that breaks while in use also fails its query; unheard, the event would end the process.
     pool.on('connect', (client) => client.on('error', () => {}));
-    this.kysely = new Kysely({ dialect: new PostgresDialect({ pool: namingOutages(pool) }) });
+    this.kysely = new Kysely({ dialect: new PostgresDialect({ pool: withOutageErrors(pool) }) });
   }
 
   async transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -52,7 +52,7 @@ export class PostgresEngine implements Engine {
 }
 
 /** Tells a database that is away from a query that is wrong, so that the first can be answered with 503. */
-function namingOutages(pool: pg.Pool): PostgresPool {
+function withOutageErrors(pool: pg.Pool): PostgresPool {
   const unavailable = (error: unknown): never => {
     throw new UnavailableError('database', error);
   };

@@ -8,7 +8,7 @@ const placeholders = new Proxy({}, { get: (_, name) => marker + String(name) });
 type FastPath = (sql: string, parameters: unknown[]) => unknown[] | undefined;
 
 /** For SQLite, which answers in less time than Kysely's layers of promises take to ask it. */
-export const shortcuts = new WeakMap<Reader, FastPath>();
+export const fastPaths = new WeakMap<Reader, FastPath>();
 
 /**
  * Compiles a query once, for hot paths: building one costs several times more than running it.
@@ -33,7 +33,7 @@ export function prepared<Params extends object, Row>(
     }
     const { query, names } = compiled;
     const parameters = names.map((name, index) => (name ? (params[name] ?? null) : query.parameters[index]));
-    const rows = shortcuts.get(db)?.(query.sql, parameters) as Row[] | undefined;
+    const rows = fastPaths.get(db)?.(query.sql, parameters) as Row[] | undefined;
     return rows ?? (await executor.executeQuery<Row>({ ...query, parameters })).rows;
   };
 }

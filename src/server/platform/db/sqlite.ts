@@ -1,8 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import { type CompiledQuery, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import { errorCode, errorMessage, StartupError } from '../errors.js';
-import { Latecomers } from './latecomers.js';
-import { shortcuts } from './prepared.js';
+import { GroupCommitWaiters } from './group-commit-waiters.js';
+import { fastPaths } from './prepared.js';
 import { ReaderThread } from './reader-thread.js';
 import { SqliteConnection } from './sqlite-connection.js';
 import type { Engine, Tables, Tx } from './types.js';
@@ -19,7 +19,7 @@ const groupMilliseconds = 10;
 export class SqliteEngine implements Engine {
   readonly dialect = 'sqlite';
   readonly kysely: Kysely<Tables>;
-  readonly latecomers = new Latecomers();
+  readonly commitWaiters = new GroupCommitWaiters();
   readonly #sqlite: Sqlite.Database;
   readonly #connection: SqliteConnection;
   readonly #reader: ReaderThread;
@@ -39,7 +39,7 @@ export class SqliteEngine implements Engine {
       },
     });
     const connection = this.#connection;
-    shortcuts.set(this.kysely, (sql, parameters) => (connection.isFree ? connection.run(sql, parameters) : undefined));
+    fastPaths.set(this.kysely, (sql, parameters) => (connection.isFree ? connection.run(sql, parameters) : undefined));
   }
 
   /** Transactions asked for in one turn of the event loop share a commit, and so one flush of the disk. */
@@ -54,7 +54,7 @@ export class SqliteEngine implements Engine {
     if (this.#scheduled || this.#queue.length === 0) return;
     this.#scheduled = true;
     setImmediate(async () => {
-      await this.latecomers.arrival();
+      await this.commitWaiters.arrival();
       await this.#commitGroup();
       this.#scheduled = false;
       this.#schedule();
@@ -81,7 +81,7 @@ export class SqliteEngine implements Engine {
 
   async #inSavepoint(tx: Tx, pending: Pending): Promise<() => void> {
     this.#connection.run('savepoint work');
-    shortcuts.set(tx, (sql, parameters) => this.#connection.run(sql, parameters));
+    fastPaths.set(tx, (sql, parameters) => this.#connection.run(sql, parameters));
     try {
       const result = await pending.work(tx);
       this.#connection.run('release work');
@@ -92,7 +92,7 @@ export class SqliteEngine implements Engine {
       this.#connection.run('release work');
       return () => pending.reject(error);
     } finally {
-      shortcuts.delete(tx);
+      fastPaths.delete(tx);
     }
   }
 

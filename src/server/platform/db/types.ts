@@ -1,5 +1,5 @@
 import type { CompiledQuery, Kysely, Transaction } from 'kysely';
-import type { Latecomers } from './latecomers.js';
+import type { GroupCommitWaiters } from './group-commit-waiters.js';
 
 /** Each part adds its own tables to this, in its `tables.ts`. */
 export interface Tables {
@@ -23,7 +23,7 @@ export interface Engine {
   readonly dialect: Dialect;
   readonly kysely: Kysely<Tables>;
   /** Where transactions share commits. */
-  readonly latecomers?: Latecomers;
+  readonly commitWaiters?: GroupCommitWaiters;
   /** Resolves once the work is durable. It may call `work` again after a deadlock. */
   transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   report<Row>(query: CompiledQuery<Row>): Promise<Row[]>;

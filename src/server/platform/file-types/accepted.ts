@@ -10,7 +10,8 @@ export interface Candidate {
 
 /** Browsers declare whatever the system has registered: for a CSV, Excel's type or none. So the name counts too. */
 function possibleTypes({ mime, filename, source }: Candidate): string[] {
-  const [type, named] = [canonicalType(mime), canonicalType(typeByName(filename))];
+  const type = canonicalType(mime);
+  const named = canonicalType(typeByName(filename));
   if (source === 'detected' || isTypeMismatch(type, named)) return [type];
   return [type, named];
 }

@@ -24,7 +24,8 @@ async function readDirectory(file: Sampler): Promise<Buffer> {
   async function tableSector(index: number): Promise<number> {
     // The header lists the first 109. A chain of sectors, each ending in the next one's number, lists the rest.
     if (index < 109) return header.readUInt32LE(76 + index * 4);
-    let [list, rest] = [header.readUInt32LE(68), index - 109];
+    let list = header.readUInt32LE(68);
+    let rest = index - 109;
     for (; rest >= perSector - 1; rest -= perSector - 1) list = await numberIn(list, perSector - 1);
     return numberIn(list, rest);
   }
@@ -63,7 +64,8 @@ async function trackKinds(file: Sampler): Promise<string[]> {
   const kinds: string[] = [];
   for (let [at, boxes] = [0, 0]; at + 20 <= file.size && boxes < maxBoxes; boxes++) {
     const box = await file.read(at, 20);
-    const [name, length] = [box.toString('latin1', 4, 8), box.readUInt32BE()];
+    const name = box.toString('latin1', 4, 8);
+    const length = box.readUInt32BE();
     if (name === 'hdlr') kinds.push(box.toString('latin1', 16, 20));
     if (length === 0 || name === 'moof') break;
     if (name === 'moov' || name === 'trak' || name === 'mdia') at += 8;

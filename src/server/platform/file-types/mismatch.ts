@@ -20,9 +20,11 @@ const runnable = /^(text\/html|application\/(xhtml\+xml|x-msdownload|x-elf|x-mac
  * video or PDF: a page or a program posing as a picture.
  */
 export function isTypeMismatch(declaredType: string, detectedType: string): boolean {
-  const [declared, detected] = [canonicalType(declaredType), canonicalType(detectedType)];
+  const declared = canonicalType(declaredType);
+  const detected = canonicalType(detectedType);
   if (declared === unknownType || detected === unknownType) return false;
-  const [claimed, found] = [familyOf(declared), familyOf(detected)];
+  const claimed = familyOf(declared);
+  const found = familyOf(detected);
   if (claimed === found || [declared, detected].every(isTextual)) return false;
   if (soundOrVideo.test(declared) && soundOrVideo.test(detected)) return false;
   if (found === 'other') return alwaysSigned.test(declared) || runnable.test(detected);

@@ -7,13 +7,16 @@ export interface Pixels {
   hasAlpha: boolean;
 }
 
-const [short, long, opaqueBytes] = [3, 4, 7];
+const short = 3;
+const long = 4;
+const opaqueBytes = 7;
 const headerLength = 256;
 
 /** Pixels as an uncompressed TIFF: unlike raw input, that brings libvips their colour profile, as an iPhone's need. */
 export function asTiff({ width, height, data, hasAlpha }: Pixels, icc: Uint8Array = new Uint8Array()): Uint8Array {
   const channels = hasAlpha ? 4 : 3;
-  const [start, length] = [headerLength + icc.length, width * height * channels];
+  const start = headerLength + icc.length;
+  const length = width * height * channels;
   const tags = {
     imageWidth: [256, long, 1, width],
     imageLength: [257, long, 1, height],

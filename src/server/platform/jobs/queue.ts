@@ -21,7 +21,8 @@ export class JobQueue extends EventEmitter<{ enqueued: [] }> {
 
   /** Takes the transaction that causes the job, so that neither can exist without the other. */
   async enqueue<Payload>(tx: Tx, job: Job<Payload>, payload: Payload, options: EnqueueOptions = {}): Promise<string> {
-    const [id, now] = [newId(), this.clock.now()];
+    const id = newId();
+    const now = this.clock.now();
     await insertRow(tx, 'jobs', {
       id,
       type: job.type,

@@ -8,7 +8,8 @@ export interface PdfSource {
   open(): AsyncIterable<Buffer>;
 }
 
-export const [inputName, outputName] = ['input.pdf', 'output'];
+export const inputName = 'input.pdf';
+export const outputName = 'output';
 
 /** Lays the PDF out for a child process, and resolves with what that wrote. */
 export function runOnPdf(

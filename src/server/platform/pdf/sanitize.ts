@@ -7,7 +7,8 @@ import { inputName, outputName, type PdfSource, runOnPdf } from './run-on-pdf.js
 const maxSourceBytes = 100 * MiB;
 const limits = { milliseconds: minute, memoryBytes: 1.5 * GiB, outputBytes: 2 * maxSourceBytes };
 const script = new URL('./sanitize-child.js', import.meta.url);
-const [mostRunning, mostWaiting] = [2, 32];
+const mostRunning = 2;
+const mostWaiting = 32;
 
 let running = 0;
 const waiting: (() => void)[] = [];

@@ -58,7 +58,8 @@ function textAt(dict: PDFDict, key: string): string {
 function isActive(object: PDFObject | undefined): boolean {
   const dict = dictOf(object);
   if (!dict) return false;
-  const [action, embedded] = [textAt(dict, 'S'), dictOf(entry(dict, 'EF'))];
+  const action = textAt(dict, 'S');
+  const embedded = dictOf(entry(dict, 'EF'));
   return (
     activeActions.has(action) ||
     (action === 'URI' && !plainLink.test(textAt(dict, 'URI'))) ||

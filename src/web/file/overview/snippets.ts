@@ -8,7 +8,9 @@ const markdown = (text: string) => text.replace(/[\\[\]<>*_`]/g, '\\$&');
 
 /** Ways to put the file on a page, by name. */
 export function snippetsFor({ objectAssetId: assetId, key, contentType }: FileStat): Record<string, string> {
-  const [url, name, kind] = [linkTo(assetId), nameOf(key), previewKind(contentType)];
+  const url = linkTo(assetId);
+  const name = nameOf(key);
+  const kind = previewKind(contentType);
   const elements = {
     image: `<img src="${url}" alt="${html(name)}">`,
     video: `<video src="${url}" controls></video>`,

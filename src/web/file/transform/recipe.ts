@@ -27,7 +27,8 @@ export function parametersOf(
 
 /** The part of a picture that a crop keeps, in fractions: centred on the point as far as the edges allow. */
 export function cropWindow(pictureRatio: number, cropRatio: number, { x, y }: FocalPoint) {
-  const [width, height] = [Math.min(1, cropRatio / pictureRatio), Math.min(1, pictureRatio / cropRatio)];
+  const width = Math.min(1, cropRatio / pictureRatio);
+  const height = Math.min(1, pictureRatio / cropRatio);
   const start = (centre: number, length: number) => Math.max(0, Math.min(1 - length, centre - length / 2));
   return { left: start(x, width), top: start(y, height), width, height };
 }

@@ -33,7 +33,8 @@ const columns: Column<BucketSummary>[] = [
 ];
 
 export default function BucketsPage() {
-  const [bucketId, buckets] = [useParams()['*'], useBuckets()];
+  const bucketId = useParams()['*'];
+  const buckets = useBuckets();
   const create = useCan()('assets:write') && (
     <Button variant="primary" icon={Plus} onClick={() => openDialog((close) => <NewBucketDialog onClose={close} />)}>
       New bucket

@@ -48,7 +48,9 @@ const remove = ({ userId, name }: Member) =>
   });
 
 export default function MembersPage() {
-  const [me, roles, isAdmin] = [useMe(), useManagedRoles(), useCan()('workspace:admin')];
+  const me = useMe();
+  const roles = useManagedRoles();
+  const isAdmin = useCan()('workspace:admin');
   const columns: Column<Member>[] = [
     {
       header: 'Person',

@@ -33,7 +33,8 @@ const describe = ({ params }: TransformPreset) =>
     .join(' · ');
 
 export default function PresetsPage() {
-  const [presets, isAdmin] = [useApi('GET /api/platform/transform-presets'), useCan()('workspace:admin')];
+  const presets = useApi('GET /api/platform/transform-presets');
+  const isAdmin = useCan()('workspace:admin');
   const taken = presets.data?.items.map(({ name }) => name) ?? [];
   const edit = (preset?: TransformPreset) =>
     openDialog((close) => <PresetDialog preset={preset} taken={taken} onClose={close} />);

@@ -2,7 +2,8 @@ import { mutate, useCan, useServerInfo, useWorkspace } from '../../app/index.js'
 import { Card, confirm, Loaded, Notice, Section, Switch } from '../../ui/index.js';
 
 export default function EncryptionPage() {
-  const [{ id, encryptionEnabled }, isAdmin] = [useWorkspace(), useCan()('workspace:admin')];
+  const { id, encryptionEnabled } = useWorkspace();
+  const isAdmin = useCan()('workspace:admin');
   const change = (enabled: boolean) =>
     confirm({
       title: enabled ? 'Encrypt new files?' : 'Stop encrypting new files?',

@@ -37,8 +37,11 @@ function TransferDialog({ onClose }: { onClose(): void }) {
 }
 
 export function Ownership() {
-  const [{ name }, { ssoWorkspaceId }, navigate] = [useWorkspace(), useMe(), useNavigate()];
-  const [isOwner, isLast] = [useCan()('workspace:own'), useWorkspaces().length === 1];
+  const { name } = useWorkspace();
+  const { ssoWorkspaceId } = useMe();
+  const navigate = useNavigate();
+  const isOwner = useCan()('workspace:own');
+  const isLast = useWorkspaces().length === 1;
 
   // Only the list is read again: everything else on screen would now be refused.
   async function moveOn() {

@@ -13,7 +13,8 @@ export const watchDeliveryAllowance = (services: Services): Listener =>
     const limit = planOf(services, workspace).deliveryBytesPerMonth;
     const threshold = [100, 80, 50].find((percent) => usage >= (limit * percent) / 100);
     if (threshold === undefined) return;
-    const [periodStart, periodEnd] = [formatTimestamp(period.start), formatTimestamp(period.end)];
+    const periodStart = formatTimestamp(period.start);
+    const periodEnd = formatTimestamp(period.end);
     await recordEvent(services, tx, {
       id: `threshold:${workspace.id}:${period.start}:${threshold}`,
       workspaceId: workspace.id,

@@ -29,7 +29,8 @@ async function warnOfStorage(services: Services): Promise<void> {
     .where('deleted_at', 'is', null)
     .execute();
   for (const workspace of workspaces) {
-    const [used, limit] = [workspace.used_bytes, planOf(services, workspace).storageBytes];
+    const used = workspace.used_bytes;
+    const limit = planOf(services, workspace).storageBytes;
     if (workspace.subject && used < limit * 0.8) {
       await db.write((tx) =>
         tx

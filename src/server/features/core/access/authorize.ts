@@ -25,7 +25,8 @@ export const createAuthorize =
       requireRate(await services.limiter.hit(signIns, services.clients.subjectOf(request)));
     }
     if (!isGuarded(operation)) return null;
-    const [key, authorization] = [request.headers['x-api-key']?.toString(), request.headers.authorization];
+    const key = request.headers['x-api-key']?.toString();
+    const authorization = request.headers.authorization;
     if (key !== undefined && authorization !== undefined) fail(400, 'Send either X-API-Key or Authorization, not both');
     if (key !== undefined) return authorizeKey(services, operation, response, key);
     if (authorization === undefined && operation.access.kind === 'optional') return null;

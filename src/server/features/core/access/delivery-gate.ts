@@ -28,7 +28,8 @@ const notFound = () => new ApiError(404, 'Asset not found');
 async function loadRules(services: Services, workspaceId: string): Promise<Rules | undefined> {
   const workspace = await findWorkspace(services.db.read, workspaceId);
   if (!workspace) return undefined;
-  const [plan, period] = [planOf(services, workspace), periodOf(workspace, services.clock.now())];
+  const plan = planOf(services, workspace);
+  const period = periodOf(workspace, services.clock.now());
   const { mode = 'all', countries } = settingsOf(workspace).deliveryPolicy ?? {};
   const counter = { workspace_id: workspaceId, resource: deliveryResource, period_start: period.start };
   return {
@@ -91,7 +92,8 @@ class DeliveryGate {
   #quota(rules: Rules | undefined): ApiError | undefined {
     if (!rules) return notFound();
     const { workspace, plan, periodEnd } = rules;
-    const [usage, limit] = [rules.delivered + this.#meter.unwritten(workspace.id), plan.deliveryBytesPerMonth];
+    const usage = rules.delivered + this.#meter.unwritten(workspace.id);
+    const limit = plan.deliveryBytesPerMonth;
     if (usage < limit || this.services.clock.now() >= periodEnd) return undefined;
     const rate =
       plan.deliveryBehavior === 'throttle' ? this.services.limiter.hitLocal(throttledRate, workspace.id) : undefined;

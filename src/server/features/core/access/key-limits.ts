@@ -67,7 +67,8 @@ function takeOne(
   limit: number,
   code: ErrorCode,
 ): void {
-  const [usage, { resource }] = [tally.total, tally.key];
+  const usage = tally.total;
+  const { resource } = tally.key;
   if (usage >= limit) {
     const message = `The plan's ${limit} ${resource.replace('_', ' ').replace('api', 'API')} are used up for now`;
     throw limitError(services, workspace, 429, { code, message, resource, usage, limit, resetAt });

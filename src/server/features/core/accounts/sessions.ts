@@ -22,7 +22,8 @@ export async function startSession(
   user: UserRow,
   ssoWorkspaceId: string | null = null,
 ): Promise<SignIn> {
-  const [accessToken, now] = [newToken(), clock.now()];
+  const accessToken = newToken();
+  const now = clock.now();
   const expires_at = now + (ssoWorkspaceId ? ssoSessionLife : sessionLife);
   const session = {
     id: newId(),

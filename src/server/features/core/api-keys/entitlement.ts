@@ -34,8 +34,10 @@ export async function requireKeySlot(services: Services, tx: Tx, workspaceId: st
 }
 
 export async function entitlementOf(services: Services, workspaceId: string): Promise<Entitlement> {
-  const [workspace, now] = [await getWorkspace(services.db.read, workspaceId), services.clock.now()];
-  const [reason, plan] = [apiAccessProblem(services, workspace), planOf(services, workspace)];
+  const workspace = await getWorkspace(services.db.read, workspaceId);
+  const now = services.clock.now();
+  const reason = apiAccessProblem(services, workspace);
+  const plan = planOf(services, workspace);
   return {
     enabled: reason === null,
     reason,

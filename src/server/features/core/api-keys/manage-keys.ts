@@ -32,7 +32,8 @@ export async function createApiKey(
     fail(422, { code: 'invalid_scopes', message: `Choose at least one of: ${scopes.join(', ')}`, allowed: scopes });
   }
   await requireKeySlot(services, tx, by.workspaceId);
-  const [key, now] = [newToken('hold_'), services.clock.now()];
+  const key = newToken('hold_');
+  const now = services.clock.now();
   const row = await tx
     .insertInto('api_keys')
     .values({

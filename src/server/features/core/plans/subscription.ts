@@ -26,7 +26,8 @@ export function periodOf({ period_end }: Pick<Subscription, 'period_end'>, now: 
   const anchor = new Date(period_end ?? 0);
   const today = new Date(now);
   const boundary = (monthsAhead: number): number => {
-    const [year, month] = [today.getUTCFullYear(), today.getUTCMonth() + monthsAhead];
+    const year = today.getUTCFullYear();
+    const month = today.getUTCMonth() + monthsAhead;
     const lastDay = new Date(Date.UTC(year, month + 1, 0)).getUTCDate();
     return Date.UTC(year, month, Math.min(anchor.getUTCDate(), lastDay)) + (anchor.getTime() % 86_400_000);
   };

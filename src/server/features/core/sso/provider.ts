@@ -31,7 +31,8 @@ const guardedFetch =
 
 async function discover({ outbound, secrets }: Services, row: SsoRow): Promise<Configuration> {
   const oidc = await loadLibrary();
-  const [issuer, secret] = [new URL(row.issuer), secrets.decrypt(row.client_secret)];
+  const issuer = new URL(row.issuer);
+  const secret = secrets.decrypt(row.client_secret);
   const authenticate: ClientAuth = (server, ...rest) => {
     const inBody = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
     return (inBody ? oidc.ClientSecretPost : oidc.ClientSecretBasic)(secret)(server, ...rest);

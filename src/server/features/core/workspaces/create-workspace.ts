@@ -18,7 +18,8 @@ export async function createWorkspace(
   tx: Tx,
   { name, plan, ownerId }: { name: string; plan: string; ownerId: string },
 ): Promise<string> {
-  const [id, created_at] = [newId(), clock.now()];
+  const id = newId();
+  const created_at = clock.now();
   await tx.insertInto('workspaces').values({ id, name, plan, created_at }).execute();
   await tx.insertInto('members').values({ workspace_id: id, user_id: ownerId, role: 'owner', created_at }).execute();
   return id;

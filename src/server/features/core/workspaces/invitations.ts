@@ -40,7 +40,8 @@ export function invite(
   { email, role, expiresInDays }: { email: string; role: GrantableRole; expiresInDays: number },
 ): Promise<Invitation & { token: string; acceptPath: string }> {
   requireOwnerForAdmins(caller, role);
-  const [token, now] = [newToken(), services.clock.now()];
+  const token = newToken();
+  const now = services.clock.now();
   return services.db.write(async (tx) => {
     const workspace = await lockWorkspaceAsMember(tx, caller);
     if (await findMemberByAddress(tx, workspace.id, email)) fail(409, `${email} is already a member`);

@@ -33,7 +33,8 @@ export async function download(
   return fetchFromSite(services, url, request, async (response, renew) => {
     const problem = problemWithFile(response);
     if (problem) throw new SiteError(problem);
-    const [key, size] = [keyOnSite(url, siteHost, response), sizeOf(response)];
+    const key = keyOnSite(url, siteHost, response);
+    const size = sizeOf(response);
     requireAllowedName(bucket, key);
     requireRoom(size ?? 0);
     async function* watched(): AsyncIterable<Buffer> {

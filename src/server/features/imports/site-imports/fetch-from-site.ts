@@ -8,7 +8,8 @@ import { SiteError, withTimeLimit } from './time-limit.js';
 export const maxRedirects = 8;
 /** To one site, by one scan or import. */
 export const requestsAtOnce = 4;
-const [maxRetries, longestPause] = [2, 30 * second];
+const maxRetries = 2;
+const longestPause = 30 * second;
 
 export interface SiteRequest extends Pick<OutboundOptions, 'method' | 'maxBytes' | 'redirects'> {
   signal: AbortSignal;

@@ -39,7 +39,8 @@ export async function createScan(
   request: SiteScanRequest,
 ): Promise<SiteScanRow> {
   const { db, clock, jobs } = services;
-  const [url, { workspaceId }] = [startUrlOf(request.url), by];
+  const url = startUrlOf(request.url);
+  const { workspaceId } = by;
   // Checked first as well, so that a workspace past its limits causes no request.
   await requireAllowance(services, db.read, await getWorkspace(db.read, workspaceId), request.maxPages);
   const host = await reach(services, url);

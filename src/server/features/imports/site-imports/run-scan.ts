@@ -82,7 +82,8 @@ async function checkAll(
   record: Recorder,
   signal: AbortSignal,
 ): Promise<void> {
-  const [inTurn, deadline] = [pLimit(requestsAtOnce), services.clock.now() + checkLimit];
+  const inTurn = pLimit(requestsAtOnce);
+  const deadline = services.clock.now() + checkLimit;
   const check = async (item: FoundMedia) =>
     toRow(
       scanId,

@@ -42,7 +42,8 @@ export async function createRequest(
   if (other?.workspace_id === by.workspaceId) fail(409, 'Only a file in a bucket can be replaced');
   const file = await getFile(tx, by.workspaceId, assetId);
 
-  const [token, now] = [newToken(), services.clock.now()];
+  const token = newToken();
+  const now = services.clock.now();
   const request: RequestRow = {
     id: newId(),
     workspace_id: by.workspaceId,

@@ -30,8 +30,11 @@ const update = (tx: Tx, id: string, change: Partial<FormRow>) =>
 
 export async function createForm(services: Services, tx: Tx, by: WorkspaceActor, input: RequestFormInput) {
   const workspace = await lockWorkspace(tx, by.workspaceId);
-  const [id, token, now] = [newId(), newToken(), services.clock.now()];
-  const [details, fields] = [readDetails(input, now), readFields(input, [])];
+  const id = newId();
+  const token = newToken();
+  const now = services.clock.now();
+  const details = readDetails(input, now);
+  const fields = readFields(input, []);
   await checkFields(services, tx, workspace, fields);
   const { active } = await tx
     .selectFrom('request_forms')

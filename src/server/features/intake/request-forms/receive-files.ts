@@ -42,7 +42,8 @@ export async function startUpload(services: Services, name: SubmissionName, uplo
       fail(409, `"${field.label}" has already been sent`);
     }
     await dropAttempts(tx, { submissionId: submission.id, fieldId: field.id });
-    const [fileId, now] = [newId(), clock.now()];
+    const fileId = newId();
+    const now = clock.now();
     const announced = { size, declaredType: mime, expiresAt: now + attemptLife };
     const slotId = await reserveSlot(services, tx, submission.workspace_id, announced);
     await insertRow(tx, 'form_files', {

@@ -56,7 +56,8 @@ export async function startSession(
   requireAtMost(widget.max_bytes, size);
   requireAccepted(toWidget(widget).acceptedTypes, { mime, filename, source: 'declared' });
   await blobs.requireRoom(size);
-  const [sessionToken, now] = [newToken(), clock.now()];
+  const sessionToken = newToken();
+  const now = clock.now();
   const expiresAt = now + sessionLife;
   const client = secrets.sign('widget-client', `${widget.workspace_id} ${address}`);
   const slotId = await db.write(async (tx) => {

@@ -42,7 +42,8 @@ export async function promoteRevision(
   const revision = await getRevision(tx, file, number);
   if (!isClean(revision.scan_status)) fail(409, 'Only clean revisions can be promoted');
   if (number === file.current_number) return revision;
-  const [previous, now] = [await getRevision(tx, file), services.clock.now()];
+  const previous = await getRevision(tx, file);
+  const now = services.clock.now();
   await makeCurrent(tx, file, number, now);
   if (revision.published_at === null) {
     await tx.updateTable('revisions').set({ published_at: now }).where('id', '=', revision.id).execute();

@@ -36,7 +36,8 @@ export async function moveFolder(
   given: { from_path: string; to_path: string },
 ): Promise<number> {
   const bucket = await getBucket(services.db.read, by.workspaceId, bucketId);
-  const [from_path, to_path] = [existingFolder(given.from_path), newFolder(given.to_path)];
+  const from_path = existingFolder(given.from_path);
+  const to_path = newFolder(given.to_path);
   if (to_path.startsWith(from_path)) fail(400, 'Cannot move a folder into itself');
   await requireKeysFit(services.db, bucket.id, from_path, to_path);
   return runFolderTask(services, by, bucket.id, { from_path, to_path });

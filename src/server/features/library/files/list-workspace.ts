@@ -22,10 +22,8 @@ export async function listWorkspaceFiles(
 ): Promise<WorkspaceListing> {
   const { limit, cursor = '', bucket_id } = query;
   if (cursor !== '' && !id.safeParse(cursor).success) fail(422, 'Invalid cursor');
-  const [bucketId, prefix] = [
-    bucket_id && (await getBucket(db.read, workspaceId, bucket_id)).id,
-    asFolder(query.prefix),
-  ];
+  const bucketId = bucket_id && (await getBucket(db.read, workspaceId, bucket_id)).id;
+  const prefix = asFolder(query.prefix);
   let files = selectEntries(db.read)
     .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
     .select(['bucket_id', 'parent', 'buckets.name as bucket_name', 'is_private'])

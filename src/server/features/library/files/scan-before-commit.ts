@@ -27,7 +27,8 @@ export async function scanBeforeCommit(
   }
   const verdict = await scanBlob(services, blob);
   if (verdict.status !== 'infected') return scanColumnsOf(verdict, clock.now());
-  const [action, metadata] = ['asset.scan_infected', { sig: verdict.details, temp_key: blob.id, path, filename }];
+  const action = 'asset.scan_infected';
+  const metadata = { sig: verdict.details, temp_key: blob.id, path, filename };
   await db.write(async (tx) => {
     await recordAudit(services, tx, by, { action, asset: { id: bucket.id, name: filename }, metadata });
     const data = { action, assetId: bucket.id, success: true, metadata };

@@ -42,7 +42,8 @@ export const runSchedules = (services: Services): Chore => ({
  */
 async function flushIndexQueue(services: Services, tx: Tx, workspaceId: string, fileId: string): Promise<void> {
   await lockWorkspace(tx, workspaceId);
-  const [file, now] = [await findFile(tx, fileId), services.clock.now()];
+  const file = await findFile(tx, fileId);
+  const now = services.clock.now();
   const held = new Map<string, ScheduleRow>();
   for (;;) {
     const schedule = (await waitingSchedules(tx, fileId)).find((row) => row.publish_at <= now && !held.has(row.id));

@@ -53,7 +53,8 @@ async function openBatch(
   });
   requireStorage(services, workspace, totalSize(request.files), 'usage_limit_exceeded');
 
-  const [id, now] = [newId(), services.clock.now()];
+  const id = newId();
+  const now = services.clock.now();
   const place = { workspace_id: workspace.id, bucket_id: bucket.id };
   await insertRow(tx, 'upload_batches', { id, ...place, created_at: now });
   const sessions: NewUploadBatch['files'] = [];

@@ -63,7 +63,8 @@ async function relay(
 ): Promise<void> {
   const { db, clock } = services;
   let sent = new Set<string>();
-  let [polledAt, wroteAt] = [clock.now(), clock.now()];
+  let polledAt = clock.now();
+  let wroteAt = clock.now();
   while (response.writableLength < mostUnread && (await isStillAllowed(services, caller))) {
     const since = polledAt - overlap;
     polledAt = clock.now();

@@ -64,7 +64,8 @@ export const presignedPut = (services: Services): Mount => ({
 async function receive(services: Services, request: IncomingMessage, response: ServerResponse): Promise<void> {
   if (request.method !== 'PUT') throw new StorageError(405, 'MethodNotAllowed', 'Send the bytes with PUT');
   const url = new URL(request.url ?? '', 'http://host');
-  const [slotId, expires] = [url.pathname.slice(prefix.length), url.searchParams.get('expires')];
+  const slotId = url.pathname.slice(prefix.length);
+  const expires = url.searchParams.get('expires');
   if (!services.secrets.verify('upload', `${slotId} ${expires}`, url.searchParams.get('signature') ?? '')) {
     throw new StorageError(403, 'SignatureDoesNotMatch', 'The URL is not the one that was signed');
   }

@@ -61,7 +61,8 @@ export async function reportStorage(
       .where('files.workspace_id', '=', workspaceId)
       .where('trashed_at', 'is not', null),
   );
-  const [usedBytes, limitBytes] = [workspace.used_bytes, planOf(services, workspace).storageBytes];
+  const usedBytes = workspace.used_bytes;
+  const limitBytes = planOf(services, workspace).storageBytes;
   return {
     usedBytes,
     limitBytes,

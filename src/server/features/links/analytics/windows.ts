@@ -35,7 +35,8 @@ export const pruneRollups = ({ db, clock }: Services): Chore => ({
   name: 'prune-rollups',
   every: hour,
   async run(signal) {
-    const [hours, days] = [clock.now() - 2 * day, clock.now() - 32 * day];
+    const hours = clock.now() - 2 * day;
+    const days = clock.now() - 32 * day;
     for (const table of ['traffic', 'traffic_sources'] as const) {
       await prune(db, table, sql`span = 'hour' and starts_at < ${hours}`, signal);
       await prune(db, table, sql`span = 'day' and starts_at < ${days}`, signal);

@@ -38,7 +38,8 @@ export async function contentOf(
     ? await variantOf(services, source, plan)
     : await wholeFile(services, source, settings);
   const format = plan?.transform.format;
-  const [mime, name] = [format ? `image/${format}` : source.mime, source.filename ?? source.name];
+  const mime = format ? `image/${format}` : source.mime;
+  const name = source.filename ?? source.name;
   const headers = contentHeaders({
     mime,
     filename: format ? name.replace(/(\.[^.]*)?$/, `.${format.replace('jpeg', 'jpg')}`) : name,

@@ -21,7 +21,9 @@ export function parseDeliveryQuery(search: string): DeliveryQuery {
   const image = parseImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isIgnoredParameter(name)));
 
   const flag = (name: string) => params.has(name) && parseBoolean(params.get(name) || 'true', name);
-  const [version, preset, showcase] = [params.get('v'), params.get('preset') ?? undefined, flag('showcase')];
+  const version = params.get('v');
+  const preset = params.get('preset') ?? undefined;
+  const showcase = flag('showcase');
   const hasImageParameters = Object.keys(image).length > 0;
   if (version !== null && !/^-?\d{1,15}$/.test(version)) fail(400, 'v must be a whole number');
   if (preset !== undefined && hasImageParameters) fail(400, 'preset cannot be combined with other image parameters');

@@ -19,7 +19,9 @@ const notFound = () => new ApiError(404, 'Asset not found');
 /** The hot path. A warm request for a small public file meets no promise, no query and no file. */
 export function serveLinks(services: Services): Mount[] {
   const resolutions = new QueryCache(services.db, (key) => resolveLink(services, key));
-  const [gate, meter, observers] = [deliveryGate(services), deliveryMeter(services), deliveryObservers(services)];
+  const gate = deliveryGate(services);
+  const meter = deliveryMeter(services);
+  const observers = deliveryObservers(services);
 
   async function requireToken(request: IncomingMessage, resolution: Resolution): Promise<void> {
     const token = tokenOf(request);

@@ -70,10 +70,8 @@ function readClaim({ secrets, clock }: Services, url: string): Claim {
 async function representBlob(services: Services, link: TemporaryLink): Promise<Representation> {
   const named = services.db.read.selectFrom('blobs').selectAll().where('id', '=', link.blobId).where('refs', '>', 0);
   const blob = (await named.executeTakeFirst()) ?? fail(404, 'The file no longer exists');
-  const [download, charset] = [
-    link.download || mustDownload(link.mime, {}),
-    await charsetFor(services, blob, link.mime),
-  ];
+  const download = link.download || mustDownload(link.mime, {});
+  const charset = await charsetFor(services, blob, link.mime);
   const headers = contentHeaders({ ...link, sha256: blob.sha256, download, charset });
   return { blob, etag: `"${blob.sha256}"`, headers: [...headers, 'Access-Control-Allow-Origin', '*'] };
 }

@@ -27,7 +27,9 @@ export const domainOwners = perServer(
 
 /** Hands a verified domain's file links to `delivery`, confined to its workspace, and every other host to `next`. */
 export function routeByDomain(services: Services, delivery: RequestListener, next: RequestListener): RequestListener {
-  const [owners, gate, isOwn] = [domainOwners(services), deliveryGate(services), ownNames(services.settings)];
+  const owners = domainOwners(services);
+  const gate = deliveryGate(services);
+  const isOwn = ownNames(services.settings);
   // Nearly every request names the same host as the one before it.
   let lastOrdinaryHost = '';
 

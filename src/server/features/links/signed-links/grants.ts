@@ -34,7 +34,8 @@ export function createGrant(
     await lockWorkspace(tx, by.workspaceId);
     const asset = await getAsset(tx, by.workspaceId, assetId);
     if (revision !== undefined && !(await findRevision(tx, asset.id, revision))) fail(404, 'Revision not found');
-    const [token, now] = [newToken(), services.clock.now()];
+    const token = newToken();
+    const now = services.clock.now();
     const row: SignedLinkRow = {
       id: newId(),
       file_id: asset.kind === 'file' ? asset.id : null,

@@ -52,7 +52,8 @@ export const pruneJobs = ({ db, clock }: Services): Chore => ({
   name: 'prune-jobs',
   every: hour,
   run(signal) {
-    const [done, failed] = [clock.now() - day, clock.now() - 30 * day];
+    const done = clock.now() - day;
+    const failed = clock.now() - 30 * day;
     return prune(db, 'jobs', sql`finished_at < ${done} and (status = 'done' or finished_at < ${failed})`, signal);
   },
 });

@@ -24,9 +24,11 @@ const allowance = (used: number, limit: number, resetAt: number | null = null, r
 });
 
 async function usageOf(services: Services, workspaceId: string): Promise<Usage> {
-  const [db, now] = [services.db.read, services.clock.now()];
+  const db = services.db.read;
+  const now = services.clock.now();
   const workspace = await getWorkspace(db, workspaceId);
-  const [{ id: effectivePlan, ...plan }, period] = [planOf(services, workspace), periodOf(workspace, now)];
+  const { id: effectivePlan, ...plan } = planOf(services, workspace);
+  const period = periodOf(workspace, now);
   const [requests, expensive, seats, keys, scanPages, delivered] = await Promise.all([
     requestsOf(services, workspace),
     expensiveOperationsOf(services, workspace),

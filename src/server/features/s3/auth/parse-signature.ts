@@ -46,7 +46,9 @@ function fromHeader(request: S3Request, header: string, now: number): SignatureF
   const parts = new Map(rest.split(',').map((part) => splitOnce(part.trim(), '=')));
   const part = (name: string) =>
     parts.get(name) || refuse('AuthorizationHeaderMalformed', `The Authorization header lacks ${name}`);
-  const [credential, signedHeaders, signature] = [part('Credential'), part('SignedHeaders'), part('Signature')];
+  const credential = part('Credential');
+  const signedHeaders = part('SignedHeaders');
+  const signature = part('Signature');
 
   const date = request.header('x-amz-date') ?? request.header('date') ?? '';
   const signedAt = basicTime.test(date) ? parseBasicTime(date) : / \d\d:\d\d:\d\d /.test(date) ? Date.parse(date) : -1;
@@ -66,8 +68,10 @@ function fromQuery({ query }: S3Request, now: number): SignatureFields {
   const malformed = (problem: string) => refuse('AuthorizationQueryParametersError', problem);
   const field = (name: string) => query.get(name) || malformed(`The presigned URL lacks ${name}`);
   if (field('X-Amz-Algorithm') !== signingAlgorithm) malformed(`X-Amz-Algorithm must be ${signingAlgorithm}`);
-  const [time, expires] = [field('X-Amz-Date'), field('X-Amz-Expires')];
-  const [signedHeaders, signature] = [field('X-Amz-SignedHeaders'), field('X-Amz-Signature')];
+  const time = field('X-Amz-Date');
+  const expires = field('X-Amz-Expires');
+  const signedHeaders = field('X-Amz-SignedHeaders');
+  const signature = field('X-Amz-Signature');
   const signedAt = parseBasicTime(time);
   if (Number.isNaN(signedAt)) malformed('X-Amz-Date must have the form 20260131T235959Z');
   const life = /^-?\d+$/.test(expires) ? Number(expires) * second : Number.NaN;

@@ -48,9 +48,11 @@ export async function walkKeys<Row extends { key: string }>(
     return common === undefined || common.includes('\0') ? justAfter(key) : (prefixEnd(common) ?? afterEveryKey);
   };
   let from = compareKeys(after, prefix) < 0 || after === '' ? prefix : beyond(after);
-  let [room, last] = [limit, ''];
+  let room = limit;
+  let last = '';
   for (let wanted = request.delimiter === '' ? limit + 1 : firstBatchWithDelimiter; ; ) {
-    const [batchSize, roomBefore] = [Math.min(wanted, room + 1), room];
+    const batchSize = Math.min(wanted, room + 1);
+    const roomBefore = room;
     const batch = await read({ from, to, limit: batchSize });
     for (const row of batch) {
       const common = rollUp(row.key, request);

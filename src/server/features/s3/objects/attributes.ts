@@ -42,7 +42,8 @@ function withoutFraming(encodings: string): string {
 
 export function headersToStore(request: S3Request): Record<string, string> {
   const headers: Record<string, string> = {};
-  let [metadataBytes, otherBytes] = [0, 0];
+  let metadataBytes = 0;
+  let otherBytes = 0;
   for (const name of [...contentHeaderNames, redirectHeader]) {
     const sent = request.header(name);
     const value = sent && name === 'content-encoding' ? withoutFraming(sent) : sent;

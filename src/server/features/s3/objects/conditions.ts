@@ -14,7 +14,8 @@ const conditionFailed = (Condition: string) => refuse('PreconditionFailed', unde
 
 /** Binding under `lockWorkspace`. Asked before that too, it spares the upload of bytes that would be refused. */
 export async function requireWriteConditions(db: Reader, bucketId: string, request: S3Request): Promise<void> {
-  const [match, noneMatch] = [request.header('if-match'), request.header('if-none-match')];
+  const match = request.header('if-match');
+  const noneMatch = request.header('if-none-match');
   if (!match && !noneMatch) return;
   const current = await findObject(db, bucketId, request.key);
   if (!current) return match ? refuse('NoSuchKey', undefined, { Key: request.key }) : undefined;

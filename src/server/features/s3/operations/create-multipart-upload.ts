@@ -23,7 +23,8 @@ const typesFor: Record<Algorithm, ChecksumType[]> = {
 };
 
 function checksumSettings(request: S3Request): { algorithm: Algorithm; type: ChecksumType } | undefined {
-  const [name, wanted] = [request.header('x-amz-checksum-algorithm'), request.header('x-amz-checksum-type')];
+  const name = request.header('x-amz-checksum-algorithm');
+  const wanted = request.header('x-amz-checksum-type');
   if (!name) return wanted ? refuse('InvalidRequest', 'x-amz-checksum-type needs x-amz-checksum-algorithm') : undefined;
   const algorithm = parseAlgorithm(name);
   const allowed = typesFor[algorithm];
@@ -40,7 +41,8 @@ export const createMultipartUpload: BucketOperation = async ({ services, request
   requireAllowedName(bucket, fileKeyOf(key));
   const attributes: Attributes = { headers: headersToStore(request) };
   const checksum = checksumSettings(request);
-  const [id, now] = [newId(), services.clock.now()];
+  const id = newId();
+  const now = services.clock.now();
   await services.db.write(async (tx) => {
     await lockWorkspace(tx, by.workspaceId);
     await getBucket(tx, by.workspaceId, bucket.id);

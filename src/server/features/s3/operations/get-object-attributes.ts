@@ -16,7 +16,8 @@ async function describeParts({ services, request }: Call, object: S3Object): Pro
   const parts = await joinedPartsOf(services.db.read, object);
   if (!parts) return '';
   const count = (name: string, fallback: number) => parseCount(name, request.header(name), fallback);
-  const [MaxParts, PartNumberMarker] = [count('x-amz-max-parts', maxPageSize), count('x-amz-part-number-marker', 0)];
+  const MaxParts = count('x-amz-max-parts', maxPageSize);
+  const PartNumberMarker = count('x-amz-part-number-marker', 0);
   const rest = parts.filter((part) => part.number > PartNumberMarker);
   const page = rest.slice(0, Math.min(MaxParts, maxPageSize));
   const position = { PartNumberMarker, NextPartNumberMarker: page.at(-1)?.number, MaxParts };

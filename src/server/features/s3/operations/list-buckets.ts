@@ -11,7 +11,8 @@ export const listBuckets: ServiceOperation = async (call) => {
   const { services, request, workspace } = call;
   const limit = request.count('max-buckets', maxBuckets);
   if (limit < 1 || limit > maxBuckets) invalidArgument('max-buckets', `${limit}`, `must be from 1 to ${maxBuckets}`);
-  const [prefix, token] = [request.query.get('prefix'), request.query.get('continuation-token')];
+  const prefix = request.query.get('prefix');
+  const token = request.query.get('continuation-token');
   const after = token ? fromToken(token) : '';
 
   const rows = await services.db.read

@@ -11,8 +11,10 @@ export const listMultipartUploads: BucketOperation = async (call, bucket) => {
   const { services, request } = call;
   const parameter = (name: string) => request.query.get(name) ?? '';
   const encode = keyEncoderFor(request);
-  const [prefix, delimiter] = [parameter('prefix'), parameter('delimiter')];
-  const [keyMarker, idMarker] = [parameter('key-marker'), parameter('upload-id-marker')];
+  const prefix = parameter('prefix');
+  const delimiter = parameter('delimiter');
+  const keyMarker = parameter('key-marker');
+  const idMarker = parameter('upload-id-marker');
   const limit = Math.min(request.count('max-uploads', maxPageSize), maxPageSize);
   const open = services.db.read
     .selectFrom('s3_uploads')

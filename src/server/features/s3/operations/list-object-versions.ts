@@ -12,8 +12,10 @@ export const listObjectVersions: BucketOperation = async (call, bucket) => {
   const { services, request } = call;
   const parameter = (name: string) => request.query.get(name) ?? '';
   const encode = keyEncoderFor(request);
-  const [prefix, delimiter] = [parameter('prefix'), parameter('delimiter')];
-  const [after, idMarker] = [parameter('key-marker'), parameter('version-id-marker')];
+  const prefix = parameter('prefix');
+  const delimiter = parameter('delimiter');
+  const after = parameter('key-marker');
+  const idMarker = parameter('version-id-marker');
   if (idMarker && !after) invalidArgument('version-id-marker', idMarker, 'needs a key-marker');
   if (idMarker && idMarker !== 'null') invalidArgument('version-id-marker', idMarker, 'is not a version id');
   const MaxKeys = request.count('max-keys', maxPageSize);

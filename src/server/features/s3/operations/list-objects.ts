@@ -23,8 +23,10 @@ export const listObjects: BucketOperation = async (call, bucket) => {
   if (version !== '1' && version !== '2') invalidArgument('list-type', version, 'must be 2');
   const isV2 = version === '2';
   const encode = keyEncoderFor(request);
-  const [prefix, delimiter] = [query.get('prefix') ?? '', query.get('delimiter') ?? ''];
-  const [start, token] = [query.get(isV2 ? 'start-after' : 'marker'), query.get('continuation-token')];
+  const prefix = query.get('prefix') ?? '';
+  const delimiter = query.get('delimiter') ?? '';
+  const start = query.get(isV2 ? 'start-after' : 'marker');
+  const token = query.get('continuation-token');
   const after = isV2 && token ? fromToken(token) : (start ?? '');
   const MaxKeys = request.count('max-keys', maxPageSize);
 

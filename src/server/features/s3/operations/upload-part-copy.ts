@@ -16,7 +16,8 @@ const rangeHeader = 'x-amz-copy-source-range';
 function parseRange(text: string | undefined, size: number): ByteRange {
   if (text === undefined) return { start: 0, end: size - 1 };
   const [, first, last] = /^bytes=(\d+)-(\d+)$/.exec(text) ?? [];
-  const [start, end] = [Number(first), Number(last)];
+  const start = Number(first);
+  const end = Number(last);
   if (!(start <= end)) invalidArgument(rangeHeader, text, 'must have the form bytes=first-last');
   return end < size ? { start, end } : refuse('InvalidRange', `The source has only ${size} bytes`);
 }

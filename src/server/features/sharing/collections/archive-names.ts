@@ -26,7 +26,8 @@ export function archiveNamer(): (name: string) => string {
     const extension = /(?<=.)(\.tar)?\.[a-z0-9]{1,16}$/i.exec(safe)?.[0] ?? '';
     const stem = shorten(safe.slice(0, safe.length - extension.length));
     const first = sanitizeName(stem + extension);
-    let [name, copy] = [first, taken.get(fold(first)) ?? 2];
+    let name = first;
+    let copy = taken.get(fold(first)) ?? 2;
     while (taken.has(fold(name))) name = `${stem} (${copy++})${extension}`;
     taken.set(fold(name), 2).set(fold(first), copy);
     return name;

@@ -50,7 +50,8 @@ export async function createCollection(
 ): Promise<Collection> {
   const { db, clock } = services;
   const changes = await readChanges(services, await getWorkspace(db.read, by.workspaceId), input);
-  const [now, name] = [clock.now(), input.name.trim()];
+  const now = clock.now();
+  const name = input.name.trim();
   const identity = { id: newId(), workspace_id: by.workspaceId, slug: slugFor(name), name };
   const row: CollectionRow = { ...defaults, ...identity, ...changes, created_at: now, updated_at: now };
   requireCompleteAccess(row, changes, now);

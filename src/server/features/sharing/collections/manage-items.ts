@@ -106,7 +106,8 @@ export async function removeItem(edit: Edit, itemId: string): Promise<void> {
 
 export async function orderItems({ tx, collectionId }: Edit, itemIds: string[]): Promise<void> {
   const ids = itemIds.map((id) => id.toLowerCase());
-  const [named, items] = [new Set(ids), await listItems(tx, collectionId)];
+  const named = new Set(ids);
+  const items = await listItems(tx, collectionId);
   if (ids.length !== items.length || !items.every(({ id }) => named.has(id))) {
     fail(422, 'itemIds must name every item of the collection exactly once');
   }

@@ -31,7 +31,8 @@ async function pack(services: Services, items: Item[], signal: AbortSignal) {
   const output = zip.outputStream as Readable;
   const blobs: BlobRef[] = [];
   for (const item of items) blobs.push(await publicBlobOf(services, item));
-  const [nameFor, abandon] = [archiveNamer(), (error: Error) => output.destroy(error)];
+  const nameFor = archiveNamer();
+  const abandon = (error: Error) => output.destroy(error);
   zip.on('error', abandon);
   for (const [index, { filename, name, revised_at }] of items.entries()) {
     const blob = blobs[index] as BlobRef;

@@ -8,7 +8,9 @@ import { flatSheet } from './flat-sheet.js';
 import { parseCsv } from './parse-csv.js';
 import { readText } from './read-text.js';
 
-const [maxRows, maxColumns, maxCellLength] = [1_048_576, 16_384, 32_767];
+const maxRows = 1_048_576;
+const maxColumns = 16_384;
+const maxCellLength = 32_767;
 
 await handleRequest(async ({ input, output, outputFormat }) => {
   const rows = parseCsv(await readText(input, 'csv'));

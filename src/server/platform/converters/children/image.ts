@@ -35,7 +35,8 @@ await handleRequest(async ({ input, inputFormat, output, outputFormat, options }
     image.timeout({ seconds: 0 });
     const scale = scaleFor(header, options, outputFormat === 'ico');
     const scaled = (side: number) => Math.max(1, Math.round(side * scale));
-    const [width, height] = [scaled(header.width), scaled(header.height)];
+    const width = scaled(header.width);
+    const height = scaled(header.height);
     if (width * height * frames > maxPixels) {
       throw new ConversionError('output_limit', `${width}x${height} pixels is over ${maxPixels / 1e6} megapixels`);
     }

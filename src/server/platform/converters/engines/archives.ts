@@ -41,7 +41,9 @@ async function checkEntries({ input, inputFormat, outputFormat }: Task, run: Run
   const refuse = (...reason: ConstructorParameters<typeof ConversionError>) =>
     refusal.abort(new ConversionError(...reason));
   const maxBytes = run.limits.outputBytes;
-  let [entries, bytes, rest] = [0, 0, ''];
+  let entries = 0;
+  let bytes = 0;
+  let rest = '';
   const onOutput = (text: string) => {
     const lines = (rest + text).split('\n');
     rest = lines.pop() ?? '';

@@ -57,4 +57,6 @@ const engineFor = (part: keyof typeof families): Engine => ({
   convert: (task) => convert(task, families[part]),
 });
 
-export const [documents, spreadsheets, presentations] = [engineFor('writer'), engineFor('calc'), engineFor('impress')];
+export const documents = engineFor('writer');
+export const spreadsheets = engineFor('calc');
+export const presentations = engineFor('impress');

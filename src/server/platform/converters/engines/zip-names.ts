@@ -3,7 +3,8 @@ import type { Entry } from 'yauzl';
 import { errorMessage } from '../../errors.js';
 import { encrypted, unreadable } from '../conversion-error.js';
 
-const [encryptedFlag, utf8Flag] = [0x1, 0x800];
+const encryptedFlag = 0x1;
+const utf8Flag = 0x800;
 /** The bytes that are accented letters in CP437. The rest of its upper half draws boxes and symbols. */
 const isLatinLetter = (byte: number): boolean => byte <= 0x9a || (byte >= 0xa0 && byte <= 0xa5) || byte === 0xe1;
 

@@ -32,7 +32,8 @@ function patternOf(text: string, delimiters: string): string {
     if (token === '.') return '\\.';
     const code = token.length === 3 ? Number.parseInt(token.slice(1), 16) : token.charCodeAt(0);
     const hex = code.toString(16).padStart(2, '0');
-    const [plain, escaped] = [`\\x${hex}`, `%${hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)}`];
+    const plain = `\\x${hex}`;
+    const escaped = `%${hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)}`;
     if (code <= 0x20 || code >= 0x7f) return escaped;
     if (delimiters.includes(String.fromCharCode(code))) return token.length === 3 ? escaped : plain;
     return `(?:${plain}|${escaped})`;

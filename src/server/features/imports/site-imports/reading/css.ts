@@ -9,7 +9,8 @@ export function findInCss(css: string, resolve: Resolver, findings: Findings): v
   const tokens = tokenizer({ css });
   const functions: string[] = [];
   /** The at-rule whose prelude this is, and the one whose block was opened last. */
-  let [prelude, block] = ['', ''];
+  let prelude = '';
+  let block = '';
   const found = (reference: string) => {
     if (prelude === 'import') addUrl(findings.stylesheets, resolve(reference));
     else if (prelude === '') addMedia(findings, resolve(reference), block === 'font-face' ? 'font' : 'image');

@@ -81,7 +81,8 @@ function findInElement(element: Tree.Element, resolve: Resolver, findings: Findi
       for (const name of ['src', ...lazySources]) link(value(name));
       break;
     case 'link': {
-      const [relation, as] = [keyword('rel'), keyword('as')];
+      const relation = keyword('rel');
+      const as = keyword('as');
       if (/\bstylesheet\b/.test(relation) || as === 'style') addUrl(findings.stylesheets, resolve(value('href')));
       else if (iconRelation.test(relation)) use(value('href'), 'image');
       else if (/^(image|video|audio|font)$/.test(as)) use(value('href'), as as MediaType);

@@ -2,7 +2,7 @@
 const maxDelayMilliseconds = 8;
 
 /** Writers that are about to ask for a transaction. A commit that waits for them saves each a flush of its own. */
-export class Latecomers {
+export class GroupCommitWaiters {
   #count = 0;
   #wake: (() => void) | undefined;
 
