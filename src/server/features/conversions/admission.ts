@@ -5,6 +5,7 @@ import { day, second } from '../../platform/clock.js';
 import { isSqlite, type Tx } from '../../platform/db/index.js';
 import { addUsage, limitError, periodOf, readUsage, type Subscription } from '../core/plans/index.js';
 import type { Services } from '../feature.js';
+import type { Locked } from '../locked.js';
 import { anonymousLimits, limitsOf } from './limits.js';
 import type { ConversionRow } from './tables.js';
 
@@ -99,8 +100,13 @@ const counterOf = ({ clock }: Services, workspace: Subscription, kind: string) =
   period_start: periodOf(workspace, clock.now()).start,
 });
 
-/** Refuses a job for which the caller has no free place or too few units. `workspace` must be locked. */
-export async function admit(services: Services, tx: Tx, workspace: Subscription | undefined, job: ConversionRow) {
+/** Refuses a job for which the caller has no free place or too few units. */
+export async function admit(
+  services: Services,
+  tx: Tx,
+  workspace: Locked<Subscription> | undefined,
+  job: ConversionRow,
+) {
   if (!workspace) await lockClient(tx, job.client);
   const now = services.clock.now();
   const limits = limitsOf(services, workspace);

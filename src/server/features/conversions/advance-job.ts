@@ -3,7 +3,7 @@ import { fail } from '../../http/errors.js';
 import { type ByteSource, SizeMismatchError } from '../../platform/blobs/index.js';
 import { day, minute } from '../../platform/clock.js';
 import type { Chore } from '../../platform/jobs/index.js';
-import { getWorkspace } from '../core/workspaces/index.js';
+import { lockWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import { fillSlot, findSlot, releaseSlot, sealSlot } from '../library/uploads/index.js';
 import { admit } from './admission.js';
@@ -57,7 +57,8 @@ export async function startJob(services: Services, name: JobName): Promise<Conve
     if (!(await findSlot(tx, job.slot_id))?.blob_id) return updateJob(tx, job, releasedColumns);
     const source_blob_id = (await sealSlot(tx, job.slot_id, job.expires_at))?.blob_id ?? null;
     if (job.held_until <= clock.now()) {
-      await admit(services, tx, job.workspace_id ? await getWorkspace(tx, job.workspace_id) : undefined, job);
+      const lock = job.workspace_id ? await lockWorkspace(tx, job.workspace_id) : undefined;
+      await admit(services, tx, lock?.workspace, job);
     }
     const change = { slot_id: null, source_blob_id, held_until: job.expires_at, queued_at: clock.now() };
     const queued = await updateJob(tx, job, { ...change, status: 'queued' });

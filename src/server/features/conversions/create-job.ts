@@ -66,7 +66,7 @@ export async function createJob(
   const accessToken = caller ? undefined : newToken();
 
   const job = await db.write(async (tx) => {
-    const workspace = caller ? await lockWorkspace(tx, caller.workspaceId) : undefined;
+    const workspace = caller ? (await lockWorkspace(tx, caller.workspaceId)).workspace : undefined;
     const source = await sourceOf(services, tx, caller, request);
     const isStored = source.source_blob_id !== null;
     const now = clock.now();

@@ -32,7 +32,7 @@ function follow({ db }: Services, id: string, stopper: AbortController) {
 async function complete(services: Services, job: ConversionRow, output: StagedBlob): Promise<void> {
   const { db, blobs, clock } = services;
   const kept = await db.write(async (tx) => {
-    const workspace = job.workspace_id ? await lockWorkspace(tx, job.workspace_id) : undefined;
+    const workspace = job.workspace_id ? (await lockWorkspace(tx, job.workspace_id)).workspace : undefined;
     await blobs.adopt(tx, output);
     const result = { output_blob_id: output.id, output_bytes: output.size, finished_at: clock.now() };
     const done = await updateRunning(tx, job.id, { ...releasedColumns, ...result, status: 'complete', progress: 100 });

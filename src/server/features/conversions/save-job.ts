@@ -3,7 +3,7 @@ import type { WorkspaceCaller } from '../../http/caller.js';
 import { prepared } from '../../platform/db/index.js';
 import { on } from '../../platform/hooks.js';
 import type { Services } from '../feature.js';
-import { beginCommit, createBatch, lockSession, sessionEnded } from '../library/uploads/index.js';
+import { beginCommit, createBatch, fillSlotWithBlob, getSession, sessionEnded } from '../library/uploads/index.js';
 import { mimeOf, outputNameOf } from './present.js';
 import { getJob, type JobName, lockJob, ownerIdOf, requireOutput, updateJob } from './queries.js';
 import type { ConversionRow } from './tables.js';
@@ -33,9 +33,8 @@ export async function saveJob(
     await createBatch(services, caller, { bucketId, files: [file] }, async (tx, batch) => {
       job = await lockJob(services, tx, name);
       if (isSaved(job)) throw new AlreadySaved();
-      const session = await lockSession(tx, caller.workspaceId, batch.files[0]?.id ?? '');
-      // The session shares the result's blob, so no byte is copied.
-      await tx.updateTable('upload_slots').set({ blob_id: output.id }).where('id', '=', session.slot_id).execute();
+      const session = await getSession(tx, caller.workspaceId, batch.files[0]?.id ?? '');
+      await fillSlotWithBlob(tx, session.slot_id, output.id);
       await beginCommit(services, tx, session);
       const claim = { workspace_id: caller.workspaceId, owner_id: ownerIdOf(caller), token_hash: null };
       job = await updateJob(tx, job, { ...claim, save_session_id: session.id, save_error: null });

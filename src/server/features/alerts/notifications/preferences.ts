@@ -1,6 +1,6 @@
 import { type NotificationPreferences, notificationKind } from '../../../../contract/notifications.js';
 import type { Reader } from '../../../platform/db/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { destinationOf, maskUrl, requireWebhookUrl } from '../webhooks/index.js';
 import { type Choices, channelsFor } from './kinds.js';
@@ -38,8 +38,7 @@ export async function changePreferences(
   { kinds, webhookUrl }: { kinds: Choices; webhookUrl?: string | null | undefined },
 ): Promise<void> {
   if (webhookUrl) await requireWebhookUrl(services, webhookUrl);
-  await services.db.write(async (tx) => {
-    await lockWorkspace(tx, member.workspaceId);
+  await writeLocked(services.db, member.workspaceId, async (tx) => {
     const stored = await storedPreferences(tx, member);
     const choices: Choices = JSON.parse(stored.kinds);
     for (const kind of notificationKind.options) if (kinds[kind]) choices[kind] = { ...choices[kind], ...kinds[kind] };

@@ -9,7 +9,7 @@ import { newId } from '../../../platform/ids.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { eventRetention } from '../../core/events/index.js';
 import { limitError, periodOf, planOf } from '../../core/plans/index.js';
-import { lockWorkspace, workspaceClearing } from '../../core/workspaces/index.js';
+import { workspaceClearing, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getWebhook } from './manage-webhooks.js';
 import { addDelivery, consumeDeliveryQuota, deliveriesResource } from './queue-deliveries.js';
@@ -41,8 +41,7 @@ export function redeliver(
   webhookId: string,
   deliveryId: string,
 ): Promise<WebhookDelivery> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, workspaceId);
+  return writeLocked(services.db, workspaceId, async (tx) => {
     const webhook = await getWebhook(tx, workspaceId, webhookId);
     const delivery =
       (await deliveriesOf(tx, webhook.id).where('id', '=', deliveryId).executeTakeFirst()) ??
@@ -68,8 +67,7 @@ export async function sendTest(
   webhookId: string,
 ): Promise<{ delivered: boolean; responseStatus: number; deliveryId: string }> {
   const { db, clock } = services;
-  const { webhook, delivery } = await db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, workspaceId);
+  const { webhook, delivery } = await writeLocked(db, workspaceId, async (tx, workspace) => {
     const webhook = await getWebhook(tx, workspaceId, webhookId);
     if (!(await consumeDeliveryQuota(services, tx, workspace))) {
       const limit = planOf(services, workspace).webhookDeliveriesPerMonth;

@@ -9,7 +9,7 @@ import { newId } from '../../../platform/ids.js';
 import { Job } from '../../../platform/jobs/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { requireBelowLimit } from '../../core/plans/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { maskUrl, requireWebhookUrl } from './destinations.js';
 import type { WebhookRow } from './tables.js';
@@ -68,8 +68,7 @@ export async function createWebhook(
     created_at: clock.now(),
     deleted_at: null,
   };
-  await db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, by.workspaceId);
+  await writeLocked(db, by.workspaceId, async (tx, workspace) => {
     requireBelowLimit(services, workspace, 'webhookEndpoints', (await webhooksIn(tx, workspace.id).execute()).length);
     await insertRow(tx, 'webhooks', row);
     await recordAudit(services, tx, by, {
@@ -82,8 +81,7 @@ export async function createWebhook(
 
 /** It is gone for callers at once. Its deliveries, which may be millions, go in the background. */
 export function deleteWebhook(services: Services, by: WorkspaceActor, id: string): Promise<void> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     await getWebhook(tx, by.workspaceId, id);
     await tx.updateTable('webhooks').set({ deleted_at: services.clock.now() }).where('id', '=', id).execute();
     await services.jobs.enqueue(tx, clearWebhookJob, { webhookId: id }, { workspaceId: by.workspaceId });

@@ -5,6 +5,7 @@ import { eventRecorded, type WorkspaceEvent } from '../../core/events/index.js';
 import { addUsage, periodOf, planOf, readUsage } from '../../core/plans/index.js';
 import { lockWorkspace, type WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { chatBody } from './chat-formats.js';
 import { type Description, describeEvent } from './describe-event.js';
 import { sortedJson } from './post.js';
@@ -24,8 +25,12 @@ const webhooksOf = prepared((db, { workspaceId }: { workspaceId: string }) =>
     .orderBy('webhooks.id'),
 );
 
-/** Takes one delivery from the month's allowance; false if it is used up. Call it under `lockWorkspace`. */
-export async function consumeDeliveryQuota(services: Services, tx: Tx, workspace: WorkspaceRow): Promise<boolean> {
+/** Takes one delivery from the month's allowance; false if it is used up. */
+export async function consumeDeliveryQuota(
+  services: Services,
+  tx: LockedTx,
+  workspace: WorkspaceRow,
+): Promise<boolean> {
   const period_start = periodOf(workspace, services.clock.now()).start;
   const key = { workspace_id: workspace.id, resource: deliveriesResource, period_start };
   if ((await readUsage(tx, key)) >= planOf(services, workspace).webhookDeliveriesPerMonth) return false;
@@ -61,10 +66,10 @@ export const queueDeliveries = (services: Services): Listener =>
     const subscribed = async () =>
       (await webhooksOf(tx, event)).filter((webhook) => webhook.events.split(' ').includes(event.type));
     if ((await subscribed()).length === 0) return;
-    const workspace = await lockWorkspace(tx, event.workspaceId);
+    const { locked, workspace } = await lockWorkspace(tx, event.workspaceId);
     // Read again under the lock: one may have been deleted meanwhile.
     for (const webhook of await subscribed()) {
-      if (!(await consumeDeliveryQuota(services, tx, workspace))) return;
+      if (!(await consumeDeliveryQuota(services, locked, workspace))) return;
       const delivery = await addDelivery(services, tx, webhook, event, {
         status: 'queued',
         describe: () => describeEvent(tx, event),

@@ -82,3 +82,15 @@ export function pruneSessions({ db, clock }: Services, signal: AbortSignal): Pro
     return (await tx.deleteFrom('sessions').where('id', 'in', dead).executeTakeFirst()).numDeletedRows > 0n;
   }, signal);
 }
+
+/** Ends the sessions that a workspace's identity provider vouched for: everyone's, or one user's. */
+export async function endSsoSessions(
+  tx: Tx,
+  workspaceId: string,
+  { userId, exceptSessionId }: { userId?: string; exceptSessionId?: string | undefined } = {},
+): Promise<void> {
+  let sessions = tx.deleteFrom('sessions').where('sso_workspace_id', '=', workspaceId);
+  if (userId) sessions = sessions.where('user_id', '=', userId);
+  if (exceptSessionId) sessions = sessions.where('id', '!=', exceptSessionId);
+  await sessions.execute();
+}

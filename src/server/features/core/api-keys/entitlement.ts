@@ -17,7 +17,7 @@ export async function countActiveKeys(db: Reader, workspaceId: string, now: numb
 }
 
 export async function requireKeySlot(services: Services, tx: Tx, workspaceId: string): Promise<void> {
-  const workspace = await lockWorkspace(tx, workspaceId);
+  const { workspace } = await lockWorkspace(tx, workspaceId);
   const problem = apiAccessProblem(services, workspace);
   if (problem) throw apiAccessError(problem);
   const usage = await countActiveKeys(tx, workspaceId, services.clock.now());

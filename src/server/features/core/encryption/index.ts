@@ -4,7 +4,7 @@ import { route } from '../../../http/route.js';
 import { toFlag } from '../../../platform/db/index.js';
 import type { Feature, Services } from '../../feature.js';
 import { recordAudit, type WorkspaceActor } from '../events/index.js';
-import { lockWorkspace } from '../workspaces/index.js';
+import { changeWorkspace, lockWorkspace } from '../workspaces/index.js';
 import { requireNeededKeys } from './keys.js';
 
 export { rotateKeys } from './keys.js';
@@ -12,15 +12,11 @@ export { rotateKeys } from './keys.js';
 async function setEncryption(services: Services, by: WorkspaceActor, enabled: boolean): Promise<void> {
   await services.db.write(async (tx) => {
     // A workspace that has it on must be able to turn it off after the key was removed.
-    const turnsOff = !enabled && (await lockWorkspace(tx, by.workspaceId)).encryption_enabled === 1;
+    const turnsOff = !enabled && (await lockWorkspace(tx, by.workspaceId)).workspace.encryption_enabled === 1;
     if (!turnsOff && services.settings.encryptionKey.length === 0) {
       fail(503, 'Encryption is not configured on this server: HOLDFAST_ENCRYPTION_KEY is not set');
     }
-    await tx
-      .updateTable('workspaces')
-      .set({ encryption_enabled: toFlag(enabled) })
-      .where('id', '=', by.workspaceId)
-      .execute();
+    await changeWorkspace(tx, by.workspaceId, { encryption_enabled: toFlag(enabled) });
     await recordAudit(services, tx, by, { action: 'workspace.encryption', metadata: { enabled } });
   });
 }

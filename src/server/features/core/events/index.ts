@@ -1,7 +1,7 @@
 import type { Feature, Services } from '../../feature.js';
 import { pruneEvents } from './prune-events.js';
 
-export { eventRetention } from './prune-events.js';
+export { deleteSomeHistory, eventRetention } from './prune-events.js';
 export { type AuditEntry, recordAudit, type WorkspaceActor } from './record-audit.js';
 export { eventRecorded, recordEvent, type WorkspaceEvent } from './record-event.js';
 export type { AuditRow, EventRow } from './tables.js';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { day, hour } from '../../../platform/clock.js';
-import { prune } from '../../../platform/db/index.js';
+import { deleteBatch, prune, type Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 
@@ -12,3 +12,9 @@ export const pruneEvents = ({ db, clock }: Services): Chore => ({
   every: hour,
   run: (signal) => prune(db, 'events', sql`created_at < ${clock.now() - eventRetention}`, signal),
 });
+
+/** Deletes a bounded number of a workspace's audit entries and events; true if there may be more. */
+export async function deleteSomeHistory(tx: Tx, workspaceId: string): Promise<boolean> {
+  const own = sql<boolean>`workspace_id = ${workspaceId}`;
+  return (await deleteBatch(tx, 'audit_entries', own)) || deleteBatch(tx, 'events', own);
+}

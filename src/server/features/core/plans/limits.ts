@@ -5,6 +5,7 @@ import { ApiError } from '../../../http/errors.js';
 import { retryHeaders } from '../../../http/rate-limit.js';
 import { minute, second } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
+import type { Locked } from '../../locked.js';
 import { planOf } from './subscription.js';
 import type { Subscription } from './tables.js';
 
@@ -45,8 +46,13 @@ export function limitError(
 
 type Counted = 'webhookEndpoints' | 'widgets' | 'collections' | 'requestForms';
 
-/** Refuses one more of something that the plan counts. Count under `lockWorkspace`, or two callers may both pass. */
-export function requireBelowLimit(services: Services, workspace: Subscription, figure: Counted, usage: number): void {
+/** Refuses one more of something that the plan counts. */
+export function requireBelowLimit(
+  services: Services,
+  workspace: Locked<Subscription>,
+  figure: Counted,
+  usage: number,
+): void {
   const limit = planOf(services, workspace)[figure];
   if (usage < limit) return;
   const resource = figure.replace(/[A-Z]/g, '_$&').toLowerCase();

@@ -1,19 +1,20 @@
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { createUser, getUser, type UserRow } from '../accounts/index.js';
 import { recordAudit } from '../events/index.js';
-import { claimSeat, findMember, findMemberByAddress, type WorkspaceRow } from '../workspaces/index.js';
+import { addMember, claimSeat, findMember, findMemberByAddress, type WorkspaceRow } from '../workspaces/index.js';
 import type { Attempt } from './attempt.js';
 import type { Identity } from './identity.js';
 
 /**
- * The account that an identity stands for in a locked workspace. People are known by issuer and subject. An address
+ * The account that an identity stands for in a workspace. People are known by issuer and subject. An address
  * never leads to an account, since the workspace's admins choose the provider and it can claim any.
  */
 export async function admit(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   workspace: WorkspaceRow,
   identity: Identity,
   link: Attempt['link'],
@@ -67,7 +68,12 @@ async function linkingUser(
   return user ?? fail(403, 'The session that began the linking has ended. Sign in with your password and try again.');
 }
 
-async function join(services: Services, tx: Tx, workspace: WorkspaceRow, { email, name }: Identity): Promise<UserRow> {
+async function join(
+  services: Services,
+  tx: LockedTx,
+  workspace: WorkspaceRow,
+  { email, name }: Identity,
+): Promise<UserRow> {
   const namesake = await findMemberByAddress(tx, workspace.id, email);
   if (namesake) {
     const hasPassword = (await getUser(tx, namesake.userId)).login !== null;
@@ -78,9 +84,11 @@ async function join(services: Services, tx: Tx, workspace: WorkspaceRow, { email
   }
   await claimSeat(services, tx, workspace, email);
   const user = await createUser(services, tx, { email, name, homeWorkspaceId: workspace.id });
-  await tx
-    .insertInto('members')
-    .values({ workspace_id: workspace.id, user_id: user.id, role: 'member', created_at: services.clock.now() })
-    .execute();
+  await addMember(tx, {
+    workspace_id: workspace.id,
+    user_id: user.id,
+    role: 'member',
+    created_at: services.clock.now(),
+  });
   return user;
 }

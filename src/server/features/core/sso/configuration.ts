@@ -12,9 +12,10 @@ import { fail } from '../../../http/errors.js';
 import { type Reader, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { Services } from '../../feature.js';
+import { endSsoSessions } from '../accounts/index.js';
 import { recordAudit } from '../events/index.js';
 import { planOf } from '../plans/index.js';
-import { getWorkspace, lockWorkspace, type WorkspaceRow } from '../workspaces/index.js';
+import { changeWorkspace, getWorkspace, type WorkspaceRow, writeLocked } from '../workspaces/index.js';
 import type { SsoRow } from './tables.js';
 import { testerQuery } from './tester.js';
 
@@ -72,8 +73,7 @@ export function saveConfiguration(
   change: SsoChange,
 ): Promise<ConfiguredSso> {
   const { db, secrets } = services;
-  return db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, caller.workspaceId);
+  return writeLocked(db, caller.workspaceId, async (tx, workspace) => {
     const before = await findConfiguration(tx, workspace.id);
     // After a downgrade it goes on working, so that nobody is locked out or let in, and can still be turned off.
     if (!planOf(services, workspace).sso && (change.enabled || !before)) {
@@ -107,11 +107,10 @@ export function saveConfiguration(
       .execute();
     if (!kept || !change.enabled) {
       // The provider that vouched for these sessions is no longer trusted. The caller's own stays, to finish the change.
-      const vouchedFor = tx.deleteFrom('sessions').where('sso_workspace_id', '=', workspace.id);
-      await ('sessionId' in caller ? vouchedFor.where('id', '!=', caller.sessionId) : vouchedFor).execute();
+      await endSsoSessions(tx, workspace.id, { exceptSessionId: 'sessionId' in caller ? caller.sessionId : undefined });
     }
     const sso_enforced = toFlag(enforce);
-    await tx.updateTable('workspaces').set({ sso_enforced }).where('id', '=', workspace.id).execute();
+    await changeWorkspace(tx, workspace.id, { sso_enforced });
     const metadata = { issuer: row.issuer, enabled: change.enabled, enforce };
     await recordAudit(services, tx, caller, { action: 'workspace.sso_update', metadata });
     return describe(services, caller, { ...workspace, sso_enforced }, row);

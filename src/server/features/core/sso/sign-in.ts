@@ -3,7 +3,7 @@ import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { startSession } from '../accounts/index.js';
-import { lockWorkspace } from '../workspaces/index.js';
+import { writeLocked } from '../workspaces/index.js';
 import { admit } from './admit.js';
 import { type Attempt, consumeAttempt, saveAttempt } from './attempt.js';
 import { findConfiguration } from './configuration.js';
@@ -43,8 +43,7 @@ export async function finishSignIn(
       : fail(409, 'The single sign-on settings have just changed. Start again.');
   };
   const claims = await finishAtProvider(services, await unchanged(db.read), answer, attempt);
-  return db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, workspaceId);
+  return writeLocked(db, workspaceId, async (tx, workspace) => {
     const row = await unchanged(tx);
     const user = await admit(services, tx, workspace, identityOf(row, claims), attempt.link);
     if (row.tested_at === null) {

@@ -5,6 +5,7 @@ import { deleteBatch } from '../../../platform/db/index.js';
 import { Hook } from '../../../platform/hooks.js';
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
+import { deleteSomeHistory } from '../events/index.js';
 import { lockMembershipsOf } from './create-workspace.js';
 import { lockWorkspaceAsMember } from './members.js';
 import { requirePasswordSession } from './people.js';
@@ -26,7 +27,7 @@ export function deleteWorkspace(services: Services, caller: MemberCaller, name: 
   requirePasswordSession(caller);
   return services.db.write(async (tx) => {
     const memberships = await lockMembershipsOf(tx, caller.userId);
-    const workspace = await lockWorkspaceAsMember(tx, caller);
+    const { workspace } = await lockWorkspaceAsMember(tx, caller);
     if (name !== workspace.name) fail(422, "The name is not this workspace's name");
     const next = memberships.find((membership) => membership.workspace_id !== workspaceId);
     if (!next) fail(409, { code: 'last_workspace', message: 'You cannot delete your only workspace' });
@@ -38,7 +39,6 @@ export function deleteWorkspace(services: Services, caller: MemberCaller, name: 
       .execute();
     await tx.deleteFrom('members').where('workspace_id', '=', workspaceId).execute();
     await tx.deleteFrom('invitations').where('workspace_id', '=', workspaceId).execute();
-    await tx.deleteFrom('sessions').where('sso_workspace_id', '=', workspaceId).execute();
     await services.hooks.fire(tx, workspaceDeleted, { workspaceId });
     await services.jobs.enqueue(tx, clearWorkspaceJob, { workspaceId });
     return next.workspace_id;
@@ -48,9 +48,8 @@ export function deleteWorkspace(services: Services, caller: MemberCaller, name: 
 export function clearWorkspace({ db, hooks }: Services, workspaceId: string, signal: AbortSignal): Promise<void> {
   return db.writeInSteps(async (tx) => {
     if ((await hooks.fire(tx, workspaceClearing, { workspaceId })).includes(true)) return true;
-    for (const table of ['audit_entries', 'events', 'jobs'] as const) {
-      if (await deleteBatch(tx, table, sql`workspace_id = ${workspaceId}`)) return true;
-    }
+    if (await deleteSomeHistory(tx, workspaceId)) return true;
+    if (await deleteBatch(tx, 'jobs', sql`workspace_id = ${workspaceId}`)) return true;
     await tx.deleteFrom('workspaces').where('id', '=', workspaceId).execute();
     return false;
   }, signal);

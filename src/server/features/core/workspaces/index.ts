@@ -7,11 +7,12 @@ import { workspaceRoutes } from './routes.js';
 export { getPendingInvitation } from './accept-invitation.js';
 export { createWorkspace } from './create-workspace.js';
 export { workspaceClearing, workspaceDeleted } from './delete-workspace.js';
-export { findMember, findMemberByAddress } from './members.js';
+export { addMember, findMember, findMemberByAddress, memberRemoved } from './members.js';
 export { normalizeEmail, requirePasswordSession } from './people.js';
-export { findWorkspace, getWorkspace, lockWorkspace, settingsOf } from './queries.js';
+export { findWorkspace, getWorkspace, lockWorkspace, settingsOf, writeLocked } from './queries.js';
 export { claimSeat, countSeats } from './seats.js';
 export type { MemberRow, WorkspaceRow } from './tables.js';
+export { changeWorkspace, type WorkspaceChange } from './update-workspace.js';
 
 export const workspaces = (services: Services): Feature => ({
   routes: [...workspaceRoutes(services), ...memberRoutes(services)],

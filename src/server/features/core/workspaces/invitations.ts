@@ -43,9 +43,9 @@ export function invite(
   const token = newToken();
   const now = services.clock.now();
   return services.db.write(async (tx) => {
-    const workspace = await lockWorkspaceAsMember(tx, caller);
+    const { locked, workspace } = await lockWorkspaceAsMember(tx, caller);
     if (await findMemberByAddress(tx, workspace.id, email)) fail(409, `${email} is already a member`);
-    await claimSeat(services, tx, workspace, email);
+    await claimSeat(services, locked, workspace, email);
     const row: InvitationRow = {
       id: newId(),
       workspace_id: workspace.id,

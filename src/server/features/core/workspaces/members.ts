@@ -3,11 +3,16 @@ import type { GrantableRole, Member } from '../../../../contract/members.js';
 import type { MemberCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
+import { Hook } from '../../../platform/hooks.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { recordAudit } from '../events/index.js';
 import { normalizeEmail, requirePasswordSession } from './people.js';
-import { lockWorkspace } from './queries.js';
-import type { WorkspaceRow } from './tables.js';
+import { lockWorkspace, type WorkspaceLock } from './queries.js';
+import type { MemberRow } from './tables.js';
+
+/** Someone left a workspace or was removed from it. */
+export const memberRemoved = new Hook<{ workspaceId: string; userId: string }>('member removed');
 
 const membersOf = (db: Reader, workspaceId: string) =>
   db
@@ -32,17 +37,22 @@ export const findMemberByAddress = (db: Reader, workspaceId: string, email: stri
     .executeTakeFirst();
 
 /** Locks the workspace, and refuses a caller whose role changed while the request waited for that. */
-export async function lockWorkspaceAsMember(tx: Tx, caller: MemberCaller): Promise<WorkspaceRow> {
-  const workspace = await lockWorkspace(tx, caller.workspaceId);
+export async function lockWorkspaceAsMember(tx: Tx, caller: MemberCaller): Promise<WorkspaceLock> {
+  const lock = await lockWorkspace(tx, caller.workspaceId);
   const self = await findMember(tx, caller.workspaceId, caller.userId);
   if (self?.role !== caller.role) fail(403, 'Your role in this workspace has just changed');
-  return workspace;
+  return lock;
 }
 
 export function requireOwnerForAdmins({ role }: MemberCaller, ...involved: Role[]): void {
   if (role === 'owner' || !involved.includes('admin')) return;
   const message = 'Only the owner may add, change or remove an admin';
   fail(403, { code: 'insufficient_workspace_permission', message, permission: 'workspace:own', role });
+}
+
+/** Call `claimSeat` first. */
+export async function addMember(tx: LockedTx, member: MemberRow): Promise<void> {
+  await tx.insertInto('members').values(member).execute();
 }
 
 const setRole = (tx: Tx, workspaceId: string, userId: string, role: Role) =>
@@ -91,7 +101,7 @@ async function endMembership(services: Services, tx: Tx, caller: MemberCaller, {
   const { workspaceId } = caller;
   if (role === 'owner') fail(409, 'The owner cannot leave or be removed. Transfer the ownership first.');
   await tx.deleteFrom('members').where('workspace_id', '=', workspaceId).where('user_id', '=', userId).execute();
-  await tx.deleteFrom('sessions').where('sso_workspace_id', '=', workspaceId).where('user_id', '=', userId).execute();
+  await services.hooks.fire(tx, memberRemoved, { workspaceId, userId });
   await recordAudit(services, tx, caller, { action: 'workspace.member_remove', metadata: { userId, email, role } });
 }
 

@@ -1,5 +1,6 @@
-import type { Reader, Tx } from '../../../platform/db/index.js';
+import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { limitError, planOf } from '../plans/index.js';
 import { normalizeEmail } from './people.js';
 import type { WorkspaceRow } from './tables.js';
@@ -25,8 +26,13 @@ export async function countSeats(
   return { used: members.count, reserved: invited.count };
 }
 
-/** Makes sure of a seat for an address, which gives up any invitation that it held. The workspace must be locked. */
-export async function claimSeat(services: Services, tx: Tx, workspace: WorkspaceRow, email: string): Promise<void> {
+/** Makes sure of a seat for an address, which gives up any invitation that it held. */
+export async function claimSeat(
+  services: Services,
+  tx: LockedTx,
+  workspace: WorkspaceRow,
+  email: string,
+): Promise<void> {
   const now = services.clock.now();
   await tx
     .updateTable('invitations')

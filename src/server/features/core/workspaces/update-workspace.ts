@@ -1,12 +1,23 @@
+import type { Updateable } from 'kysely';
 import { type Workspace, workspaceSettings } from '../../../../contract/workspaces.js';
 import type { MemberCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
-import type { Tx } from '../../../platform/db/index.js';
+import type { Tables, Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { recordAudit } from '../events/index.js';
 import { toWorkspace } from './describe.js';
 import { lockWorkspace } from './queries.js';
 import type { WorkspaceRow } from './tables.js';
+
+/** The columns that other features decide: the plan, encryption and single sign-on. */
+export type WorkspaceChange = Omit<
+  Updateable<Tables['workspaces']>,
+  'id' | 'name' | 'settings' | 'used_bytes' | 'reserved_bytes' | 'created_at' | 'deleted_at'
+>;
+
+export async function changeWorkspace(tx: Tx, id: string, change: WorkspaceChange): Promise<void> {
+  await tx.updateTable('workspaces').set(change).where('id', '=', id).execute();
+}
 
 /** Settings that are left out keep their values. */
 export async function saveWorkspace(
@@ -14,7 +25,7 @@ export async function saveWorkspace(
   id: string,
   change: { name?: string | undefined; settings?: object | undefined },
 ): Promise<WorkspaceRow> {
-  const before = await lockWorkspace(tx, id);
+  const { workspace: before } = await lockWorkspace(tx, id);
   const settings = JSON.stringify({ ...JSON.parse(before.settings), ...change.settings });
   const after = { name: change.name ?? before.name, settings };
   await tx.updateTable('workspaces').set(after).where('id', '=', id).execute();

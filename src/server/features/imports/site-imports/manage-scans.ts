@@ -3,7 +3,7 @@ import { fail } from '../../../http/errors.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
+import { getWorkspace, lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../../library/buckets/index.js';
 import { normalizeFolder } from '../../library/files/index.js';
@@ -44,8 +44,8 @@ export async function createScan(
   // Checked first as well, so that a workspace past its limits causes no request.
   await requireAllowance(services, db.read, await getWorkspace(db.read, workspaceId), request.maxPages);
   const host = await reach(services, url);
-  return db.write(async (tx) => {
-    await requireAllowance(services, tx, await lockWorkspace(tx, workspaceId), request.maxPages);
+  return writeLocked(db, workspaceId, async (tx, workspace) => {
+    await requireAllowance(services, tx, workspace, request.maxPages);
     const now = clock.now();
     const scan: SiteScanRow = {
       id: newId(),

@@ -4,7 +4,7 @@ import type { Reader, Tx } from '../../../platform/db/index.js';
 import { DiskFullError } from '../../../platform/errors.js';
 import type { JobRun } from '../../../platform/jobs/index.js';
 import type { WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../../library/buckets/index.js';
 import {
@@ -32,8 +32,7 @@ const pendingOf = (db: Reader, scanId: string) =>
 
 /** Ends an item's import in the transaction that stores its file, unless it was cancelled or has ended already. */
 function end(services: Services, of: SiteScanRow, item: Item, outcome: (tx: Tx) => Promise<Partial<SiteMediaRow>>) {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, of.workspace_id);
+  return writeLocked(services.db, of.workspace_id, async (tx) => {
     const scan = await lockScan(tx, of.id);
     const current = await pendingOf(tx, of.id).where('id', '=', item.id).executeTakeFirst();
     if (!scan || current?.pending !== item.pending) return;

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../../library/buckets/index.js';
 import {
@@ -57,8 +57,7 @@ export async function approveCandidate(
       : destination.bucket;
   const prepared = await prepareRevision(services, by, { bucket, blob, filename, declaredType });
 
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     if (!(await releaseSlot(tx, candidate.slot_id))) fail(409, nothingToReviewMessage);
     const approved =
       'file' in destination

@@ -6,7 +6,7 @@ import { type Listener, on } from '../../../platform/hooks.js';
 import { requireStorage, requireUploadSize } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { findSlot, openSlot, sealSlot, slotFilling } from '../../library/uploads/index.js';
+import { findSlot, openSlot, reserveSlotSize, sealSlot, slotFilling } from '../../library/uploads/index.js';
 import { scanCandidateJob } from './scan.js';
 
 const purpose = 'intake';
@@ -26,7 +26,7 @@ export async function reserveSlot(
   workspaceId: string,
   file: DeclaredUpload,
 ): Promise<string> {
-  const workspace = await lockWorkspace(tx, workspaceId);
+  const { workspace } = await lockWorkspace(tx, workspaceId);
   requireUploadSize(services, workspace, file.size);
   requireStorage(services, workspace, file.size, noRoom);
   return openSlot(services, tx, { ...file, workspaceId, purpose, reserve: true });
@@ -43,7 +43,7 @@ export async function offerSlot(
   file: DeclaredUpload,
   promised: number,
 ) {
-  const workspace = await lockWorkspace(tx, workspaceId);
+  const { workspace } = await lockWorkspace(tx, workspaceId);
   requireUploadSize(services, workspace, file.size);
   requireStorage(services, { ...workspace, reserved_bytes: workspace.reserved_bytes + promised }, file.size, noRoom);
   return openSlot(services, tx, { ...file, workspaceId, purpose, reserve: false });
@@ -52,14 +52,8 @@ export async function offerSlot(
 export const reserveOnArrival = (services: Services): Listener =>
   on(slotFilling, async (tx, slot) => {
     if (slot.purpose !== purpose || slot.reserved_bytes > 0 || !slot.workspace_id) return;
-    const workspace = await lockWorkspace(tx, slot.workspace_id);
-    const { numUpdatedRows } = await tx
-      .updateTable('upload_slots')
-      .set({ reserved_bytes: slot.expected_size })
-      .where('id', '=', slot.id)
-      .where('reserved_bytes', '=', 0)
-      .executeTakeFirst();
-    if (numUpdatedRows > 0n) requireStorage(services, workspace, slot.expected_size, noRoom);
+    const { locked, workspace } = await lockWorkspace(tx, slot.workspace_id);
+    if (await reserveSlotSize(locked, slot)) requireStorage(services, workspace, slot.expected_size, noRoom);
   });
 
 export interface ReceivedUpload {

@@ -21,11 +21,11 @@ export async function closeRequest(
   name: RequestName,
   status: keyof typeof verbs,
 ): Promise<void> {
-  await lockWorkspace(tx, by.workspaceId);
+  const { locked } = await lockWorkspace(tx, by.workspaceId);
   const request = await getRequest(tx, by.workspaceId, name);
   if (status === 'rejected' && request.status !== 'submitted') fail(409, nothingToReviewMessage);
   if (status === request.status) return;
-  if (request.schedule_id) await withdrawSchedule(services, tx, by, request.file_id, request.schedule_id);
+  if (request.schedule_id) await withdrawSchedule(services, locked, by, request.file_id, request.schedule_id);
   await releaseSlot(tx, request.slot_id);
   await releaseSlot(tx, request.draft_slot_id);
   await updateRequest(tx, request.id, { status, slot_id: null, draft_slot_id: null, decided_at: services.clock.now() });

@@ -8,7 +8,7 @@ import { notify } from '../../alerts/notifications/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findFile } from '../../library/files/index.js';
-import { releaseSlot, uploadUrlFor } from '../../library/uploads/index.js';
+import { releaseSlot, setSlotType, uploadUrlFor } from '../../library/uploads/index.js';
 import {
   inspectSlot,
   maxIntakeBytes,
@@ -91,9 +91,7 @@ export async function submitUpload(
     if (tempKey !== request.draft_slot_id) fail(400, foreignKey);
     await releaseSlot(tx, request.slot_id);
     await submitCandidate(services, tx, workspaceId, arrival);
-    if (contentType) {
-      await tx.updateTable('upload_slots').set({ declared_type: contentType }).where('id', '=', tempKey).execute();
-    }
+    if (contentType) await setSlotType(tx, tempKey, contentType);
     await updateRequest(tx, request.id, {
       status: 'submitted',
       slot_id: tempKey,

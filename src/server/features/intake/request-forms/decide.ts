@@ -2,7 +2,7 @@ import type { FileDecision } from '../../../../contract/request-forms.js';
 import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
 import { findFile } from '../../library/files/index.js';
@@ -38,8 +38,7 @@ export async function decideFile(services: Services, by: WorkspaceActor, id: str
     return { status: 'approved' as const, assetId: approved.file.id };
   }
 
-  return db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(db, by.workspaceId, async (tx) => {
     const file = await getAwaiting(tx, by, id);
     if (decision.action === 'assign') {
       await record(tx, file, { bucket_id: (await bucketOf(tx, file, decision)).id });

@@ -29,7 +29,7 @@ const update = (tx: Tx, id: string, change: Partial<FormRow>) =>
   tx.updateTable('request_forms').set(change).where('id', '=', id).execute();
 
 export async function createForm(services: Services, tx: Tx, by: WorkspaceActor, input: RequestFormInput) {
-  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const { workspace } = await lockWorkspace(tx, by.workspaceId);
   const id = newId();
   const token = newToken();
   const now = services.clock.now();
@@ -57,7 +57,7 @@ export async function createForm(services: Services, tx: Tx, by: WorkspaceActor,
 }
 
 async function lockActive({ clock }: Services, tx: Tx, by: WorkspaceActor, id: string) {
-  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const { workspace } = await lockWorkspace(tx, by.workspaceId);
   const form = await getForm(tx, workspace.id, id);
   if (form.revoked_at !== null) fail(409, 'The form was revoked');
   if (form.expires_at <= clock.now()) fail(409, 'The form has expired');

@@ -5,6 +5,7 @@ import { widgetRoutes } from './routes.js';
 import { serveScript } from './serve-script.js';
 
 export { collectionExists, collectionFileAdded } from './hooks.js';
+export { detachCollection } from './manage-widgets.js';
 export { traceWidgetUploads } from './queries.js';
 
 export const widgets = (services: Services): Feature => ({

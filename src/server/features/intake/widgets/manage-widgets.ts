@@ -7,6 +7,7 @@ import { requireBelowLimit } from '../../core/plans/index.js';
 import { lockWorkspace, type WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { releaseSlot } from '../../library/uploads/index.js';
+import type { Locked } from '../../locked.js';
 import { getWidget, toWidget } from './queries.js';
 import { readWidgetInput } from './read-input.js';
 import type { WidgetRow } from './tables.js';
@@ -17,7 +18,7 @@ const audit = (services: Services, tx: Tx, by: WorkspaceActor, widget: WidgetRow
     metadata: { widgetId: widget.id, name: widget.name, approvalMode: widget.approval_mode },
   });
 
-async function requireOneMoreActive(services: Services, tx: Tx, workspace: WorkspaceRow): Promise<void> {
+async function requireOneMoreActive(services: Services, tx: Tx, workspace: Locked<WorkspaceRow>): Promise<void> {
   const { active } = await tx
     .selectFrom('widgets')
     .select(tx.fn.countAll<number>().as('active'))
@@ -33,7 +34,7 @@ export async function createWidget(
   by: WorkspaceActor,
   input: WidgetInput,
 ): Promise<Widget> {
-  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const { workspace } = await lockWorkspace(tx, by.workspaceId);
   const columns = await readWidgetInput(services, tx, workspace, input);
   if (input.active) await requireOneMoreActive(services, tx, workspace);
   const public_key = `wdg_${randomBytes(16).toString('hex')}`;
@@ -44,7 +45,7 @@ export async function createWidget(
 }
 
 export async function updateWidget(services: Services, tx: Tx, by: WorkspaceActor, id: string, input: WidgetInput) {
-  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const { workspace } = await lockWorkspace(tx, by.workspaceId);
   const before = await getWidget(tx, workspace.id, id);
   const columns = await readWidgetInput(services, tx, workspace, input);
   if (input.active && !before.is_active) await requireOneMoreActive(services, tx, workspace);
@@ -74,4 +75,14 @@ export async function deleteWidget(services: Services, tx: Tx, by: WorkspaceActo
   for (const { slot_id } of undecided) await releaseSlot(tx, slot_id);
   await tx.deleteFrom('widgets').where('id', '=', widget.id).execute();
   await audit(services, tx, by, widget, 'delete');
+}
+
+/** Stops widgets from adding to a collection that is being deleted. */
+export async function detachCollection(tx: Tx, workspaceId: string, collectionId: string): Promise<void> {
+  await tx
+    .updateTable('widgets')
+    .set({ collection_id: null })
+    .where('workspace_id', '=', workspaceId)
+    .where('collection_id', '=', collectionId)
+    .execute();
 }

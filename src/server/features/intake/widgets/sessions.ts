@@ -7,7 +7,7 @@ import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import { insertRow, type Reader, type Tx, total } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { notify } from '../../alerts/notifications/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { uploadUrlFor } from '../../library/uploads/index.js';
 import {
@@ -60,8 +60,7 @@ export async function startSession(
   const now = clock.now();
   const expiresAt = now + sessionLife;
   const client = secrets.sign('widget-client', `${widget.workspace_id} ${address}`);
-  const slotId = await db.write(async (tx) => {
-    await lockWorkspace(tx, widget.workspace_id);
+  const slotId = await writeLocked(db, widget.workspace_id, async (tx) => {
     const announced = { size, declaredType: mime, expiresAt };
     const slot_id = await offerSlot(services, tx, widget.workspace_id, announced, await promisedBy(tx, client, now));
     await insertRow(tx, 'widget_submissions', {
@@ -111,8 +110,7 @@ export async function completeSession(services: Services, visit: WidgetRequest, 
     fail(400, 'The uploaded file is missing, or does not have the declared size');
   requireAccepted(toWidget(visit.widget).acceptedTypes, arrival, 422);
 
-  await db.write(async (tx) => {
-    await lockWorkspace(tx, workspaceId);
+  await writeLocked(db, workspaceId, async (tx) => {
     await getSession(services, tx, visit, token);
     const change = { status: 'awaiting_approval' as const, mime: arrival.mime, expires_at: clock.now() + reviewLife };
     await submitCandidate(services, tx, workspaceId, arrival, change.expires_at);

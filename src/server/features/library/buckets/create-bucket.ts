@@ -2,7 +2,7 @@ import { fail } from '../../../http/errors.js';
 import { isUniqueViolation, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace, settingsOf } from '../../core/workspaces/index.js';
+import { settingsOf, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 
 export async function createBucket(
@@ -11,8 +11,7 @@ export async function createBucket(
   { name, slug }: { name: string; slug?: string | null | undefined },
 ): Promise<string> {
   const id = newId();
-  const create = services.db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, by.workspaceId);
+  const create = writeLocked(services.db, by.workspaceId, async (tx, workspace) => {
     const { newest } = await tx
       .selectFrom('buckets')
       .select((eb) => eb.fn.max('created_at').as('newest'))

@@ -3,6 +3,7 @@ import { bucketRoutes } from './routes.js';
 
 export { createBucket } from './create-bucket.js';
 export { bucketSettingsOf, findBucket, getBucket, requireOwn } from './queries.js';
+export { deleteBucketRow, hideBuckets } from './remove-bucket.js';
 export type { BucketRow } from './tables.js';
 
 export const buckets = (services: Services): Feature => ({ routes: bucketRoutes(services) });

@@ -1,7 +1,7 @@
 import type { BucketSettings } from '../../../../contract/buckets.js';
 import { toFlag } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf, getBucket } from './queries.js';
 
@@ -33,8 +33,7 @@ export function updateBucketSettings(
   bucketId: string,
   changes: BucketSettings,
 ): Promise<BucketSettings> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     const settings = { ...bucketSettingsOf(bucket), ...changes };
     await tx

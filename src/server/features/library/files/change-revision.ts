@@ -1,8 +1,8 @@
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { announcePublished } from './announce.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
@@ -33,11 +33,10 @@ export async function labelRevision(
 /** Makes a revision current. No bytes move. */
 export async function promoteRevision(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   { assetId, number }: RevisionName,
 ): Promise<RevisionRow> {
-  await lockWorkspace(tx, by.workspaceId);
   const file = await getFile(tx, by.workspaceId, assetId);
   const revision = await getRevision(tx, file, number);
   if (!isClean(revision.scan_status)) fail(409, 'Only clean revisions can be promoted');
@@ -60,12 +59,11 @@ export async function promoteRevision(
 
 export async function deleteRevision(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   { assetId, number }: RevisionName,
   force: boolean,
 ): Promise<void> {
-  await lockWorkspace(tx, by.workspaceId);
   const file = await getFile(tx, by.workspaceId, assetId);
   const revision = await getRevision(tx, file, number, 'Version not found');
   const isCurrent = number === file.current_number;
@@ -93,10 +91,10 @@ export async function deleteRevision(
   await recordAudit(services, tx, by, { action: 'asset.version_delete', asset: file, metadata: { version: number } });
 }
 
-/** Takes back a revision that was never served: the link returns to what it served before. Call it under `lockWorkspace`. */
+/** Takes back a revision that was never served: the link returns to what it served before. */
 export async function withdrawRevision(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   name: RevisionName,
 ): Promise<void> {

@@ -1,17 +1,12 @@
 import { type Listener, on } from '../../../platform/hooks.js';
 import { workspaceClearing, workspaceDeleted } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { hideBuckets } from '../buckets/index.js';
 import { emptyBucketStep } from './delete-bucket.js';
 
 /** A deleted workspace's links stop at once, and its buckets go one bounded step at a time. */
 export const workspaceListeners = ({ clock }: Services): Listener[] => [
-  on(workspaceDeleted, async (tx, { workspaceId }) => {
-    await tx
-      .updateTable('buckets')
-      .set({ deleted_at: clock.now(), slug: null })
-      .where('workspace_id', '=', workspaceId)
-      .execute();
-  }),
+  on(workspaceDeleted, (tx, { workspaceId }) => hideBuckets(tx, { workspace_id: workspaceId }, clock.now())),
   on(workspaceClearing, async (tx, { workspaceId }) => {
     const bucket = await tx
       .selectFrom('buckets')

@@ -6,6 +6,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { requireStorage } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { type BucketRow, bucketSettingsOf, getBucket } from '../buckets/index.js';
 import { announcePublished, type CommitAction } from './announce.js';
 import { requireAllowedName } from './bucket-policy.js';
@@ -47,12 +48,12 @@ export interface Committed {
  */
 export async function commitRevision(
   services: Services,
-  tx: Tx,
+  transaction: Tx,
   by: WorkspaceActor,
   { blob, facts, supersedes, bucket: { id: bucketId } }: PreparedRevision,
   options: CommitOptions,
 ): Promise<Committed> {
-  const workspace = await lockWorkspace(tx, by.workspaceId);
+  const { locked: tx, workspace } = await lockWorkspace(transaction, by.workspaceId);
   const bucket = await getBucket(tx, workspace.id, bucketId);
   const { existing, key } = await resolveTarget(tx, bucket, options.target);
   if (options.ifMatch !== undefined) await requireMatch(tx, existing, options.ifMatch);
@@ -98,7 +99,7 @@ export async function commitRevision(
 
 /** For a key without a file. A sender who may not overwrite may not take over a trashed file's link either. */
 async function claimKey(
-  tx: Tx,
+  tx: LockedTx,
   bucket: BucketRow,
   key: string,
   target: CommitTarget,
@@ -144,14 +145,14 @@ async function requireMatch(tx: Tx, file: FileRow | undefined, ifMatch: string):
   }
 }
 
-async function advance(tx: Tx, file: FileRow, withheld: boolean, now: number): Promise<FileRow> {
+async function advance(tx: LockedTx, file: FileRow, withheld: boolean, now: number): Promise<FileRow> {
   const last_number = file.last_number + 1;
   if (!withheld) return makeCurrent(tx, file, last_number, now);
   await tx.updateTable('files').set({ last_number }).where('id', '=', file.id).execute();
   return { ...file, last_number };
 }
 
-async function createFile(tx: Tx, bucket: BucketRow, key: string, now: number): Promise<FileRow> {
+async function createFile(tx: LockedTx, bucket: BucketRow, key: string, now: number): Promise<FileRow> {
   const file: FileRow = {
     id: newUnguessableId(),
     listing_id: newId(),

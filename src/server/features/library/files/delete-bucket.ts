@@ -2,9 +2,10 @@ import { minute } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { type BucketRow, getBucket } from '../buckets/index.js';
+import type { LockedTx } from '../../locked.js';
+import { type BucketRow, deleteBucketRow, getBucket, hideBuckets } from '../buckets/index.js';
 
 const step = 200;
 
@@ -13,19 +14,18 @@ export const emptyBucketJob = new Job<{ bucketId: string }>('buckets.empty', { c
 /** The bucket and its links vanish with this transaction. A job removes the rows if `emptyBucket` does not get to. */
 export async function markBucketDeleted(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   bucket: BucketRow,
 ): Promise<void> {
   const now = services.clock.now();
-  await tx.updateTable('buckets').set({ deleted_at: now, slug: null }).where('id', '=', bucket.id).execute();
+  await hideBuckets(tx, { id: bucket.id }, now);
   await services.jobs.enqueue(tx, emptyBucketJob, { bucketId: bucket.id }, { runAt: now + minute / 2 });
   await recordAudit(services, tx, by, { action: 'bucket.delete', asset: bucket });
 }
 
 export async function deleteBucket(services: Services, by: WorkspaceActor, id: string): Promise<void> {
-  const bucketId = await services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  const bucketId = await writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, id);
     await markBucketDeleted(services, tx, by, bucket);
     return bucket.id;
@@ -42,6 +42,6 @@ export async function emptyBucketStep(tx: Tx, bucketId: string): Promise<boolean
   const some = tx.selectFrom('files').select('id').where('bucket_id', '=', bucketId).limit(step);
   const { numDeletedRows } = await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst();
   if (numDeletedRows > 0n) return true;
-  await tx.deleteFrom('buckets').where('id', '=', bucketId).execute();
+  await deleteBucketRow(tx, bucketId);
   return false;
 }

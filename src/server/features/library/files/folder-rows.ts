@@ -1,4 +1,5 @@
 import { prepared, type Tx } from '../../../platform/db/index.js';
+import type { LockedTx } from '../../locked.js';
 import { parentOf } from './keys.js';
 import type { FolderRow } from './tables.js';
 
@@ -49,8 +50,8 @@ const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path
 const updateFolder = (tx: Tx, bucketId: string, path: string, change: Partial<FolderRow>) =>
   tx.updateTable('folders').set(change).where('bucket_id', '=', bucketId).where('path', '=', path).execute();
 
-/** Every folder has a row, and so have all above it. Call it under `lockWorkspace`. */
-export async function ensureFolder(tx: Tx, bucketId: string, folder: string, now: number): Promise<void> {
+/** Every folder has a row, and so have all above it. */
+export async function ensureFolder(tx: LockedTx, bucketId: string, folder: string, now: number): Promise<void> {
   for (let path = folder; path !== ''; path = parentOf(path)) {
     const added = await insertFolder(tx, { bucket_id: bucketId, path, parent: parentOf(path), created_at: now });
     if (added.length === 0) return;
@@ -58,15 +59,15 @@ export async function ensureFolder(tx: Tx, bucketId: string, folder: string, now
 }
 
 /** Removes the folder, and those above it, for as long as they are empty and were never made on purpose. */
-export async function pruneFolder(tx: Tx, bucketId: string, folder: string): Promise<void> {
+export async function pruneFolder(tx: LockedTx, bucketId: string, folder: string): Promise<void> {
   for (let path = folder; path !== ''; path = parentOf(path)) {
     if ((await deleteIfEmpty(tx, { bucketId, path })).length === 0) return;
   }
 }
 
-/** Makes a folder on purpose, so that it stays when empty. Call it under `lockWorkspace`. */
+/** Makes a folder on purpose, so that it stays when empty. */
 export async function markFolder(
-  tx: Tx,
+  tx: LockedTx,
   bucketId: string,
   path: string,
   now: number,
@@ -76,8 +77,8 @@ export async function markFolder(
   await updateFolder(tx, bucketId, path, { is_explicit: 1, ...facts });
 }
 
-/** From now on the folder lasts only as long as something is in it. Call it under `lockWorkspace`. */
-export async function unmarkFolder(tx: Tx, bucketId: string, path: string): Promise<void> {
+/** From now on the folder lasts only as long as something is in it. */
+export async function unmarkFolder(tx: LockedTx, bucketId: string, path: string): Promise<void> {
   await updateFolder(tx, bucketId, path, { is_explicit: 0, attributes: null });
   await pruneFolder(tx, bucketId, path);
 }

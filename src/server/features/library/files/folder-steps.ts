@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { startsWith, type Tx } from '../../../platform/db/index.js';
+import { startsWith } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 import { keyProblem } from './keys.js';
 import type { FileRow, FolderTaskRow } from './tables.js';
@@ -18,8 +19,8 @@ export interface Step {
   rest: FolderTaskRow | undefined;
 }
 
-/** Does a bounded part of a move or delete: first the files, then the empty folders. Call it under `lockWorkspace`. */
-export async function stepFolderTask(services: Services, tx: Tx, task: FolderTaskRow): Promise<Step> {
+/** Does a bounded part of a move or delete: first the files, then the empty folders. */
+export async function stepFolderTask(services: Services, tx: LockedTx, task: FolderTaskRow): Promise<Step> {
   const { bucket_id, from_path, to_path, after_key } = task;
   const nested = nestedSource(task);
   const listed = await tx
@@ -58,7 +59,7 @@ function nestedSource({ from_path, to_path }: FolderTaskRow): string | null {
   return to_path !== null && from_path.startsWith(to_path) ? from_path + from_path.slice(to_path.length) : null;
 }
 
-async function deleteFiles(services: Services, tx: Tx, task: FolderTaskRow, listed: Listed[]): Promise<number> {
+async function deleteFiles(services: Services, tx: LockedTx, task: FolderTaskRow, listed: Listed[]): Promise<number> {
   // The delete does not cover what was uploaded after it was asked for. Its first step runs with the request.
   const isFirstStep = task.after_key === task.from_path;
   const files = listed.filter((file) => isFirstStep || file.updated_at <= task.created_at);
@@ -68,7 +69,7 @@ async function deleteFiles(services: Services, tx: Tx, task: FolderTaskRow, list
 
 async function moveFiles(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   { bucket_id, from_path }: FolderTaskRow,
   to: string,
   listed: Listed[],
@@ -108,7 +109,12 @@ async function moveFiles(
 }
 
 /** Moves or removes folders that were made on purpose. True if there may be more. */
-async function moveMarks({ clock }: Services, tx: Tx, task: FolderTaskRow, nested: string | null): Promise<boolean> {
+async function moveMarks(
+  { clock }: Services,
+  tx: LockedTx,
+  task: FolderTaskRow,
+  nested: string | null,
+): Promise<boolean> {
   const { bucket_id, from_path, to_path } = task;
   const marked = await tx
     .selectFrom('folders')

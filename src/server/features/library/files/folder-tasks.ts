@@ -6,7 +6,7 @@ import { newId } from '../../../platform/ids.js';
 import { Job } from '../../../platform/jobs/index.js';
 import { SingleFlight } from '../../../platform/single-flight.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
 import { stepFolderTask } from './folder-steps.js';
@@ -31,8 +31,7 @@ export async function runFolderTask(
   bucketId: string,
   paths: Pick<FolderTaskRow, 'from_path' | 'to_path'>,
 ): Promise<number> {
-  const first = await services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  const first = await writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     const now = services.clock.now();
     const task = {
@@ -87,10 +86,10 @@ async function runSteps(services: Services, taskId: string, signal?: AbortSignal
       const stored = tx.selectFrom('folder_tasks').selectAll().where('id', '=', taskId);
       const found = await stored.executeTakeFirst();
       if (!found) return undefined;
-      await lockWorkspace(tx, found.workspace_id);
+      const { locked } = await lockWorkspace(tx, found.workspace_id);
       // Another node may have taken a step while this one waited for the lock.
       const task = await stored.executeTakeFirst();
-      const done = task && (await stepFolderTask(services, tx, task));
+      const done = task && (await stepFolderTask(services, locked, task));
       if (done?.rest) await tx.updateTable('folder_tasks').set(done.rest).where('id', '=', taskId).execute();
       else await tx.deleteFrom('folder_tasks').where('id', '=', taskId).execute();
       return done;

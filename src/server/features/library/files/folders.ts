@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { fail } from '../../../http/errors.js';
 import { type Database, startsWith } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
 import { markFolder } from './folder-rows.js';
@@ -21,8 +21,7 @@ const existingFolder = (path: string): string =>
 
 export function createFolder(services: Services, by: WorkspaceActor, bucketId: string, given: string): Promise<void> {
   const path = newFolder(given) || fail(400, 'A folder needs a name');
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     await markFolder(tx, bucket.id, path, services.clock.now());
     await recordAudit(services, tx, by, { action: 'bucket.folder_create', asset: bucket, metadata: { path } });

@@ -13,6 +13,7 @@ export { requireAllowedName, requireAllowedSize, requireAllowedType } from './bu
 export { promoteRevision, withdrawRevision } from './change-revision.js';
 export { type CommitOptions, type CommitTarget, type Committed, commitRevision } from './commit-revision.js';
 export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
+export { setCurrentAttributes, setFocalPoint } from './file-details.js';
 export { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 export { filesTrashed, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
 export { baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
@@ -32,6 +33,7 @@ export { sanitizedPdfOf } from './sanitized-pdf.js';
 export { scanColumnsOf } from './scan-before-commit.js';
 export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
+export { storeScanResult } from './store-scan-result.js';
 export type { FileRow, FolderRow, RevisionRow } from './tables.js';
 
 export const files = (services: Services): Feature => ({

@@ -1,5 +1,6 @@
 import { second } from '../../../platform/clock.js';
-import { prepared, type Tx } from '../../../platform/db/index.js';
+import { prepared } from '../../../platform/db/index.js';
+import type { LockedTx } from '../../locked.js';
 import { findRevision, isClean } from './queries.js';
 import type { FileRow } from './tables.js';
 
@@ -16,8 +17,8 @@ const update = prepared((db, file: FileRow) =>
     .where('id', '=', file.id),
 );
 
-/** Points a file at one of its revisions and returns the file as it now is. Call it under `lockWorkspace`. */
-export async function makeCurrent(tx: Tx, file: FileRow, number: number, now: number): Promise<FileRow> {
+/** Points a file at one of its revisions and returns the file as it now is. */
+export async function makeCurrent(tx: LockedTx, file: FileRow, number: number, now: number): Promise<FileRow> {
   const previous = await findRevision(tx, file.id, file.current_number);
   const changed = {
     ...file,

@@ -1,6 +1,6 @@
-import type { Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { type BucketRow, bucketSettingsOf } from '../buckets/index.js';
 import { revisionsNeeded } from './hooks.js';
 import { isClean } from './queries.js';
@@ -12,7 +12,7 @@ const mostAtOnce = 500;
 /** Applies `keep_revisions` to a file that has just got `revision`. */
 export async function pruneRevisions(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   bucket: BucketRow,
   { file, revision }: { file: FileRow; revision: RevisionRow },

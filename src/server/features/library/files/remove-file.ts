@@ -1,8 +1,8 @@
 import { fail } from '../../../http/errors.js';
-import type { Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { bucketSettingsOf, getBucket } from '../buckets/index.js';
 import { pruneFolder } from './folder-rows.js';
 import { findFileByKey } from './queries.js';
@@ -11,11 +11,11 @@ import { trashFiles } from './trash-rows.js';
 
 /**
  * The one way that a single file is deleted: into the trash if the caller or the bucket says so, otherwise for good.
- * Its blobs go later, once nothing names them. Call it under `lockWorkspace`.
+ * Its blobs go later, once nothing names them.
  */
 export async function removeFile(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   file: FileRow,
   { trash = false } = {},
@@ -37,8 +37,7 @@ export function deleteFileByKey(
   bucketId: string,
   { key, trash }: { key: string; trash: boolean },
 ): Promise<void> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     await removeFile(services, tx, by, (await findFileByKey(tx, bucket.id, key)) ?? fail(404, 'Not found'), { trash });
   });

@@ -1,9 +1,9 @@
 import { extname } from 'node:path/posix';
 import { fail } from '../../../http/errors.js';
-import type { Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
 import { requireAllowedName } from './bucket-policy.js';
 import { pruneFolder } from './folder-rows.js';
@@ -13,7 +13,7 @@ import type { FileRow } from './tables.js';
 import { placeFile } from './trash-rows.js';
 
 /** Refuses a key that the file cannot be given. A file older than the bucket's allow-list may keep its extension. */
-export async function requireDestination(tx: Tx, bucket: BucketRow, file: FileRow, key: string): Promise<void> {
+export async function requireDestination(tx: LockedTx, bucket: BucketRow, file: FileRow, key: string): Promise<void> {
   if (extname(parseKey(key).name) !== extname(file.name)) requireAllowedName(bucket, key);
   if (await findFileByKey(tx, bucket.id, key)) fail(409, 'Destination already exists');
 }
@@ -24,8 +24,7 @@ export function renameFile(
   bucketId: string,
   { from_key, to_key }: { from_key: string; to_key: string },
 ): Promise<void> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
     const file = await findFileByKey(tx, bucket.id, from_key);
     if (!file || from_key === to_key) return;

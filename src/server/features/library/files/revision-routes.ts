@@ -1,6 +1,7 @@
 import { revisionOperations as operations } from '../../../../contract/revisions.js';
 import { validationError } from '../../../http/errors.js';
 import { type Route, route } from '../../../http/route.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { deleteRevision, labelRevision, promoteRevision, type RevisionName } from './change-revision.js';
 import { listRevisions } from './list-revisions.js';
@@ -21,11 +22,15 @@ export const revisionRoutes = (services: Services): Route[] => [
     return { id, versionNumber: number, label, note };
   }),
   route(operations.promoteRevision, async ({ caller, params }) => {
-    const revision = await services.db.write((tx) => promoteRevision(services, tx, caller, named(params)));
+    const revision = await writeLocked(services.db, caller.workspaceId, (tx) =>
+      promoteRevision(services, tx, caller, named(params)),
+    );
     return { promoted: true, versionNumber: revision.number, revisionId: revision.id };
   }),
   route(operations.deleteRevision, async ({ caller, params, query }) => {
-    await services.db.write((tx) => deleteRevision(services, tx, caller, named(params), query.force));
+    await writeLocked(services.db, caller.workspaceId, (tx) =>
+      deleteRevision(services, tx, caller, named(params), query.force),
+    );
     return { deleted: true };
   }),
 ];

@@ -1,14 +1,15 @@
-import { prepared, type Tx } from '../../../platform/db/index.js';
+import { prepared } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { ensureFolder, pruneFolder } from './folder-rows.js';
 import { filesTrashed } from './hooks.js';
 import { splitKey } from './keys.js';
 import type { FileRow } from './tables.js';
 
-/** Hides files and frees their keys. Call it under `lockWorkspace`. */
+/** Hides files and frees their keys. */
 export async function trashFiles(
   { clock, hooks }: Services,
-  tx: Tx,
+  tx: LockedTx,
   bucketId: string,
   files: Pick<FileRow, 'id' | 'parent'>[],
 ): Promise<void> {
@@ -19,8 +20,8 @@ export async function trashFiles(
   await hooks.fire(tx, filesTrashed, { fileIds });
 }
 
-/** Puts a file, trashed or not, at a key that is free. Call it under `lockWorkspace`. */
-export async function placeFile(tx: Tx, file: FileRow, key: string, now: number): Promise<FileRow> {
+/** Puts a file, trashed or not, at a key that is free. */
+export async function placeFile(tx: LockedTx, file: FileRow, key: string, now: number): Promise<FileRow> {
   const change = { ...splitKey(key), trashed_at: null };
   await ensureFolder(tx, file.bucket_id, change.parent, now);
   await tx.updateTable('files').set(change).where('id', '=', file.id).execute();
@@ -39,7 +40,12 @@ const lastTrashed = prepared((db, { bucketId, key }: { bucketId: string; key: st
 );
 
 /** Brings back the file that last had a key which is now free, if the trash holds one. */
-export async function restoreByKey(tx: Tx, bucketId: string, key: string, now: number): Promise<FileRow | undefined> {
+export async function restoreByKey(
+  tx: LockedTx,
+  bucketId: string,
+  key: string,
+  now: number,
+): Promise<FileRow | undefined> {
   const [file] = await lastTrashed(tx, { bucketId, key });
   return file && placeFile(tx, file, key, now);
 }

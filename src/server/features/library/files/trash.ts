@@ -4,11 +4,12 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import type { TrashEntry } from '../../../../contract/trash.js';
 import { fail } from '../../../http/errors.js';
 import { day, hour } from '../../../platform/clock.js';
-import type { Reader, Tx } from '../../../platform/db/index.js';
+import type { Reader } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { getBucket, requireOwn } from '../buckets/index.js';
 import { decodeCursor, encodeCursor } from './cursors.js';
 import { selectEntries } from './file-entries.js';
@@ -57,8 +58,7 @@ export async function listTrash(
   };
 }
 
-async function lockTrashed(tx: Tx, workspaceId: string, assetId: string): Promise<FileRow> {
-  await lockWorkspace(tx, workspaceId);
+async function getTrashed(tx: LockedTx, workspaceId: string, assetId: string): Promise<FileRow> {
   const file = await tx
     .selectFrom('files')
     .selectAll()
@@ -69,8 +69,8 @@ async function lockTrashed(tx: Tx, workspaceId: string, assetId: string): Promis
 }
 
 export function restoreFile(services: Services, by: WorkspaceActor, assetId: string, toKey?: string): Promise<FileRow> {
-  return services.db.write(async (tx) => {
-    const file = await lockTrashed(tx, by.workspaceId, assetId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
+    const file = await getTrashed(tx, by.workspaceId, assetId);
     const key = toKey ?? file.key;
     await requireDestination(tx, await getBucket(tx, by.workspaceId, file.bucket_id), file, key);
     const restored = await placeFile(tx, file, key, services.clock.now());
@@ -84,8 +84,8 @@ export function restoreFile(services: Services, by: WorkspaceActor, assetId: str
 }
 
 export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {
-  return services.db.write(async (tx) => {
-    const file = await lockTrashed(tx, by.workspaceId, assetId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
+    const file = await getTrashed(tx, by.workspaceId, assetId);
     await tx.deleteFrom('files').where('id', '=', file.id).execute();
     await recordAudit(services, tx, by, {
       action: 'trash.delete',
@@ -107,8 +107,7 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
   await db.write((tx) => recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) }));
   let total = 0;
   for (let deleted = stepSize; deleted === stepSize; total += deleted) {
-    deleted = await db.write(async (tx) => {
-      await lockWorkspace(tx, by.workspaceId);
+    deleted = await writeLocked(db, by.workspaceId, async (tx) => {
       return Number((await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst()).numDeletedRows);
     });
   }

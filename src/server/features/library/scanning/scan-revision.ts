@@ -5,9 +5,10 @@ import { on } from '../../../platform/hooks.js';
 import { Job } from '../../../platform/jobs/index.js';
 import { scanBlob, type Verdict } from '../../../platform/malware/index.js';
 import { recordAudit, recordEvent } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { isClean, type RevisionRow, revisionCommitted, revisionScanned, scanColumnsOf } from '../files/index.js';
+import type { LockedTx } from '../../locked.js';
+import { type RevisionRow, revisionCommitted, revisionScanned, storeScanResult } from '../files/index.js';
 
 /** Never given up on: a link answers 423 until its scan has a result. */
 export const scanJob = new Job<{ revisionId: string }>('scanning.scan', {
@@ -31,23 +32,15 @@ export async function scanRevision(services: Services, revisionId: string, signa
   if (!revision || !blob) return;
   const verdict = await scanBlob(services, blob, signal);
   signal.throwIfAborted();
-  await db.write((tx) => recordVerdict(services, tx, revision, verdict));
+  await writeLocked(db, revision.workspace_id, (tx) => recordVerdict(services, tx, revision, verdict));
   if (verdict.isTemporary) throw new Error(verdict.details ?? 'The scan failed');
 }
 
-async function recordVerdict(services: Services, tx: Tx, scanned: RevisionRow, verdict: Verdict): Promise<void> {
+async function recordVerdict(services: Services, tx: LockedTx, scanned: RevisionRow, verdict: Verdict): Promise<void> {
   const workspaceId = scanned.workspace_id;
   const now = services.clock.now();
-  await lockWorkspace(tx, workspaceId);
-  const revision = await tx
-    .updateTable('revisions')
-    .set(scanColumnsOf(verdict, now))
-    .where('id', '=', scanned.id)
-    .where('scan_status', 'in', ['pending', 'error'])
-    .returningAll()
-    .executeTakeFirst();
+  const revision = await storeScanResult(tx, scanned.id, verdict, now);
   if (!revision) return;
-  if (isClean(verdict.status) && revision.published_at !== null) await offerAsFallback(tx, revision);
   if (verdict.status === 'infected') {
     const file = await tx
       .selectFrom('files')
@@ -72,17 +65,6 @@ async function recordVerdict(services: Services, tx: Tx, scanned: RevisionRow, v
     status: verdict.status,
     isTemporary: verdict.isTemporary === true,
   });
-}
-
-/** A revision that was replaced before its scan ended is still the best stand-in for its successor. */
-async function offerAsFallback(tx: Tx, { file_id, number }: RevisionRow): Promise<void> {
-  await tx
-    .updateTable('files')
-    .set({ fallback_number: number })
-    .where('id', '=', file_id)
-    .where('current_number', '>', number)
-    .where((eb) => eb('fallback_number', 'is', null).or('fallback_number', '<', number))
-    .execute();
 }
 
 async function announce(

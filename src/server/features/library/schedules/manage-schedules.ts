@@ -5,6 +5,7 @@ import type { Reader, Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { type FileRow, findFile, getFile, getRevision } from '../files/index.js';
 import { endSchedule, queueSwitch, waitingSchedules } from './rows.js';
 import type { ScheduleRow } from './tables.js';
@@ -71,8 +72,14 @@ export async function cancelSchedule(services: Services, tx: Tx, by: WorkspaceAc
   await cancel(services, tx, by, file, schedule);
 }
 
-/** Cancels a schedule unless it has ended, even one that is due and waits for a scan. The workspace must be locked. */
-export async function withdrawSchedule(services: Services, tx: Tx, by: WorkspaceActor, fileId: string, id: string) {
+/** Cancels a schedule unless it has ended, even one that is due and waits for a scan. */
+export async function withdrawSchedule(
+  services: Services,
+  tx: LockedTx,
+  by: WorkspaceActor,
+  fileId: string,
+  id: string,
+) {
   const schedule = (await waitingSchedules(tx, fileId)).find((row) => row.id === id);
   const file = schedule && (await findFile(tx, fileId));
   if (file) await cancel(services, tx, by, file, schedule);

@@ -3,8 +3,9 @@ import { prepared, type Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { notify } from '../../alerts/notifications/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { type FileRow, findFile, findRevision, isClean, promoteRevision } from '../files/index.js';
 import { endSchedule, queueSwitch, waitingSchedules } from './rows.js';
 import type { ScheduleRow } from './tables.js';
@@ -29,9 +30,9 @@ export const runSchedules = (services: Services): Chore => ({
     const { db, clock, log } = services;
     for (const { workspace_id, file_id } of await dueFiles(db.read, { now: clock.now() })) {
       if (signal.aborted) return;
-      await db
-        .write((tx) => flushIndexQueue(services, tx, workspace_id, file_id))
-        .catch((error) => log.warn({ file: file_id, err: error }, 'cannot run the schedules of a file'));
+      await writeLocked(db, workspace_id, (tx) => runDueSchedules(services, tx, file_id)).catch((error) =>
+        log.warn({ file: file_id, err: error }, 'cannot run the schedules of a file'),
+      );
     }
   },
 });
@@ -40,8 +41,7 @@ export const runSchedules = (services: Services): Chore => ({
  * Makes every due switch of a file, in order. They share a transaction with the rows that record them, so a crash
  * neither skips nor repeats one, and after downtime the link never shows the steps between.
  */
-async function flushIndexQueue(services: Services, tx: Tx, workspaceId: string, fileId: string): Promise<void> {
-  await lockWorkspace(tx, workspaceId);
+async function runDueSchedules(services: Services, tx: LockedTx, fileId: string): Promise<void> {
   const file = await findFile(tx, fileId);
   const now = services.clock.now();
   const held = new Map<string, ScheduleRow>();
@@ -74,7 +74,7 @@ const authorOf = (row: ScheduleRow): WorkspaceActor => ({
   keyId: row.key_id,
 });
 
-async function publish(services: Services, tx: Tx, schedule: ScheduleRow): Promise<void> {
+async function publish(services: Services, tx: LockedTx, schedule: ScheduleRow): Promise<void> {
   const { file_id, number, rollback_number, rollback_at } = schedule;
   const by = authorOf(schedule);
   if (rollback_number !== null && rollback_at !== null) {

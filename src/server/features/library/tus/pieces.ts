@@ -1,7 +1,7 @@
 import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import { MiB } from '../../../platform/sizes.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { stageUpload } from '../files/index.js';
 import { fillSlot, findSlot, type SlotRow } from '../uploads/index.js';
@@ -53,8 +53,7 @@ async function appendPiece(
   const blob = await stageUpload(services, slot.workspace_id, bytes, { maxSize: slot.expected_size - last.end_offset });
   const piece = { slot_id: slot.id, position: last.position + 1, end_offset: last.end_offset + blob.size };
   try {
-    await db.write(async (tx) => {
-      await lockWorkspace(tx, slot.workspace_id as string);
+    await writeLocked(db, slot.workspace_id as string, async (tx) => {
       const latest = await findSlot(tx, slot.id);
       if (!latest || latest.is_sealed) fail(410, 'This upload no longer takes bytes');
       // Another node may have taken the same bytes meanwhile.

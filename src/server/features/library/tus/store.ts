@@ -2,8 +2,9 @@ import type { Readable } from 'node:stream';
 import { DataStore, Upload } from '@tus/server';
 import { fail } from '../../../http/errors.js';
 import { SingleFlight } from '../../../platform/single-flight.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { acceptsContent, lockSession, releaseSlot, updateSession } from '../uploads/index.js';
+import { acceptsContent, getSession, releaseSlot, updateSession } from '../uploads/index.js';
 import { findUpload } from './find-upload.js';
 import { appendPieces, joinPieces, lastPiece } from './pieces.js';
 
@@ -58,8 +59,8 @@ export class PieceStore extends DataStore {
 
   /** False if the session has moved on. */
   #changeSession(session: { id: string; workspace_id: string }, status: 'uploaded' | 'cancelled'): Promise<boolean> {
-    return this.services.db.write(async (tx) => {
-      const latest = await lockSession(tx, session.workspace_id, session.id);
+    return writeLocked(this.services.db, session.workspace_id, async (tx) => {
+      const latest = await getSession(tx, session.workspace_id, session.id);
       if (acceptsContent(latest.status)) await updateSession(this.services, tx, latest, { status });
       return acceptsContent(latest.status);
     });

@@ -1,20 +1,13 @@
 import { fail } from '../../../http/errors.js';
 import { type ByteSource, SizeMismatchError } from '../../../platform/blobs/index.js';
 import { minute } from '../../../platform/clock.js';
-import type { Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
+import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { withdrawRevision } from '../files/index.js';
 import { finalizeUploadJob } from './finalize-upload.js';
-import {
-  acceptsContent,
-  expiredColumns,
-  getSession,
-  isFinal,
-  lockSession,
-  noError,
-  updateSession,
-} from './sessions.js';
+import { acceptsContent, expiredColumns, getSession, isFinal, noError, updateSession } from './sessions.js';
 import { fillSlot, sealSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
 
@@ -39,16 +32,16 @@ export async function receiveContent(
   const expected = session.expected_size;
   if (length !== undefined && length !== expected) throw new SizeMismatchError(expected, length > expected);
   await fillSlot(services, session.slot_id, source);
-  return db.write(async (tx) => {
-    const latest = await lockSession(tx, workspaceId, sessionId);
+  return writeLocked(db, workspaceId, async (tx) => {
+    const latest = await getSession(tx, workspaceId, sessionId);
     return acceptsContent(latest.status) ? updateSession(services, tx, latest, { status: 'uploaded' }) : latest;
   });
 }
 
-/** Fixes the session's bytes and queues the rest. Call it under `lockWorkspace`, for a session that takes bytes. */
+/** Fixes the session's bytes and queues the rest. The session must be one that takes bytes. */
 export async function beginCommit(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   session: UploadSessionRow,
   idempotencyKey: string | null = null,
 ): Promise<UploadSessionRow> {
@@ -63,8 +56,8 @@ export async function completeSession(
   { workspaceId, sessionId }: SessionName,
   idempotencyKey: string | undefined,
 ): Promise<UploadSessionRow> {
-  const result = await services.db.write(async (tx) => {
-    const session = await lockSession(tx, workspaceId, sessionId);
+  const result = await writeLocked(services.db, workspaceId, async (tx) => {
+    const session = await getSession(tx, workspaceId, sessionId);
     if (acceptsContent(session.status)) return beginCommit(services, tx, session, idempotencyKey);
     if (isFinal(session.status)) return session;
     const recorded = session.idempotency_key;
@@ -77,8 +70,8 @@ export async function completeSession(
 }
 
 export function cancelSession(services: Services, { workspaceId, sessionId }: SessionName): Promise<UploadSessionRow> {
-  return services.db.write(async (tx) => {
-    const session = await lockSession(tx, workspaceId, sessionId);
+  return writeLocked(services.db, workspaceId, async (tx) => {
+    const session = await getSession(tx, workspaceId, sessionId);
     if (session.status === 'cancelled') return session;
     if (isFinal(session.status)) fail(409, 'Completed uploads cannot be cancelled');
     if (session.file_id !== null && session.revision_number !== null) {
@@ -104,8 +97,9 @@ export const expireSessions = (services: Services): Chore => ({
         .limit(50)
         .execute();
       for (const { id, workspace_id } of expired) {
-        const session = await lockSession(tx, workspace_id, id);
-        if (acceptsContent(session.status)) await updateSession(services, tx, session, expiredColumns);
+        const { locked } = await lockWorkspace(tx, workspace_id);
+        const session = await getSession(locked, workspace_id, id);
+        if (acceptsContent(session.status)) await updateSession(services, locked, session, expiredColumns);
       }
       return expired.length > 0;
     }, signal),
@@ -127,8 +121,8 @@ export const endOrphanedSessions = (services: Services): Chore => ({
       .limit(500)
       .execute();
     for (const { id, workspace_id } of orphans) {
-      await services.db.write(async (tx) => {
-        const session = await lockSession(tx, workspace_id, id);
+      await writeLocked(services.db, workspace_id, async (tx) => {
+        const session = await getSession(tx, workspace_id, id);
         if (!isFinal(session.status)) await updateSession(services, tx, session, { status: 'cancelled', ...noError });
       });
     }

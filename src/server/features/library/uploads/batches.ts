@@ -1,12 +1,13 @@
 import type { NewUploadBatch, UploadBatch, UploadBatchRequest } from '../../../../contract/uploads.js';
 import { fail } from '../../../http/errors.js';
 import { day } from '../../../platform/clock.js';
-import { insertRow, type Reader, type Tx } from '../../../platform/db/index.js';
+import { insertRow, type Reader } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { WorkspaceActor } from '../../core/events/index.js';
 import { requireStorage, requireUploadSize } from '../../core/plans/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { type WorkspaceRow, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { Locked, LockedTx } from '../../locked.js';
 import { getBucket } from '../buckets/index.js';
 import { baseName, findFile, normalizeFolder, parseKey } from '../files/index.js';
 import { uploadUrlFor } from './presigned-put.js';
@@ -25,12 +26,12 @@ export async function createBatch(
   services: Services,
   by: WorkspaceActor,
   request: UploadBatchRequest,
-  alongWith?: (tx: Tx, batch: NewUploadBatch) => Promise<void>,
+  alongWith?: (tx: LockedTx, batch: NewUploadBatch) => Promise<void>,
 ): Promise<NewUploadBatch> {
   // Asked here, since a transaction cannot wait for the disk, but told only after the plan's own refusals.
   const noRoom = await services.blobs.requireRoom(totalSize(request.files)).catch((error: Error) => error);
-  return services.db.write(async (tx) => {
-    const batch = await openBatch(services, tx, by, request);
+  return writeLocked(services.db, by.workspaceId, async (tx, workspace) => {
+    const batch = await openBatch(services, tx, workspace, by, request);
     if (noRoom) throw noRoom;
     await alongWith?.(tx, batch);
     return batch;
@@ -39,11 +40,11 @@ export async function createBatch(
 
 async function openBatch(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
+  workspace: Locked<WorkspaceRow>,
   by: WorkspaceActor,
   request: UploadBatchRequest,
 ): Promise<NewUploadBatch> {
-  const workspace = await lockWorkspace(tx, by.workspaceId);
   if ((await findFile(tx, request.bucketId))?.workspace_id === workspace.id) fail(400, 'Uploads require a bucket');
   const bucket = await getBucket(tx, workspace.id, request.bucketId);
   const files = request.files.map((file) => {

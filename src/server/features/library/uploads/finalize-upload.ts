@@ -2,10 +2,11 @@ import type { ScanStatus } from '../../../../contract/revisions.js';
 import { ApiError } from '../../../http/errors.js';
 import { on } from '../../../platform/hooks.js';
 import { Job, type JobRun } from '../../../platform/jobs/index.js';
+import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
 import { applyVisibility, commitRevision, isClean, prepareRevision, revisionScanned } from '../files/index.js';
-import { failureColumns, findSession, lockSession, noError, updateSession } from './sessions.js';
+import { failureColumns, findSession, getSession, noError, updateSession } from './sessions.js';
 import { findSlot, releaseSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
 
@@ -21,8 +22,8 @@ export async function finalizeUpload(services: Services, sessionId: string, run:
     const final = error instanceof ApiError && error.status < 500;
     const retrying = { error_code: 'commit_retrying', error_message: 'A temporary problem; trying again' };
     const givingUp = failureColumns('failed', 'upload_expired', 'The upload could not be stored in time');
-    await services.db.write(async (tx) => {
-      const latest = await lockSession(tx, session.workspace_id, sessionId);
+    await writeLocked(services.db, session.workspace_id, async (tx) => {
+      const latest = await getSession(tx, session.workspace_id, sessionId);
       if (latest.status !== 'committing') return;
       await updateSession(services, tx, latest, final ? endingFor(error) : run.isLastAttempt ? givingUp : retrying);
     });
@@ -50,8 +51,8 @@ async function commit(services: Services, session: UploadSessionRow): Promise<vo
     path: session.path,
     declaredType: session.content_type,
   });
-  await db.write(async (tx) => {
-    const latest = await lockSession(tx, by.workspaceId, session.id);
+  await writeLocked(db, by.workspaceId, async (tx) => {
+    const latest = await getSession(tx, by.workspaceId, session.id);
     if (latest.status !== 'committing') return;
     await releaseSlot(tx, latest.slot_id);
     const target = { key: session.path + session.filename };
@@ -87,7 +88,8 @@ export const followScan = (services: Services) =>
       .where('status', '=', 'scanning');
     const session = await waiting.executeTakeFirst();
     if (!session) return;
-    await updateSession(services, tx, session, afterScan(status, revision.scan_details ?? '', isTemporary));
+    const { locked } = await lockWorkspace(tx, session.workspace_id);
+    await updateSession(services, locked, session, afterScan(status, revision.scan_details ?? '', isTemporary));
   });
 
 function afterScan(status: ScanStatus, details: string, isTemporary: boolean): Partial<UploadSessionRow> {

@@ -1,7 +1,7 @@
 import { finalUploadStatuses, type UploadBatch } from '../../../../contract/uploads.js';
 import { day, hour } from '../../../platform/clock.js';
 import type { Chore } from '../../../platform/jobs/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { beginCommit } from './advance-session.js';
 import { readBatch } from './batches.js';
@@ -11,8 +11,7 @@ const batchLife = 30 * day;
 
 /** Completes the sessions whose bytes have arrived, by whichever way, and leaves the others open. */
 export function completeBatch(services: Services, workspaceId: string, batchId: string): Promise<UploadBatch> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, workspaceId);
+  return writeLocked(services.db, workspaceId, async (tx) => {
     const sessions = await tx
       .selectFrom('upload_sessions')
       .innerJoin('upload_slots', 'upload_slots.id', 'upload_sessions.slot_id')

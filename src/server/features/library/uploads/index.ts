@@ -14,13 +14,23 @@ export { uploadUrlFor } from './presigned-put.js';
 export {
   acceptsContent,
   findSession,
+  getSession,
   isFinal,
-  lockSession,
   sessionEnded,
   toUploadSession,
   updateSession,
 } from './sessions.js';
-export { fillSlot, findSlot, openSlot, releaseSlot, sealSlot, slotFilling } from './slots.js';
+export {
+  fillSlot,
+  fillSlotWithBlob,
+  findSlot,
+  openSlot,
+  releaseSlot,
+  reserveSlotSize,
+  sealSlot,
+  setSlotType,
+  slotFilling,
+} from './slots.js';
 export type { SlotRow, UploadSessionRow } from './tables.js';
 export { readTusToken, tusPrefix } from './tus-url.js';
 

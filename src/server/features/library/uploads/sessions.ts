@@ -2,10 +2,10 @@ import type { ErrorCode } from '../../../../contract/error-codes.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { finalUploadStatuses, type UploadSession, type UploadStatus } from '../../../../contract/uploads.js';
 import { fail } from '../../../http/errors.js';
-import { prepared, type Reader, type Tx } from '../../../platform/db/index.js';
+import { prepared, type Reader } from '../../../platform/db/index.js';
 import { Hook } from '../../../platform/hooks.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { releaseSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
 
@@ -45,15 +45,10 @@ export async function getSession(db: Reader, workspaceId: string, id: string): P
   return session?.workspace_id === workspaceId ? session : fail(404, 'Upload session not found');
 }
 
-export async function lockSession(tx: Tx, workspaceId: string, id: string): Promise<UploadSessionRow> {
-  await lockWorkspace(tx, workspaceId);
-  return getSession(tx, workspaceId, id);
-}
-
 /** Every change of state goes through here, so that a final one always frees the slot and is announced. */
 export async function updateSession(
   { clock, hooks }: Services,
-  tx: Tx,
+  tx: LockedTx,
   session: UploadSessionRow,
   change: Partial<UploadSessionRow>,
 ): Promise<UploadSessionRow> {

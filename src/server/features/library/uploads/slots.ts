@@ -7,6 +7,7 @@ import { Hook } from '../../../platform/hooks.js';
 import { newUnguessableId } from '../../../platform/ids.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { stageUpload } from '../files/index.js';
 import type { SlotRow } from './tables.js';
 
@@ -85,6 +86,26 @@ export function sealSlot(tx: Tx, id: string | null, expiresAt: number | null): P
     .where('id', '=', id)
     .returningAll()
     .executeTakeFirst();
+}
+
+/** Gives a slot bytes that are stored already, so that none is copied. */
+export async function fillSlotWithBlob(tx: Tx, id: string | null, blobId: string): Promise<void> {
+  await tx.updateTable('upload_slots').set({ blob_id: blobId }).where('id', '=', id).execute();
+}
+
+export async function setSlotType(tx: Tx, id: string, declaredType: string): Promise<void> {
+  await tx.updateTable('upload_slots').set({ declared_type: declaredType }).where('id', '=', id).execute();
+}
+
+/** Makes the slot's size count against storage. False if it did already, or the slot is gone. */
+export async function reserveSlotSize(tx: LockedTx, slot: SlotRow): Promise<boolean> {
+  const { numUpdatedRows } = await tx
+    .updateTable('upload_slots')
+    .set({ reserved_bytes: slot.expected_size })
+    .where('id', '=', slot.id)
+    .where('reserved_bytes', '=', 0)
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
 }
 
 const deleteSlot = prepared((db, { id }: { id: string | null }) =>

@@ -3,7 +3,7 @@ import { day } from '../../../platform/clock.js';
 import { total } from '../../../platform/db/index.js';
 import type { WorkspaceActor } from '../../core/events/index.js';
 import { requireStorage, requireUploadSize } from '../../core/plans/index.js';
-import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
+import { getWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
 import { baseName, type CommitOptions, type Committed, commitRevision, prepareRevision } from '../files/index.js';
@@ -24,8 +24,7 @@ export async function createTempUpload(
   const bucket = await getBucket(db.read, workspaceId, bucketId);
   requireUploadSize(services, await getWorkspace(db.read, workspaceId), size);
   await blobs.requireRoom(size);
-  const tempKey = await db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, workspaceId);
+  const tempKey = await writeLocked(db, workspaceId, async (tx, workspace) => {
     // Storage is charged at the replacement. Until then, waiting bytes may not outgrow the allowance by themselves.
     const { waiting } = await tx
       .selectFrom('upload_slots')
@@ -72,8 +71,7 @@ export async function commitTempUpload(services: Services, by: WorkspaceActor, c
     filename: filename ?? name,
     declaredType: slot.declared_type,
   });
-  return db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(db, by.workspaceId, async (tx) => {
     const released = (await releaseSlot(tx, slot.id)) ?? fail(400, unknownKey);
     if (released.blob_id !== blob.id) fail(409, 'The bytes were sent again during the commit; repeat it');
     return commitRevision(services, tx, by, prepared, { ...options, filename });

@@ -37,9 +37,12 @@ export const pruneRollups = ({ db, clock }: Services): Chore => ({
   async run(signal) {
     const hours = clock.now() - 2 * day;
     const days = clock.now() - 32 * day;
-    for (const table of ['traffic', 'traffic_sources'] as const) {
-      await prune(db, table, sql`span = 'hour' and starts_at < ${hours}`, signal);
-      await prune(db, table, sql`span = 'day' and starts_at < ${days}`, signal);
+    for (const expired of [
+      sql<boolean>`span = 'hour' and starts_at < ${hours}`,
+      sql<boolean>`span = 'day' and starts_at < ${days}`,
+    ]) {
+      await prune(db, 'traffic', expired, signal);
+      await prune(db, 'traffic_sources', expired, signal);
     }
     await prune(db, 'admitted_sources', sql`starts_at < ${hours}`, signal);
   },

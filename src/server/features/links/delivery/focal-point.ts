@@ -2,7 +2,7 @@ import type { FocalPoint } from '../../../../contract/delivery.js';
 import { fail } from '../../../http/errors.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
-import { getFile } from '../../library/files/index.js';
+import { getFile, setFocalPoint } from '../../library/files/index.js';
 import { roundFocalPoint } from './plan-variant.js';
 
 export function parseFocalPoint(point: FocalPoint): FocalPoint {
@@ -19,8 +19,7 @@ export function saveFocalPoint(
 ): Promise<void> {
   return services.db.write(async (tx) => {
     const file = await getFile(tx, by.workspaceId, assetId);
-    const change = { focal_x: point?.x ?? null, focal_y: point?.y ?? null };
-    await tx.updateTable('files').set(change).where('id', '=', file.id).execute();
+    await setFocalPoint(tx, file, point);
     const action = point ? 'asset.focal_point_set' : 'asset.focal_point_clear';
     await recordAudit(services, tx, by, { action, asset: file, metadata: { ...point } });
   });

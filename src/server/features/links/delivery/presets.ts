@@ -3,7 +3,7 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import { fail, validationError } from '../../../http/errors.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { makesVariant, parseImageParameters } from './image-parameters.js';
 import type { PresetRow } from './tables.js';
@@ -42,8 +42,7 @@ export function savePreset(
     throw validationError('path.name: must be 1 to 64 letters, digits, hyphens or underscores');
   const parameters = parseImageParameters(Object.entries(body).map(([key, value]) => [key, String(value)]));
   if (!makesVariant(parameters)) fail(400, 'A preset needs w, h, fm or a dpr other than 1');
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const others = (await listPresets(tx, by.workspaceId)).filter((preset) => preset.name !== name);
     if (others.length >= maxPresets) fail(409, `A workspace can have ${maxPresets} presets`);
     const change = { params: JSON.stringify(parameters), updated_at: services.clock.now() };

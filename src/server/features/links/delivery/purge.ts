@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getAsset } from '../signed-links/index.js';
 
@@ -20,8 +20,7 @@ export async function purgeVariants(services: Services, by: WorkspaceActor, asse
   const files = await (asset.kind === 'file' ? withVariants.execute() : db.report(withVariants));
   while (files.length > 0) {
     const ids = files.splice(-filesPerStep).map((file) => file.file_id);
-    await db.write(async (tx) => {
-      await lockWorkspace(tx, by.workspaceId);
+    await writeLocked(db, by.workspaceId, async (tx) => {
       await tx.deleteFrom('variants').where('workspace_id', '=', by.workspaceId).where('file_id', 'in', ids).execute();
     });
     await setImmediate();

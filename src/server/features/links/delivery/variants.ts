@@ -70,7 +70,7 @@ async function findOrMake(services: Services, source: Source, plan: VariantPlan)
 
 async function record(services: Services, tx: Tx, source: Source, plan: VariantPlan, blob: StoredBlob): Promise<void> {
   const { revision_id, file_id, workspace_id } = source;
-  const workspace = await lockWorkspace(tx, workspace_id);
+  const { workspace } = await lockWorkspace(tx, workspace_id);
   // During the render the revision may have gone, or another node may have stored the same variant.
   if ((await selectRevision(tx, source)).length === 0) fail(404, 'Revision not found');
   if ((await selectStored(tx, { revision_id, key: plan.key })).length > 0) return;

@@ -8,7 +8,7 @@ import type { Reader } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { limitError } from '../../core/plans/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { parseHostname, parseNewHostname } from './hostnames.js';
 import type { DomainRow } from './tables.js';
@@ -52,8 +52,7 @@ export async function listDomains(services: Services, workspaceId: string): Prom
 
 export function addDomain(services: Services, by: WorkspaceActor, text: string): Promise<Domain> {
   const hostname = parseNewHostname(services.settings, text);
-  return services.db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx, workspace) => {
     const usage = (await domainsOf(tx, workspace.id).execute()).length;
     if (usage >= mostDomains) {
       const message = `A workspace can have ${mostDomains} delivery domains`;

@@ -6,7 +6,7 @@ import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
 import { insertRow, type Reader } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findRevision } from '../../library/files/index.js';
 import { getAsset } from './assets.js';
@@ -30,8 +30,7 @@ export function createGrant(
   assetId: string,
   { ttl, name = '', revision }: { ttl: number; name?: string | undefined; revision?: number | undefined },
 ): Promise<NewSignedLink> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const asset = await getAsset(tx, by.workspaceId, assetId);
     if (revision !== undefined && !(await findRevision(tx, asset.id, revision))) fail(404, 'Revision not found');
     const token = newToken();

@@ -1,10 +1,9 @@
-import type { Updateable } from 'kysely';
 import type { AdminListing, AdminWorkspace, SubscriptionChange } from '../../../../contract/admin.js';
 import { formatTimestamp, parseTimestamp } from '../../../../contract/time.js';
 import type { Actor } from '../../../http/caller.js';
-import { type Reader, type Tables, toFlag } from '../../../platform/db/index.js';
+import { type Reader, toFlag } from '../../../platform/db/index.js';
 import { type AuditEntry, recordAudit } from '../../core/events/index.js';
-import { lockWorkspace, type WorkspaceRow } from '../../core/workspaces/index.js';
+import { changeWorkspace, type WorkspaceChange, type WorkspaceRow, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { contains, toPage } from './paging.js';
 
@@ -56,13 +55,12 @@ function update(
   services: Services,
   by: Actor,
   id: string,
-  values: Updateable<Tables['workspaces']>,
+  values: WorkspaceChange,
   entry: AuditEntry,
 ): Promise<AdminWorkspace> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, id);
+  return writeLocked(services.db, id, async (tx) => {
     if (Object.values(values).some((value) => value !== undefined)) {
-      await tx.updateTable('workspaces').set(values).where('id', '=', id).execute();
+      await changeWorkspace(tx, id, values);
       await recordAudit(services, tx, { ...by, workspaceId: id }, entry);
     }
     return toAdminWorkspace(await withOwners(tx).where('workspaces.id', '=', id).executeTakeFirstOrThrow());

@@ -7,7 +7,7 @@ import { fail } from '../../../http/errors.js';
 import { insertRow, type Reader, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
 import type { AppKeyRow } from '../tables.js';
@@ -54,8 +54,7 @@ export async function createAppKey(
     fail(403, { code: 'insufficient_workspace_permission', message, permission: 'assets:write', role });
   }
   const secretAccessKey = newSecret();
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, workspaceId);
+  return writeLocked(services.db, workspaceId, async (tx) => {
     const bucket = bucketId ? await findBucket(tx, bucketId) : undefined;
     if (bucketId && bucket?.workspace_id !== workspaceId) fail(404, 'Bucket not found');
     if ((await listAppKeys(tx, caller)).length >= maxActiveKeys) {
@@ -84,8 +83,7 @@ export async function createAppKey(
 
 export function revokeAppKey(services: Services, caller: MemberCaller, keyId: string): Promise<void> {
   const isAdmin = rolePermissions[caller.role].includes('workspace:admin');
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, caller.workspaceId);
+  return writeLocked(services.db, caller.workspaceId, async (tx) => {
     const key = await tx
       .selectFrom('s3_keys')
       .selectAll()

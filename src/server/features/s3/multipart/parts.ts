@@ -1,7 +1,7 @@
 import { insertRow, type Reader } from '../../../platform/db/index.js';
 import { GiB } from '../../../platform/sizes.js';
 import { requireStorage } from '../../core/plans/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import type { S3Object } from '../objects/find-object.js';
@@ -54,8 +54,7 @@ export async function storePart(call: Call, bucket: BucketRow, { blob, checksum 
   const { services, workspace } = call;
   const number = partNumberOf(call);
   const store = () =>
-    services.db.write(async (tx) => {
-      const locked = await lockWorkspace(tx, workspace.id);
+    writeLocked(services.db, workspace.id, async (tx, locked) => {
       const upload = await getOpenUpload(call, tx, bucket);
       const earlier = await tx
         .deleteFrom('s3_parts')

@@ -1,8 +1,8 @@
 import type { StagedBlob } from '../../../platform/blobs/index.js';
-import type { Tx } from '../../../platform/db/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import { type Committed, commitRevision, markFolder, prepareRevision, splitKey } from '../../library/files/index.js';
+import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
 import type { Attributes } from './attributes.js';
 import { requireWriteConditions } from './conditions.js';
@@ -17,17 +17,14 @@ export async function prepareObject(
   bucket: BucketRow,
   blob: StagedBlob,
   attributes: Attributes,
-): Promise<(tx: Tx) => Promise<Committed>> {
+): Promise<(tx: LockedTx) => Promise<Committed>> {
   const key = fileKeyOf(request.key);
   const declaredType = attributes.headers['content-type'] ?? 'application/octet-stream';
   const encoding = attributes.headers['content-encoding'];
   const { parent: path, name: filename } = splitKey(key);
   const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType, encoding });
   return async (tx) => {
-    if (request.header('if-match') || request.header('if-none-match')) {
-      await lockWorkspace(tx, by.workspaceId);
-      await requireWriteConditions(tx, bucket.id, request);
-    }
+    await requireWriteConditions(tx, bucket.id, request);
     const committed = await commitRevision(services, tx, by, prepared, {
       target: { key },
       action: 'asset.object_version_create',
@@ -44,5 +41,5 @@ export async function commitObject(
   blob: StagedBlob,
   attributes: Attributes,
 ): Promise<Committed> {
-  return call.services.db.write(await prepareObject(call, bucket, blob, attributes));
+  return writeLocked(call.services.db, call.by.workspaceId, await prepareObject(call, bucket, blob, attributes));
 }

@@ -1,5 +1,5 @@
 import { recordAudit } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import { type BucketRow, getBucket } from '../../library/buckets/index.js';
 import { markFolder } from '../../library/files/index.js';
 import type { Call } from '../call.js';
@@ -16,8 +16,7 @@ export async function onlyMarksFolder({ services, request }: Call, bucket: Bucke
 
 /** Makes the folder that the request names, and keeps it even while it is empty. Resolves with the time. */
 export function putMarker({ services, request, by }: Call, bucket: BucketRow, attributes: Attributes): Promise<number> {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     await getBucket(tx, by.workspaceId, bucket.id);
     await requireWriteConditions(tx, bucket.id, request);
     const now = services.clock.now();

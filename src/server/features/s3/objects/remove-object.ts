@@ -1,6 +1,6 @@
-import type { Tx } from '../../../platform/db/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import { findFileByKey, removeFile, unmarkFolder } from '../../library/files/index.js';
+import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
 import { type DeleteConditions, requireDeleteConditions } from './conditions.js';
 import { findObject } from './find-object.js';
@@ -10,8 +10,13 @@ export interface Removal extends DeleteConditions {
   key: string;
 }
 
-/** A key that is already gone is a success, whatever the conditions. Call it under `lockWorkspace`. */
-export async function removeObject({ services, by }: Call, tx: Tx, bucket: BucketRow, removal: Removal): Promise<void> {
+/** A key that is already gone is a success, whatever the conditions. */
+export async function removeObject(
+  { services, by }: Call,
+  tx: LockedTx,
+  bucket: BucketRow,
+  removal: Removal,
+): Promise<void> {
   const object = await findObject(tx, bucket.id, removal.key);
   if (!object) return;
   requireDeleteConditions(object, removal);

@@ -1,6 +1,6 @@
 import { day } from '../../../platform/clock.js';
 import { insertRow } from '../../../platform/db/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import { sha256Hex } from '../auth/signature.js';
 import type { BucketOperation, Call } from '../call.js';
@@ -79,8 +79,7 @@ async function join(call: Call, bucket: BucketRow, listed: ListedPart[]): Promis
     const checksum = plan.settle(computed);
     const commit = await prepareObject(call, bucket, blob, { ...parseAttributes(upload.attributes), checksum });
     const outcome: Outcome = { list: fingerprint(listed), md5: blob.md5, checksum };
-    await db.write(async (tx) => {
-      await lockWorkspace(tx, workspace.id);
+    await writeLocked(db, workspace.id, async (tx) => {
       await getOpenUpload(call, tx, bucket);
       await tx.deleteFrom('s3_parts').where('upload_id', '=', upload.id).execute();
       const { revision } = await commit(tx);

@@ -1,7 +1,7 @@
 import { recordAudit } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
-import { findFileByKey, stageUpload } from '../../library/files/index.js';
+import { findFileByKey, setCurrentAttributes, stageUpload } from '../../library/files/index.js';
 import type { BucketOperation, Call } from '../call.js';
 import {
   type Attributes,
@@ -102,15 +102,13 @@ async function replaceMetadata(call: Call, bucket: BucketRow, copy: Copy): Promi
   const { services, request, by } = call;
   const checksum = await checksumFor(call, copy, () => true);
   const attributes = JSON.stringify({ headers: copy.headers, checksum } satisfies Attributes);
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     await requireWriteConditions(tx, bucket.id, request);
     const file = await findFileByKey(tx, bucket.id, fileKeyOf(request.key));
     const { revision_id } = (await findObject(tx, bucket.id, request.key)) ?? {};
     if (!file || revision_id !== copy.source.revision_id) refuse('OperationAborted');
     const modifiedAt = services.clock.now();
-    await tx.updateTable('revisions').set({ attributes }).where('id', '=', revision_id).execute();
-    await tx.updateTable('files').set({ updated_at: modifiedAt }).where('id', '=', file.id).execute();
+    await setCurrentAttributes(tx, file, attributes, modifiedAt);
     const metadata = { bucketId: bucket.id, key: file.key, version: file.current_number };
     await recordAudit(services, tx, by, { action: 'asset.metadata_update', asset: file, metadata });
     return { modifiedAt, checksum };

@@ -1,6 +1,6 @@
 import { insertRow } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import { getBucket } from '../../library/buckets/index.js';
 import { requireAllowedName } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
@@ -43,8 +43,7 @@ export const createMultipartUpload: BucketOperation = async ({ services, request
   const checksum = checksumSettings(request);
   const id = newId();
   const now = services.clock.now();
-  await services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  await writeLocked(services.db, by.workspaceId, async (tx) => {
     await getBucket(tx, by.workspaceId, bucket.id);
     await insertRow(tx, 's3_uploads', {
       id,

@@ -1,4 +1,4 @@
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import { bucketSettingsOf, getBucket } from '../../library/buckets/index.js';
 import { emptyBucket, markBucketDeleted } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
@@ -11,8 +11,7 @@ import { sendEmpty } from '../protocol/respond.js';
 export const deleteBucket: BucketOperation = async (call, { id }) => {
   const { services, request, by } = call;
   requireEveryBucket(call);
-  await services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  await writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, id);
     const first = await walkKeys({ prefix: '', delimiter: '', after: '', limit: 1 }, (span) => readKeys(tx, id, span));
     if (first.rows.length > 0) refuse('BucketNotEmpty');

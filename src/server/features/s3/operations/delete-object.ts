@@ -1,12 +1,11 @@
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketOperation } from '../call.js';
 import { removeObject } from '../objects/remove-object.js';
 import { sendEmpty } from '../protocol/respond.js';
 
 export const deleteObject: BucketOperation = async (call, bucket) => {
   const { services, request, by } = call;
-  await services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  await writeLocked(services.db, by.workspaceId, async (tx) => {
     await removeObject(call, tx, bucket, {
       key: request.key,
       etag: request.header('if-match'),

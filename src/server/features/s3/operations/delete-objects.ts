@@ -1,6 +1,6 @@
-import type { Tx } from '../../../platform/db/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
+import type { LockedTx } from '../../locked.js';
 import type { BucketOperation, Call } from '../call.js';
 import { type Removal, removeObject } from '../objects/remove-object.js';
 import type { XmlElement } from '../payload/parse-xml.js';
@@ -23,7 +23,7 @@ const parseEntry = (entry: XmlElement): Entry => ({
 });
 
 /** The entry's line in the answer. A refusal of one key comes before any change, and does not stop the others. */
-async function removeOne(call: Call, tx: Tx, bucket: BucketRow, entry: Entry, quiet: boolean): Promise<string> {
+async function removeOne(call: Call, tx: LockedTx, bucket: BucketRow, entry: Entry, quiet: boolean): Promise<string> {
   const named = { Key: entry.key, VersionId: entry.version };
   try {
     if ((entry.version ?? 'null') !== 'null') notImplemented('Deleting a version');
@@ -43,8 +43,7 @@ export const deleteObjects: BucketOperation = async (call, bucket) => {
   const quiet = document.field('Quiet')?.trim().toLowerCase() === 'true';
   let xml = '';
   for (let start = 0; start < entries.length; start += keysPerTransaction) {
-    xml += await services.db.write(async (tx) => {
-      await lockWorkspace(tx, by.workspaceId);
+    xml += await writeLocked(services.db, by.workspaceId, async (tx) => {
       let lines = '';
       for (const entry of entries.slice(start, start + keysPerTransaction)) {
         lines += await removeOne(call, tx, bucket, entry, quiet);

@@ -4,8 +4,9 @@ import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { requireBelowLimit } from '../../core/plans/index.js';
-import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
+import { getWorkspace, lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { detachCollection } from '../../intake/widgets/index.js';
 import { toCollection } from './present.js';
 import { getCollection } from './queries.js';
 import { readChanges, requireCompleteAccess } from './read-input.js';
@@ -55,8 +56,7 @@ export async function createCollection(
   const identity = { id: newId(), workspace_id: by.workspaceId, slug: slugFor(name), name };
   const row: CollectionRow = { ...defaults, ...identity, ...changes, created_at: now, updated_at: now };
   requireCompleteAccess(row, changes, now);
-  return db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(db, by.workspaceId, async (tx, workspace) => {
     const { count } = await tx
       .selectFrom('collections')
       .select(tx.fn.countAll<number>().as('count'))
@@ -77,8 +77,7 @@ export async function updateCollection(
 ): Promise<Collection> {
   const { db, clock } = services;
   const given = await readChanges(services, await getWorkspace(db.read, by.workspaceId), input);
-  return db.write(async (tx) => {
-    const workspace = await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(db, by.workspaceId, async (tx, workspace) => {
     const changes = { ...given, updated_at: clock.now() };
     const row = { ...(await getCollection(tx, workspace.id, id)), ...changes };
     requireCompleteAccess(row, changes, clock.now());
@@ -91,12 +90,7 @@ export async function updateCollection(
 export async function deleteCollection(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
   const row = await getCollection(tx, by.workspaceId, id);
-  await tx
-    .updateTable('widgets')
-    .set({ collection_id: null })
-    .where('workspace_id', '=', by.workspaceId)
-    .where('collection_id', '=', row.id)
-    .execute();
+  await detachCollection(tx, by.workspaceId, row.id);
   await tx.deleteFrom('collections').where('id', '=', row.id).execute();
   await audit(services, tx, by, row, 'delete');
 }

@@ -3,7 +3,7 @@ import { fail } from '../../../http/errors.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findFile, findRevision } from '../../library/files/index.js';
 import { countItems, getCollection, getItem, listItems } from './queries.js';
@@ -29,8 +29,7 @@ export function editItems<Result>(
   id: string,
   work: (edit: Edit) => Promise<Result>,
 ) {
-  return services.db.write(async (tx) => {
-    await lockWorkspace(tx, by.workspaceId);
+  return writeLocked(services.db, by.workspaceId, async (tx) => {
     const { id: collectionId } = await getCollection(tx, by.workspaceId, id);
     await touch(services, tx, collectionId);
     return work({ services, tx, by, collectionId });
