@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { hashMigrations } from './release/migrations.js';
+import { describeSurface } from './release/surface.js';
 
 const [checkout] = process.argv.slice(2);
 if (!checkout) {
@@ -12,3 +13,4 @@ const root = pathToFileURL(`${checkout}/`);
 const save = (name, text) => writeFile(new URL(`../test/released/${name}`, import.meta.url), `${text}\n`);
 
 await save('migrations.json', JSON.stringify(await hashMigrations(root), null, 2));
+await save('surface.json', JSON.stringify(await describeSurface(root), null, 2));
