@@ -6,6 +6,7 @@ import { accounts } from '../features/core/accounts/index.js';
 import { apiKeys } from '../features/core/api-keys/index.js';
 import { encryption } from '../features/core/encryption/index.js';
 import { events } from '../features/core/events/index.js';
+import { linkChanges } from '../features/core/link-changes/index.js';
 import { plans } from '../features/core/plans/index.js';
 import { sso } from '../features/core/sso/index.js';
 import { web } from '../features/core/web/index.js';
@@ -41,6 +42,7 @@ import { collections } from '../features/sharing/collections/index.js';
 export const featureList: ((services: Services) => Feature)[] = [
   // core
   events,
+  linkChanges,
   plans,
   workspaces,
   apiKeys,

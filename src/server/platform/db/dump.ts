@@ -38,7 +38,8 @@ async function listTables({ dialect }: Engine, tx: Tx): Promise<string[]> {
       definitions.find(({ name }) => name === table)?.sql ?? '',
     );
   const ordered = [] as string[];
-  const seen = new Set(['migrations']);
+  // Link changes are numbered by the transactions of one PostgreSQL server, and mean nothing on another.
+  const seen = new Set(['migrations', 'link_changes']);
   const visit = (table: string) => {
     if (seen.has(table)) return;
     seen.add(table);

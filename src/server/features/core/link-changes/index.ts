@@ -1,0 +1,8 @@
+import type { Feature, Services } from '../../feature.js';
+import { pruneChanges } from './prune-changes.js';
+
+export { type LinkChange, raiseLinkChange } from './link-change.js';
+export { LinkFeed, linkFeed, maxLinkLag } from './link-feed.js';
+export { watchLinks } from './watch-links.js';
+
+export const linkChanges = (services: Services): Feature => ({ chores: [pruneChanges(services)] });
