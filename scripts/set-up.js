@@ -1,8 +1,7 @@
 // Installs and builds whatever is missing or stale. It runs before any dependency exists, so it uses none.
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fingerprint, root, stampMatches } from './fingerprint.js';
+import { root } from './fingerprint.js';
+import { isInstalled, markInstalled } from './install-stamp.js';
 
 function fail(message) {
   console.error(`holdfast: ${message}`);
@@ -12,10 +11,7 @@ function fail(message) {
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) fail(`Node 20.19 or later is needed; this is ${process.version}.`);
 
-const stamp = join(root, 'node_modules', '.holdfast-install');
-// Native addons are compiled for one Node ABI, so a new major needs a new install.
-const wanted = `${fingerprint(['package-lock.json'])} ${process.versions.modules}`;
-if (!stampMatches(stamp, wanted)) {
+if (!isInstalled()) {
   console.error('Installing dependencies. This takes a few minutes if SQLite has to be compiled.');
   const install = spawnSync('npm ci --include=dev --no-audit --no-fund', {
     cwd: root,
@@ -25,7 +21,7 @@ if (!stampMatches(stamp, wanted)) {
   });
   if (install.status !== 0)
     fail('`npm ci` failed; see above. Compiling SQLite needs python3, make and a C++ compiler.');
-  writeFileSync(stamp, wanted);
+  markInstalled();
 }
 
 const { buildStale } = await import('./build-parts.js');

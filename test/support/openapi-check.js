@@ -1,11 +1,20 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 
 const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema: false });
 let loaded;
 
+/** A test run builds the document once, which spares each of its servers the work. */
+async function loadDocument(baseUrl) {
+  const bundle = process.env.TEST_SERVER_BUNDLE;
+  if (bundle) return JSON.parse(await readFile(join(bundle, 'openapi.json'), 'utf8'));
+  return (await fetch(`${baseUrl}/api/openapi.json`)).json();
+}
+
 /** Every API operation of the document, those with fewer placeholders first, as the router prefers them. */
 export async function documentedOperations(baseUrl) {
-  loaded ??= await (await fetch(`${baseUrl}/api/openapi.json`)).json().then((document) => ({
+  loaded ??= await loadDocument(baseUrl).then((document) => ({
     error: document.components.schemas.Error,
     operations: Object.entries(document.paths)
       .filter(([path]) => path.startsWith('/api/'))

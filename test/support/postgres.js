@@ -38,12 +38,26 @@ export async function startPostgres({ durable = false } = {}) {
   };
 }
 
-/** The settings for an empty database on that server. Its own collation is not byte order, as in real installs. */
-export async function postgresSettings(serverUrl) {
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
+const template = 'migrated_template';
+// The collation is not byte order, as in real installs.
+const empty = "template template0 locale_provider icu icu_locale 'en'";
+
+async function query(serverUrl, text) {
   const client = new pg.Client(serverUrl);
   await client.connect();
-  await client.query(`create database ${name} template template0 locale_provider icu icu_locale 'en'`);
-  await client.end();
+  return (await client.query(text).finally(() => client.end())).rows;
+}
+
+/** Makes a database for `postgresSettings` to copy, which is quicker than migrating each one. */
+export async function createTemplate(serverUrl, migrate) {
+  await query(serverUrl, `create database ${template} ${empty}`);
+  await migrate(new URL(template, serverUrl).href);
+}
+
+/** The settings for a new database on that server. It is empty, unless `migrated` is set and the server has a template. */
+export async function postgresSettings(serverUrl, { migrated = false } = {}) {
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  const templates = migrated ? await query(serverUrl, `select from pg_database where datname = '${template}'`) : [];
+  await query(serverUrl, `create database ${name} ${templates.length > 0 ? `template ${template}` : empty}`);
   return { HOLDFAST_DATABASE_URL: new URL(name, serverUrl).href, HOLDFAST_SECRET_KEY: name };
 }

@@ -8,11 +8,14 @@ export function missingNotice(names) {
   return missing.length > 0 && `needs ${missing.join(', ')}; install with scripts/install-programs.sh`;
 }
 
-/** A `describe` that needs outside programs. Without them it is skipped by name; with CI=true it fails. */
-export function describeWith(programs, title, body) {
+/**
+ * A `describe` that needs outside programs. Without them it is skipped by name; with CI=true it fails.
+ * Its tag leaves it to `npm run test:slow`.
+ */
+export function describeWith(programs, title, body, { tags = ['programs'] } = {}) {
   const notice = missingNotice(programs);
-  if (!notice) return describe(title, body);
-  test(title, (context) => skipOrFail(context, `"${title}" ${notice}`));
+  if (!notice) return describe(title, { tags }, body);
+  test(title, { tags }, (context) => skipOrFail(context, `"${title}" ${notice}`));
 }
 
 export function skipOrFail(context, notice) {

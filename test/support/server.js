@@ -42,7 +42,7 @@ export class TestServer {
       HOLDFAST_DATA_DIR: join(this.folder, 'data'),
       HOLDFAST_LOG_LEVEL: 'warn',
       ...(await portSettings()),
-      ...(postgresUrl && (await postgresSettings(postgresUrl))),
+      ...(postgresUrl && (await postgresSettings(postgresUrl, { migrated: operator }))),
       ...env,
     };
     this.dataDir = this.env.HOLDFAST_DATA_DIR;

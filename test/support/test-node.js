@@ -3,9 +3,13 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { root } from './find-program.js';
 
+/** Extra certificates take Node longer to read than the rest of its own start, and tests call only loopback. */
 export const outerEnvironment = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !name.startsWith('HOLDFAST_')),
+  Object.entries(process.env).filter(([name]) => !name.startsWith('HOLDFAST_') && name !== 'NODE_EXTRA_CA_CERTS'),
 );
+
+const bundle = process.env.TEST_SERVER_BUNDLE;
+const script = bundle ? join(bundle, 'server-process.mjs') : join(root, 'test/support/server-process.js');
 
 /** One process of a test server. `own` holds the settings in which it differs from the others. */
 export class TestNode {
@@ -25,7 +29,7 @@ export class TestNode {
   /** It rejects with the server's own words if that refuses to start. */
   async launch() {
     const { server } = this;
-    const child = fork(join(root, 'test/support/server-process.js'), [String(server.clockOffset)], {
+    const child = fork(script, [String(server.clockOffset)], {
       env: { ...outerEnvironment, ...server.env, ...this.own },
       execArgv: [],
       stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
