@@ -78,16 +78,21 @@ export function verify(program: Command): void {
   program
     .command('verify')
     .description('read every stored file and compare it with its hash')
-    .action(() =>
+    .option('--repair <backup>', 'put back good copies of missing and damaged files from this backup folder')
+    .action(({ repair }: { repair?: string }) =>
       withExistingInstall(async (services) => {
         const checks = await import('../server/app/backups/verify.js');
-        const result = await showingProgress((onProgress) => checks.verify(services, onProgress));
+        const result = await showingProgress((onProgress) => checks.verify(services, repair, onProgress));
+        for (const id of result.repaired) console.log(`repaired: ${id}, ${await checks.describeBlob(services, id)}`);
         for (const id of result.strays)
           console.log(`warning: ${id} is in the store but unknown to the database; it is left alone`);
         console.log(`Checked ${amountOf(result)}.`);
-        await failOnProblems(result, 'Copy them back from the blobs folder of a backup.', (id) =>
-          checks.describeBlob(services, id),
-        );
+        if (result.repaired.length > 0 && services.settings.storageUrl)
+          console.log('Restart the servers, whose caches of the S3 store may still hold the damaged bytes.');
+        const advice = repair
+          ? 'This backup has no good copy of them. Try another, or upload them again and delete the damaged revisions.'
+          : '`holdfast verify --repair BACKUP` puts good copies back.';
+        await failOnProblems(result, advice, (id) => checks.describeBlob(services, id));
       }),
     );
 }

@@ -7,6 +7,7 @@ export const notificationKind = z.enum([
   'malware.detected',
   'delivery.threshold',
   'storage.nearly_full',
+  'storage.damaged',
   'api_key.expiring',
   'migration.completed',
   'replacement.submitted',

@@ -27,6 +27,7 @@ export { requestFormOperations as requestForms } from './request-forms.js';
 export { revisionOperations as revisions } from './revisions.js';
 export { s3KeyOperations as s3Keys } from './s3-keys.js';
 export { scheduleOperations as schedules } from './schedules.js';
+export { scrubOperations as scrub } from './scrub.js';
 export { searchOperations as search } from './search.js';
 export { signedLinkOperations as signedLinks } from './signed-links.js';
 export { siteImportOperations as siteImports } from './site-imports.js';

@@ -6,6 +6,7 @@ import type { Check } from './check.js';
 import { checkAddress } from './proxy.js';
 import { fetchWithoutRedirects } from './requests.js';
 import { checkRoundTrip } from './round-trip.js';
+import { checkStoredFiles } from './stored-files.js';
 
 function ownListener({ host, port }: Settings): string {
   if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
@@ -25,6 +26,6 @@ export const checkPublicUrls: Check = async (settings) => {
   }
   return withInstall(settings, async (services) => {
     const addresses = await Promise.all((['base', 'delivery', 's3'] as const).map((at) => checkAddress(services, at)));
-    return [...addresses.flat(), await checkRoundTrip(services)];
+    return [...addresses.flat(), await checkRoundTrip(services), await checkStoredFiles(services)];
   }).catch((error) => ({ name, status: 'problem', detail: errorMessage(error) }));
 };

@@ -6,6 +6,7 @@ export const admin = (api: Api) => ({
   updateWorkspace: api.body('PATCH /api/admin/workspaces/{workspace_id}'),
   liftSso: api.plain('DELETE /api/admin/workspaces/{workspace_id}/sso-enforcement'),
   releaseDomain: api.plain('DELETE /api/admin/domains/{hostname}'),
+  scrub: api.plain('GET /api/admin/scrub'),
   users: api.query('GET /api/admin/users'),
   resetPassword: api.plain('POST /api/admin/users/{user_id}/password-reset'),
 });

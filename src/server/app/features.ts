@@ -23,6 +23,7 @@ import { bulkMigrations } from '../features/library/bulk-migrations/index.js';
 import { files } from '../features/library/files/index.js';
 import { scanning } from '../features/library/scanning/index.js';
 import { schedules } from '../features/library/schedules/index.js';
+import { scrub } from '../features/library/scrub/index.js';
 import { search } from '../features/library/search/index.js';
 import { tus } from '../features/library/tus/index.js';
 import { uploads } from '../features/library/uploads/index.js';
@@ -63,6 +64,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   scanning,
   search,
   schedules,
+  scrub,
   // links
   signedLinks,
   delivery,

@@ -64,6 +64,7 @@ export const fields = {
     .int()
     .min(2 ** 24, 'must be at least 16777216')
     .default(2 ** 30),
+  scrubDays: z.coerce.number('must be a number of days').int().min(0).max(3650).default(30),
   roles: listOf(z.enum(nodeRoles, `must list some of ${nodeRoles.join(', ')}`)).transform((given) =>
     given.length > 0 ? given : nodeRoles,
   ),

@@ -5,10 +5,11 @@ import { mutate, useAction, useApi, useCan, useServerInfo } from '../app/index.j
 import { ActionRow, SaveForm } from '../settings/parts.js';
 import { Button, type Column, Field, Input, Loaded, Notice, Section, Table } from '../ui/index.js';
 
-type Topic = [kind: NotificationKind, label: string, needs: Permission];
+type Topic = [kind: NotificationKind, label: string, needs: Permission | 'operator'];
 const topics: Topic[] = [
   ['malware.detected', 'Malware is found', 'workspace:admin'],
   ['storage.nearly_full', 'Storage is nearly full', 'workspace:admin'],
+  ['storage.damaged', 'Stored files are damaged', 'operator'],
   ['delivery.threshold', 'Delivery nears its allowance', 'workspace:admin'],
   ['api_key.expiring', 'An API key is about to expire', 'workspace:admin'],
   ['replacement.submitted', 'Someone sends a new version', 'assets:write'],

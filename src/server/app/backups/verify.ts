@@ -1,12 +1,16 @@
 import type { Services } from '../../features/feature.js';
-import { checkBlob, type StoredBlob, withCollectionPaused } from '../../platform/blobs/index.js';
+import { recordFinding } from '../../features/library/scrub/index.js';
+import { diagnoseBlob, type StoredBlob, withCollectionPaused } from '../../platform/blobs/index.js';
 import type { Reader } from '../../platform/db/index.js';
 import { StartupError } from '../../platform/errors.js';
 import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
+import { repairFrom } from './repair.js';
 
 export interface VerifyResult extends BlobReport {
   /** Ids in the store that the database has never heard of. */
   strays: string[];
+  /** Ids that were put back from the backup. They are not among the problems. */
+  repaired: string[];
 }
 
 const step = 500;
@@ -27,15 +31,31 @@ async function* namedBlobs(db: Reader): AsyncIterable<StoredBlob> {
   }
 }
 
-/** Reads every blob that the database names and compares it with its hash. It changes nothing. */
-export function verify({ db, blobs: { store, keys }, clock }: Services, onProgress: OnProgress): Promise<VerifyResult> {
-  return withCollectionPaused(db, clock, async () => {
-    const check = (blob: StoredBlob) => {
-      if (blob.wrapped_key === null || keys.canUnwrap(blob.wrapped_key)) return checkBlob(store, keys, blob);
+/** Reads every blob that the database names, compares it with its hash, and mends what it can from `backup`. */
+export async function verify(
+  services: Services,
+  backup: string | undefined,
+  onProgress: OnProgress,
+): Promise<VerifyResult> {
+  const { db, blobs, clock } = services;
+  const { store, keys } = blobs;
+  const repair = backup === undefined ? undefined : await repairFrom(backup, blobs);
+  const repaired: string[] = [];
+  async function check(blob: StoredBlob) {
+    if (blob.wrapped_key !== null && !keys.canUnwrap(blob.wrapped_key)) {
       throw new StartupError(
         'Some files are encrypted with a key that HOLDFAST_ENCRYPTION_KEY lacks, so they cannot be checked.',
       );
-    };
+    }
+    const problem = await diagnoseBlob(store, keys, blob);
+    // Recorded first, so that servers refuse the blob while it is being put back.
+    await recordFinding(services, blob.id, problem);
+    if (!problem || !(await repair?.(blob))) return problem;
+    await recordFinding(services, blob.id, undefined);
+    repaired.push(blob.id);
+    return undefined;
+  }
+  return withCollectionPaused(db, clock, async () => {
     const report = await eachBlob(() => namedBlobs(db.read), check, onProgress);
     const strays = [] as string[];
     const listed = [] as string[];
@@ -46,7 +66,7 @@ export function verify({ db, blobs: { store, keys }, clock }: Services, onProgre
     };
     for await (const id of store.list()) if (listed.push(id) === step) await sift(listed.splice(0));
     await sift(listed);
-    return { ...report, strays };
+    return { ...report, strays, repaired };
   });
 }
 

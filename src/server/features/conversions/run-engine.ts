@@ -39,7 +39,7 @@ async function fetchSource({ db, blobs }: Services, job: ConversionRow, path: st
   if (!blob) throw new Error('The source is gone');
   await blobs.requireRoom(blob.size);
   const file = await open(path, 'wx');
-  await blobs.send(blob, (chunk) => file.writeFile(chunk, { signal })).finally(() => file.close());
+  await blobs.sendChecked(blob, (chunk) => file.writeFile(chunk, { signal })).finally(() => file.close());
 }
 
 /** Converts a job's source in a folder of its own, and stages the result. */

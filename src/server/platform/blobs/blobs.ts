@@ -10,7 +10,8 @@ import { createDigest } from './digest.js';
 import { BlobIds, stagingTtl } from './ids.js';
 import type { KeyRing } from './key-ring.js';
 import { isCollectionPaused } from './pause.js';
-import { readPlain, streamOf } from './read.js';
+import { streamOf } from './read.js';
+import { BlobReader, gather } from './reader.js';
 import type { BlobStore, ByteRange, ByteSource, Sink } from './store.js';
 import type { BlobRef, StoredBlob } from './tables.js';
 
@@ -56,6 +57,7 @@ const selectBlob = prepared((db, { id }: { id: string }) =>
 /** The one way that bytes enter and leave the store. */
 export class Blobs {
   readonly cache = new BlobCache((blob) => this.readAll(blob));
+  readonly reader: BlobReader;
   readonly #ids: BlobIds;
   #free = { bytes: 0, until: 0 };
 
@@ -65,6 +67,7 @@ export class Blobs {
     private readonly db: Database,
     private readonly clock: Clock,
   ) {
+    this.reader = new BlobReader(store, keys, db);
     this.#ids = new BlobIds(db, clock);
   }
 
@@ -150,24 +153,27 @@ export class Blobs {
     if (bytes + diskMargin > this.#free.bytes) throw new DiskFullError();
   }
 
-  /** The cheapest read: `sink` borrows each chunk until its promise resolves. */
-  send(blob: BlobRef, sink: Sink, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<void> {
-    return readPlain(this.store, this.keys, blob, range, sink);
+  /**
+   * The cheapest read: `sink` borrows each chunk until its promise resolves. It does not hash blobs over 1 MiB, so
+   * whatever makes new bytes out of stored ones uses `sendChecked`.
+   */
+  send(blob: BlobRef, sink: Sink, range?: ByteRange): Promise<void> {
+    return this.reader.range(blob, sink, range);
   }
 
-  async readAll(blob: BlobRef, range: ByteRange = { start: 0, end: blob.size - 1 }): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafeSlow(Math.max(0, range.end + 1 - range.start));
-    let offset = 0;
-    const collect = async (chunk: Buffer) => {
-      offset += chunk.copy(bytes, offset);
-    };
-    await this.send(blob, collect, range);
-    return bytes;
+  /** Like `send`, but a blob of any size that is read whole is checked against its hash. */
+  sendChecked(blob: BlobRef, sink: Sink, range?: ByteRange): Promise<void> {
+    const isWhole = !range || (range.start === 0 && range.end === blob.size - 1);
+    return isWhole ? this.reader.whole(blob, sink) : this.reader.range(blob, sink, range);
+  }
+
+  readAll(blob: BlobRef, range?: ByteRange): Promise<Buffer> {
+    return gather(range ? range.end + 1 - range.start : blob.size, (sink) => this.sendChecked(blob, sink, range));
   }
 
   /** A stream whose chunks are the reader's to keep. Destroy it if it is not read to the end. */
   stream(blob: BlobRef, range?: ByteRange): Readable {
-    return streamOf((sink) => this.send(blob, sink, range));
+    return streamOf((sink) => this.sendChecked(blob, sink, range));
   }
 
   async #keep(id: string, length: number): Promise<void> {

@@ -4,13 +4,14 @@ import { SingleFlight } from '../single-flight.js';
 import { KiB } from '../sizes.js';
 import { DiskStore } from './disk-store.js';
 import { blockSize, S3Store } from './s3-store.js';
-import { BlobMissingError, type ByteRange, type Sink } from './store.js';
+import { BlobMissingError, type BlobStore, type ByteRange, type Sink } from './store.js';
 
 /**
  * An S3 store whose reads pass through a bounded folder of blocks. Hot files then cost no requests,
  * and a slow visitor holds a file open instead of a block in memory. Encrypted blobs stay encrypted there.
  */
 export class CachedS3Store extends S3Store {
+  readonly cache: NonNullable<BlobStore['cache']>;
   readonly #blocks: LRUCache<string, number>;
   readonly #loading = new SingleFlight<Block>();
   #files = 0;
@@ -21,6 +22,7 @@ export class CachedS3Store extends S3Store {
     budget: number,
   ) {
     super(storageUrl);
+    this.cache = { origin: new S3Store(storageUrl), evict: (id) => this.#evict(id) };
     this.#blocks = new LRUCache({
       maxSize: budget,
       dispose: (file) => void disk.delete(nameOf(file)).catch(() => {}),
@@ -61,6 +63,10 @@ export class CachedS3Store extends S3Store {
     // Later blocks, like those on other nodes, are never asked for again and age out.
     this.#blocks.delete(`${id} 0`);
     await super.delete(id, mayBeUnfinished);
+  }
+
+  #evict(id: string): void {
+    for (const key of [...this.#blocks.keys()]) if (key.startsWith(`${id} `)) this.#blocks.delete(key);
   }
 
   async #load(id: string, index: number): Promise<Block> {

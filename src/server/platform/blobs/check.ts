@@ -1,27 +1,41 @@
-import { createHash } from 'node:crypto';
+import { UnavailableError } from '../errors.js';
 import { encryptedSize } from './cipher.js';
 import type { KeyRing } from './key-ring.js';
-import { readPlain } from './read.js';
+import { readChecked } from './read-checked.js';
 import { BlobDamagedError, BlobMissingError, type BlobStore } from './store.js';
-import type { BlobRef, StoredBlob } from './tables.js';
+import type { BlobProblem, BlobRef } from './tables.js';
 
 export const storedSizeOf = ({ size, wrapped_key }: BlobRef): number =>
   wrapped_key === null ? size : encryptedSize(size);
-
-export type BlobProblem = 'missing' | 'damaged';
 
 /** Reads a blob in full and compares it with its recorded hash. */
 export async function checkBlob(
   store: BlobStore,
   keys: KeyRing,
-  blob: Omit<StoredBlob, 'md5'>,
+  blob: BlobRef,
+  signal?: AbortSignal,
 ): Promise<BlobProblem | undefined> {
-  const hash = createHash('sha256');
   try {
-    await readPlain(store, keys, blob, { start: 0, end: blob.size - 1 }, async (chunk) => void hash.update(chunk));
+    await readChecked(store, keys, blob, async () => signal?.throwIfAborted());
+    return undefined;
   } catch (error) {
     if (!(error instanceof BlobMissingError)) throw error;
     return error instanceof BlobDamagedError ? 'damaged' : 'missing';
   }
-  return hash.digest('hex') === blob.sha256 ? undefined : 'damaged';
+}
+
+/** Like `checkBlob`, but a read that fails is the blob's problem too, so long as the rest of the store answers. */
+export async function diagnoseBlob(
+  store: BlobStore,
+  keys: KeyRing,
+  blob: BlobRef,
+  signal?: AbortSignal,
+): Promise<BlobProblem | undefined> {
+  const problem = await checkBlob(store, keys, blob, signal).catch((error) => {
+    if (!(error instanceof UnavailableError)) throw error;
+    return 'unreadable' as const;
+  });
+  // With the store away, as when a volume is unmounted, every blob would look lost.
+  if (problem && (await store.readOwner()) === null) throw new Error('The blob store is empty. Is its volume mounted?');
+  return problem;
 }

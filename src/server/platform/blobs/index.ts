@@ -1,5 +1,5 @@
 export { Blobs, headLength, SizeMismatchError, type StagedBlob, type StageOptions } from './blobs.js';
-export { type BlobProblem, checkBlob, storedSizeOf } from './check.js';
+export { checkBlob, diagnoseBlob, storedSizeOf } from './check.js';
 export { collectBlobs } from './collect.js';
 export { DiskStore } from './disk-store.js';
 export { KeyRing } from './key-ring.js';
@@ -7,4 +7,4 @@ export { openStore } from './open-store.js';
 export { dropPauses, withCollectionPaused } from './pause.js';
 export { streamOf } from './read.js';
 export { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
-export type { BlobRef, StoredBlob } from './tables.js';
+export type { BlobProblem, BlobRef, StoredBlob } from './tables.js';

@@ -24,6 +24,8 @@ export type Sink = (chunk: Buffer) => Promise<void>;
 
 /** Keeps immutable bytes under opaque ids. It knows nothing of the database. */
 export interface BlobStore {
+  /** Set where reads pass through a local copy: the store behind that, and a way to drop a blob from the copy. */
+  readonly cache?: { origin: BlobStore; evict(id: string): void };
   /** Resolves once every byte is durable. If `source` throws, that error is passed on. `largest` bounds the size, if known. */
   write(id: string, source: ByteSource, largest?: number): Promise<void>;
   /** Hands exactly the range to `sink`, one chunk at a time, or throws. */

@@ -17,12 +17,22 @@ export interface BlobTable {
   created_at: number;
 }
 
+/** `damaged` bytes are there but wrong; `unreadable` ones made the store itself fail, as a bad sector does. */
+export type BlobProblem = 'missing' | 'damaged' | 'unreadable';
+
+interface BlobDamageTable {
+  blob_id: string;
+  problem: BlobProblem;
+  found_at: number;
+}
+
 declare module '../db/types.js' {
   interface Tables {
     blobs: BlobTable;
+    blob_damage: BlobDamageTable;
   }
 }
 
 /** What it takes to read a blob. */
-export type BlobRef = Pick<BlobTable, 'id' | 'size' | 'wrapped_key'>;
-export type StoredBlob = BlobRef & Pick<BlobTable, 'sha256' | 'md5'>;
+export type BlobRef = Pick<BlobTable, 'id' | 'size' | 'sha256' | 'wrapped_key'>;
+export type StoredBlob = BlobRef & Pick<BlobTable, 'md5'>;

@@ -2,6 +2,7 @@ import { useDeferredValue, useState } from 'react';
 import { useServerInfo } from '../../app/index.js';
 import { Badge, Card, Facts, Input, Loaded, Tabs } from '../../ui/index.js';
 import { Accounts } from './accounts.js';
+import { StoredFiles } from './stored-files.js';
 import { Workspaces } from './workspaces.js';
 
 const tabs = [
@@ -43,6 +44,7 @@ export default function AdminPage() {
           </Card>
         )}
       </Loaded>
+      <StoredFiles />
       <Tabs label="Directory" value={tab} options={tabs} onChange={setTab}>
         <Input
           type="search"

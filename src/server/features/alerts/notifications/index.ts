@@ -8,7 +8,7 @@ import { changePreferences, readPreferences } from './preferences.js';
 import { sendToWebhook, webhookJob } from './send-to-webhook.js';
 import { warningChores } from './warnings.js';
 
-export { type Notice, notify } from './notify.js';
+export { type Notice, notify, notifyOperator } from './notify.js';
 
 export const notifications = (services: Services): Feature => ({
   routes: [

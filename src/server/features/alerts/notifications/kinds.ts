@@ -2,8 +2,8 @@ import type { Permission } from '../../../../contract/access.js';
 import type { NotificationChannels, NotificationKind } from '../../../../contract/notifications.js';
 
 interface KindRules {
-  /** It reaches the members who could act on it. */
-  permission: Permission;
+  /** It reaches the members who could act on it; none if it is the operator's alone. */
+  permission?: Permission;
   emailByDefault: boolean;
   reachesOperator?: true;
 }
@@ -12,6 +12,7 @@ export const kindRules: Record<NotificationKind, KindRules> = {
   'malware.detected': { permission: 'workspace:admin', emailByDefault: true },
   'delivery.threshold': { permission: 'workspace:admin', emailByDefault: true, reachesOperator: true },
   'storage.nearly_full': { permission: 'workspace:admin', emailByDefault: true, reachesOperator: true },
+  'storage.damaged': { emailByDefault: true, reachesOperator: true },
   'api_key.expiring': { permission: 'workspace:admin', emailByDefault: true },
   'migration.completed': { permission: 'assets:write', emailByDefault: false },
   'replacement.submitted': { permission: 'assets:write', emailByDefault: true },

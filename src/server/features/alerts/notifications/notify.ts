@@ -44,6 +44,18 @@ export async function notify(services: Services, tx: Tx, notice: Notice): Promis
   }
 }
 
+/** For what concerns the server and no one workspace. */
+export async function notifyOperator(services: Services, tx: Tx, notice: Omit<Notice, 'workspaceId'>): Promise<void> {
+  const home = await tx
+    .selectFrom('members')
+    .innerJoin('users', 'users.id', 'members.user_id')
+    .select('workspace_id')
+    .where('is_operator', '=', 1)
+    .orderBy('members.created_at')
+    .executeTakeFirst();
+  if (home) await notify(services, tx, { ...notice, workspaceId: home.workspace_id });
+}
+
 const inWorkspace = (path: string, id: string): string => `${path}${path.includes('?') ? '&' : '?'}workspace=${id}`;
 
 async function nameOf(tx: Tx, workspaceId: string): Promise<string> {
@@ -71,7 +83,7 @@ async function recipientsOf(tx: Tx, { workspaceId, kind }: Notice) {
     )
     .select(['members.workspace_id', 'members.user_id', 'email', 'role', 'kinds', 'webhook_url']);
   const members = await memberships.where('members.workspace_id', '=', workspaceId).execute();
-  const recipients = members.filter(({ role }) => rolePermissions[role].includes(permission));
+  const recipients = members.filter(({ role }) => permission && rolePermissions[role].includes(permission));
   if (!reachesOperator) return recipients;
   // The operator hears of other workspaces in the first one that they joined.
   const operator = await memberships.where('is_operator', '=', 1).orderBy('members.created_at').limit(1).execute();

@@ -77,7 +77,7 @@ export async function joinPieces(services: Services, slotId: string): Promise<vo
   const pieces = await db.read
     .selectFrom('tus_pieces')
     .innerJoin('blobs', 'blobs.id', 'tus_pieces.blob_id')
-    .select(['blobs.id', 'blobs.size', 'blobs.wrapped_key'])
+    .select(['blobs.id', 'blobs.size', 'blobs.sha256', 'blobs.wrapped_key'])
     .where('slot_id', '=', slotId)
     .orderBy('position')
     .execute();

@@ -1,4 +1,5 @@
 import type { Feature, Services } from '../../feature.js';
+import { dropDamagedVariants } from './damaged-variants.js';
 import { deliveryRoutes } from './routes.js';
 import { serveLinks } from './serve-link.js';
 import { serveTemporaryLinks } from './temporary-links.js';
@@ -11,5 +12,6 @@ export const delivery = (services: Services): Feature => ({
   routes: deliveryRoutes(services),
   mounts: [...serveLinks(services), serveTemporaryLinks(services)],
   chores: [evictVariants(services)],
+  listeners: [dropDamagedVariants],
   flush: () => flushVariantUses(services),
 });

@@ -2,6 +2,7 @@ import type { Registry } from 'prom-client';
 import { apiResponseCounts } from '../../../http/api.js';
 import { total } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
+import { readScrubHealth } from '../../library/scrub/index.js';
 import { deliveryObservers } from '../../links/delivery/index.js';
 
 const bucketSeconds = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30];
@@ -53,6 +54,12 @@ export class Metrics {
     for (const { count, ...labels } of jobs) backlog.set(labels, count);
     new Gauge(named('stored_bytes', 'The size of all revisions of the whole install.')).set(stored);
     if (Number.isFinite(free)) new Gauge(named('store_free_bytes', 'Free space in the blob store.')).set(free);
+    const { pass, damagedCount, isOverdue } = await readScrubHealth(this.services);
+    new Gauge(named('damaged_blobs', 'Blobs that are known to be missing or damaged.')).set(damagedCount);
+    new Gauge(named('scrub_checked_bytes', 'Bytes that the current pass has read.')).set(pass.checked_bytes);
+    new Gauge(named('scrub_overdue', '1 if the current pass is more than a day late.')).set(Number(isOverdue));
+    const completedAt = (pass.completed_at ?? 0) / 1000;
+    new Gauge(named('scrub_completed_timestamp_seconds', 'When the last pass ended; 0 if none has.')).set(completedAt);
 
     const all = Registry.merge([this.#process, ...registers]);
     return { type: all.contentType, text: (await all.metrics()) + this.#durations() };

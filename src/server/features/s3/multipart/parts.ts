@@ -25,7 +25,8 @@ export const selectParts = (db: Reader, uploadId: string) =>
   db
     .selectFrom('s3_parts')
     .innerJoin('blobs', 'blobs.id', 's3_parts.blob_id')
-    .select(['number', 'checksum_algorithm', 'checksum', 's3_parts.created_at', 'id', 'size', 'md5', 'wrapped_key'])
+    .select(['number', 'checksum_algorithm', 'checksum', 's3_parts.created_at'])
+    .select(['id', 'size', 'sha256', 'md5', 'wrapped_key'])
     .where('upload_id', '=', uploadId)
     .orderBy('number');
 

@@ -1,5 +1,5 @@
 import { failedCondition } from '../../../http/conditions.js';
-import type { ByteRange } from '../../../platform/blobs/index.js';
+import type { BlobRef, ByteRange } from '../../../platform/blobs/index.js';
 import { stageUpload } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import { type Algorithm, createHasher, digestOf, hashing } from '../payload/checksums.js';
@@ -29,7 +29,7 @@ export async function openCopySource(call: Call): Promise<{ bucketId: string; ke
 }
 
 export interface Piece {
-  blob: Pick<S3Object, 'id' | 'size' | 'wrapped_key'>;
+  blob: BlobRef;
   range?: ByteRange | undefined;
 }
 

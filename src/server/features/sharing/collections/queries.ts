@@ -57,7 +57,7 @@ const selectItems = (db: Reader, collectionId: string) =>
     .select(['revisions.id as revision_id', 'revisions.workspace_id', 'revisions.number', 'revisions.filename'])
     .select(['revisions.mime', 'revisions.byte_size', 'revisions.width', 'revisions.height'])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at as revised_at'])
-    .select(['revisions.blob_id', 'blobs.wrapped_key', 'buckets.settings as bucket_settings'])
+    .select(['revisions.blob_id', 'blobs.sha256', 'blobs.wrapped_key', 'buckets.settings as bucket_settings'])
     .where('items.collection_id', '=', collectionId);
 
 export const listItems = (db: Reader, collectionId: string) =>

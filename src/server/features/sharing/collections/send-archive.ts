@@ -17,7 +17,7 @@ import type { CollectionRow } from './tables.js';
 
 async function publicBlobOf(services: Services, item: Item): Promise<BlobRef> {
   if (item.mime !== 'application/pdf' || !bucketSettingsOf({ settings: item.bucket_settings }).pdf_sanitize_enabled) {
-    return { id: item.blob_id, size: item.byte_size, wrapped_key: item.wrapped_key };
+    return { id: item.blob_id, size: item.byte_size, sha256: item.sha256, wrapped_key: item.wrapped_key };
   }
   return sanitizedPdfOf(services, item.revision_id).catch((error) => {
     if (!(error instanceof ApiError) || error.code !== 'pdf_sanitize_failed') throw error;
