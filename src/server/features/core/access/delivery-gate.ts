@@ -5,8 +5,19 @@ import { rateLimitError } from '../../../http/rate-limit.js';
 import { hour, minute, second } from '../../../platform/clock.js';
 import { QueryCache } from '../../../platform/db/index.js';
 import type { RateRule } from '../../../platform/rate-limits/index.js';
+import { MiB } from '../../../platform/sizes.js';
 import { perServer, type Services } from '../../feature.js';
-import { deliveryMeter, deliveryResource, limitError, type Plan, periodOf, planOf, readUsage } from '../plans/index.js';
+import { LinkCache, type Validity } from '../link-changes/index.js';
+import {
+  deliveryMeter,
+  deliveryResource,
+  limitError,
+  type Period,
+  type Plan,
+  periodOf,
+  planOf,
+  readUsage,
+} from '../plans/index.js';
 import { findWorkspace, settingsOf, type WorkspaceRow } from '../workspaces/index.js';
 
 /** The refusal, if there is one. It is a promise only while the workspace's rules are being read. */
@@ -17,39 +28,47 @@ interface Rules {
   plan: Plan;
   countries: { listed: Set<string>; allow: boolean } | undefined;
   perClient: RateRule;
-  periodEnd: number;
-  /** As far as the database knows. */
-  delivered: number;
+  period: Period;
 }
 
 const throttledRate: RateRule = { name: 'throttled-delivery', limit: 60, window: minute };
 const notFound = () => new ApiError(404, 'Asset not found');
 
-async function loadRules(services: Services, workspaceId: string): Promise<Rules | undefined> {
+async function loadRules(services: Services, workspaceId: string, validity: Validity): Promise<Rules | undefined> {
   const workspace = await findWorkspace(services.db.read, workspaceId);
   if (!workspace) return undefined;
   const plan = planOf(services, workspace);
   const period = periodOf(workspace, services.clock.now());
   const { mode = 'all', countries } = settingsOf(workspace).deliveryPolicy ?? {};
-  const counter = { workspace_id: workspaceId, resource: deliveryResource, period_start: period.start };
+  validity.dependOn(workspaceId);
+  // A plan lapses, and an allowance starts anew, at the end of a period and with no write.
+  validity.expireAt(period.end);
   return {
     workspace,
     plan,
     countries: mode === 'all' ? undefined : { listed: new Set(countries), allow: mode === 'allow' },
     perClient: { name: 'delivery', limit: plan.deliveriesPerClientMinute, window: minute },
-    periodEnd: period.end,
-    delivered: plan.deliveryBytesPerMonth < unlimited ? await readUsage(services.db.read, counter) : 0,
+    period,
   };
+}
+
+/** The bytes that the database knows of. The key is a workspace's id and the start of its period. */
+function readDelivered({ db }: Services, key: string): Promise<number> {
+  const [workspace_id = '', start] = key.split(' ');
+  return readUsage(db.read, { workspace_id, resource: deliveryResource, period_start: Number(start) });
 }
 
 /** Decides whether a workspace's bytes may leave. */
 class DeliveryGate {
-  readonly #rules: QueryCache<Rules | undefined>;
+  readonly #rules: LinkCache<Rules | undefined>;
+  readonly #delivered: QueryCache<number>;
   readonly #meter: ReturnType<typeof deliveryMeter>;
   readonly #confined = new WeakMap<IncomingMessage, string>();
 
   constructor(private readonly services: Services) {
-    this.#rules = new QueryCache(services.db, (id) => loadRules(services, id));
+    const bounds = { maxBytes: 8 * MiB, entryBytes: 1000 };
+    this.#rules = new LinkCache(services, (id, validity) => loadRules(services, id, validity), bounds);
+    this.#delivered = new QueryCache(services.db, (key) => readDelivered(services, key));
     this.#meter = deliveryMeter(services);
   }
 
@@ -73,7 +92,7 @@ class DeliveryGate {
     return rules instanceof Promise ? rules.then((read) => this.#quota(read)) : this.#quota(rules);
   }
 
-  #visitor(request: IncomingMessage, rules: Rules | undefined): ApiError | undefined {
+  #visitor(request: IncomingMessage, rules: Rules | undefined): Verdict {
     if (!rules) return notFound();
     const { clients, limiter } = this.services;
     if (rules.countries) {
@@ -89,12 +108,19 @@ class DeliveryGate {
     return this.#quota(rules);
   }
 
-  #quota(rules: Rules | undefined): ApiError | undefined {
+  #quota(rules: Rules | undefined): Verdict {
     if (!rules) return notFound();
-    const { workspace, plan, periodEnd } = rules;
-    const usage = rules.delivered + this.#meter.unwritten(workspace.id);
+    if (rules.plan.deliveryBytesPerMonth >= unlimited) return undefined;
+    const delivered = this.#delivered.get(`${rules.workspace.id} ${rules.period.start}`);
+    return delivered instanceof Promise
+      ? delivered.then((read) => this.#allowance(rules, read))
+      : this.#allowance(rules, delivered);
+  }
+
+  #allowance({ workspace, plan, period }: Rules, delivered: number): ApiError | undefined {
+    const usage = delivered + this.#meter.unwritten(workspace.id);
     const limit = plan.deliveryBytesPerMonth;
-    if (usage < limit || this.services.clock.now() >= periodEnd) return undefined;
+    if (usage < limit) return undefined;
     const rate =
       plan.deliveryBehavior === 'throttle' ? this.services.limiter.hitLocal(throttledRate, workspace.id) : undefined;
     if (rate?.allowed) return undefined;
@@ -104,7 +130,7 @@ class DeliveryGate {
       resource: deliveryResource,
       usage,
       limit,
-      resetAt: periodEnd,
+      resetAt: period.end,
       behavior: plan.deliveryBehavior,
       retryAfter: rate?.resetIn ?? hour / second,
     });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { second } from '../../../platform/clock.js';
 import { perServer, type Services } from '../../feature.js';
 import type { LinkChange } from './link-change.js';
@@ -20,6 +21,7 @@ export class LinkFeed {
   #read = { generation: -1, elapsed: 0, at: 0 };
   #reading: Promise<void> | undefined;
   #nextReading: Promise<void> | undefined;
+  #readingAfterTurn: Promise<void> | undefined;
 
   constructor(private readonly services: Pick<Services, 'db' | 'clock'>) {}
 
@@ -42,6 +44,15 @@ export class LinkFeed {
     };
     this.#nextReading ??= this.#reading.then(readAgain, readAgain);
     return this.#nextReading;
+  }
+
+  /** `catchUp` for requests: all that arrive in one turn of the event loop share a query. */
+  whenCurrent(): Promise<void> {
+    this.#readingAfterTurn ??= setImmediate().then(() => {
+      this.#readingAfterTurn = undefined;
+      return this.catchUp();
+    });
+    return this.#readingAfterTurn;
   }
 
   /**

@@ -4,7 +4,7 @@ import type { BlobRef } from '../../../platform/blobs/index.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import { isClean } from '../../library/files/index.js';
 
-const select = prepared((db, { assetId, version }: { assetId: string; version: number | undefined }) =>
+const sources = (db: Reader, version: number | undefined) =>
   db
     .selectFrom('files')
     .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
@@ -21,10 +21,12 @@ const select = prepared((db, { assetId, version }: { assetId: string; version: n
     .select(['revisions.id as revision_id', 'revisions.mime', 'revisions.filename', 'revisions.metadata'])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at'])
     .select(['blobs.id as blob_id', 'blobs.size', 'blobs.sha256', 'blobs.wrapped_key'])
-    .where('files.id', '=', assetId)
     .where('files.trashed_at', 'is', null)
     .where('buckets.deleted_at', 'is', null)
-    .where('workspaces.deleted_at', 'is', null),
+    .where('workspaces.deleted_at', 'is', null);
+
+const select = prepared((db, { assetId, version }: { assetId: string; version: number | undefined }) =>
+  sources(db, version).where('files.id', '=', assetId),
 );
 
 export type FileLookup = Awaited<ReturnType<typeof select>>[number];
@@ -56,16 +58,17 @@ export const blobOf = ({ blob_id, size, wrapped_key, sha256 }: Source): BlobRef 
   sha256,
 });
 
-const selectByPath = prepared((db, { slug, key }: { slug: string; key: string }) =>
-  db
-    .selectFrom('buckets')
-    .innerJoin('files', 'files.bucket_id', 'buckets.id')
-    .select(['files.id', 'buckets.settings'])
-    .where('buckets.slug', '=', slug)
-    .where('files.key', '=', key)
-    .where('files.trashed_at', 'is', null),
+interface PathLookup {
+  slug: string;
+  key: string;
+  version: number | undefined;
+}
+
+const selectByPath = prepared((db, { slug, key, version }: PathLookup) =>
+  sources(db, version).where('buckets.slug', '=', slug).where('files.key', '=', key),
 );
 
-export async function findByPath(db: Reader, slug: string, key: string) {
-  return (await selectByPath(db, { slug, key }))[0];
+/** As `findSource`, by a bucket's slug and a key, whether or not the bucket serves such links. */
+export async function findByPath(db: Reader, lookup: PathLookup): Promise<FileLookup | undefined> {
+  return (await selectByPath(db, lookup))[0];
 }

@@ -1,26 +1,19 @@
 import { ApiError } from '../../../http/errors.js';
+import { second } from '../../../platform/clock.js';
 import type { Reader } from '../../../platform/db/index.js';
+import type { Validity } from '../../core/link-changes/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { isPublic } from '../../library/files/index.js';
 import type { TokenTarget } from '../signed-links/index.js';
 import type { DeliveryContent } from './content.js';
-import { findByPath, findSource } from './find-source.js';
+import { type FileLookup, findByPath, findSource } from './find-source.js';
 import type { ImagePage } from './image-page.js';
 import { splitLinkKey } from './link-key.js';
 import { type DeliveryQuery, parseDeliveryQuery } from './parse-query.js';
 import { representLink } from './represent-link.js';
 
 export type Outcome = DeliveryContent | ImagePage | ApiError;
-
-/** What a URL stands for, worked out once and then shared by every request for it. */
-export interface Resolution extends TokenTarget {
-  workspaceId: string;
-  needsToken: boolean;
-  /** Unset until a visitor has been let in, so that nobody else can cause a render. */
-  outcome: Outcome | undefined;
-  prepare(): Promise<Outcome>;
-}
 
 /** An asset id that no live file has. */
 export interface MissingAsset {
@@ -39,13 +32,6 @@ function decode(segment: string): string | undefined {
   }
 }
 
-async function assetIdAt(db: Reader, path: string): Promise<string | undefined> {
-  const [slug, key] = byPath.exec(path)?.slice(1).map(decode) ?? [];
-  if (!slug || !key) return byId.exec(path)?.[1]?.toLowerCase();
-  const file = await findByPath(db, slug, key);
-  return file && bucketSettingsOf(file).path_delivery ? file.id : undefined;
-}
-
 function asRefusal(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   throw error;
@@ -59,33 +45,84 @@ function readQuery(search: string): DeliveryQuery | ApiError {
   }
 }
 
-/** Undefined if the key, from `linkKey`, gives no asset id. Refusals for a file are outcomes, so that observers hear of them. */
-export async function resolveLink(services: Services, key: string): Promise<Resolution | MissingAsset | undefined> {
-  const { path, search, accepted } = splitLinkKey(key);
-  const assetId = await assetIdAt(services.db.read, path);
-  if (!assetId) return undefined;
-  const query = readQuery(search);
-  const version = query instanceof ApiError ? undefined : query.version;
-  const found = await findSource(services.db.read, assetId, version);
-  if (!found) return { workspaceId: null, assetId };
+/** The file at a link's path. Without one, the asset id that the path gives, if it gives any. */
+async function findAt(db: Reader, path: string, version: number | undefined): Promise<FileLookup | string | undefined> {
+  const assetId = byId.exec(path)?.[1]?.toLowerCase();
+  if (assetId) return (await findSource(db, assetId, version)) ?? assetId;
+  const [slug, key] = byPath.exec(path)?.slice(1).map(decode) ?? [];
+  const found = slug && key ? await findByPath(db, { slug, key, version }) : undefined;
+  return found && bucketSettingsOf({ settings: found.bucket_settings }).path_delivery ? found : undefined;
+}
 
-  const represent = async () =>
-    query instanceof ApiError ? query : representLink(services, found, query, accepted).catch(asRefusal);
-  let preparing: Promise<Outcome> | undefined;
-  const resolution: Resolution = {
-    workspaceId: found.workspace_id,
-    bucketId: found.bucket_id,
-    assetId,
-    version,
-    needsToken: !(query instanceof ApiError || isPublic(found.visibility, found.is_private)),
-    outcome: undefined,
-    prepare() {
-      preparing ??= represent().then((outcome) => {
-        resolution.outcome = outcome;
+/** Until when an outcome holds if no notice comes. */
+function lifeOf(outcome: Outcome, now: number): number {
+  if (outcome instanceof ApiError) {
+    if (outcome.status === 429 || outcome.status >= 500) return 0;
+    // A file that cannot be processed may only have run out of time.
+    return outcome.status === 422 ? now + second : Number.POSITIVE_INFINITY;
+  }
+  // Last-Modified is held back to the present until then.
+  const modifiedAt = ('modifiedAt' in outcome && outcome.modifiedAt) || 0;
+  return modifiedAt > now ? modifiedAt : Number.POSITIVE_INFINITY;
+}
+
+/** What a URL stands for, worked out once and then shared by every request for it. */
+export class Resolution implements TokenTarget {
+  readonly workspaceId: string;
+  readonly bucketId: string;
+  readonly assetId: string;
+  /** Unset until a visitor has been let in, so that nobody else can cause a render. */
+  outcome: Outcome | undefined;
+  /** The work, and then its result, so that a cached link does not hold on to the rows that it was made from. */
+  #preparation: (() => Promise<Outcome>) | Promise<Outcome>;
+
+  constructor(
+    found: FileLookup,
+    readonly version: number | undefined,
+    readonly needsToken: boolean,
+    represent: () => Promise<Outcome>,
+  ) {
+    this.workspaceId = found.workspace_id;
+    this.bucketId = found.bucket_id;
+    this.assetId = found.file_id;
+    this.#preparation = represent;
+  }
+
+  prepare(): Promise<Outcome> {
+    if (typeof this.#preparation === 'function') {
+      this.#preparation = this.#preparation().then((outcome) => {
+        this.outcome = outcome;
         return outcome;
       });
-      return preparing;
-    },
-  };
-  return resolution;
+    }
+    return this.#preparation;
+  }
+}
+
+/** Undefined if the key, from `linkKey`, gives no asset id. Refusals for a file are outcomes, so that observers hear of them. */
+export async function resolveLink(
+  services: Services,
+  key: string,
+  validity: Validity,
+): Promise<Resolution | MissingAsset | undefined> {
+  const { path, search, accepted } = splitLinkKey(key);
+  const query = readQuery(search);
+  const version = query instanceof ApiError ? undefined : query.version;
+  const found = await findAt(services.db.read, path, version);
+  // "Not found" names no subject, so any notice outdates it: a restored file, a rename, a new slug.
+  if (found === undefined) return undefined;
+  if (typeof found === 'string') return { workspaceId: null, assetId: found };
+  validity.dependOn(found.file_id, found.bucket_id, found.workspace_id);
+
+  if (query instanceof ApiError) return new Resolution(found, version, false, async () => query);
+  return new Resolution(found, version, !isPublic(found.visibility, found.is_private), async () => {
+    try {
+      const outcome = await representLink(services, found, query, accepted).catch(asRefusal);
+      validity.expireAt(lifeOf(outcome, services.clock.now()));
+      return outcome;
+    } catch (error) {
+      validity.expireAt(0);
+      throw error;
+    }
+  });
 }

@@ -3,8 +3,9 @@ import { ApiError, fail } from '../../../http/errors.js';
 import { sendError } from '../../../http/respond.js';
 import type { Mount } from '../../../http/route.js';
 import { sendRepresentation } from '../../../http/send-bytes.js';
-import { QueryCache } from '../../../platform/db/index.js';
+import { MiB } from '../../../platform/sizes.js';
 import { deliveryGate } from '../../core/access/index.js';
+import { LinkCache, linkFeed } from '../../core/link-changes/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
 import { tokenGrantsAccess } from '../signed-links/index.js';
@@ -14,11 +15,14 @@ import { answerOtherMethod, isGetOrHead } from './methods.js';
 import { type Delivered, deliveryObservers } from './observe.js';
 import { type MissingAsset, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
 
+const bounds = { maxBytes: 64 * MiB, entryBytes: 1400 };
+
 const notFound = () => new ApiError(404, 'Asset not found');
 
 /** The hot path. A warm request for a small public file meets no promise, no query and no file. */
 export function serveLinks(services: Services): Mount[] {
-  const resolutions = new QueryCache(services.db, (key) => resolveLink(services, key));
+  const resolutions = new LinkCache(services, (key, validity) => resolveLink(services, key, validity), bounds);
+  const feed = linkFeed(services);
   const gate = deliveryGate(services);
   const meter = deliveryMeter(services);
   const observers = deliveryObservers(services);
@@ -46,7 +50,10 @@ export function serveLinks(services: Services): Mount[] {
     };
     const proceed = (refusal: ApiError | undefined): Promise<void> | undefined => {
       if (refusal) throw refusal;
-      if (resolution.needsToken) return requireToken(request, resolution).then(resolution.prepare).then(send);
+      if (resolution.needsToken)
+        return requireToken(request, resolution)
+          .then(() => resolution.prepare())
+          .then(send);
       return resolution.outcome ? send(resolution.outcome) : resolution.prepare().then(send);
     };
     const verdict = gate.checkVisitor(request, resolution.workspaceId);
@@ -72,12 +79,18 @@ export function serveLinks(services: Services): Mount[] {
     return sending ? sending.then(finish, finish) : finish();
   }
 
+  function resolve(response: ServerResponse, began: number) {
+    const resolution = resolutions.get(linkKey(response.req));
+    if (resolution instanceof Promise) return resolution.then((found) => answer(response, began, found));
+    return answer(response, began, resolution);
+  }
+
   const handle: Mount['handle'] = (request, response) => {
     if (!isGetOrHead(request)) return answerOtherMethod(request, response);
     const began = performance.now();
-    const resolution = resolutions.get(linkKey(request));
-    if (resolution instanceof Promise) return resolution.then((found) => answer(response, began, found));
-    return answer(response, began, resolution);
+    // Only public links may lag behind another node: a revoked token must fail from the next request.
+    if (request.url?.includes('token=')) return feed.whenCurrent().then(() => resolve(response, began));
+    return resolve(response, began);
   };
   return ['/a/', '/b/'].map((prefix) => ({ origin: 'delivery', prefix, handle }));
 }

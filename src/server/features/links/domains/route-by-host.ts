@@ -1,8 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { ApiError } from '../../../http/errors.js';
 import { sendError, sendJson } from '../../../http/respond.js';
-import { prepared, QueryCache } from '../../../platform/db/index.js';
+import { prepared } from '../../../platform/db/index.js';
+import { MiB } from '../../../platform/sizes.js';
 import { deliveryGate } from '../../core/access/index.js';
+import { LinkCache } from '../../core/link-changes/index.js';
 import { perServer, type Services } from '../../feature.js';
 import { hostnamePattern, ownNames } from './hostnames.js';
 
@@ -22,7 +24,16 @@ const verified = prepared((db, { hostname }: { hostname: string }) =>
 
 /** The workspace that has verified a host name. */
 export const domainOwners = perServer(
-  ({ db }) => new QueryCache(db, async (hostname) => (await verified(db.read, { hostname }))[0]?.workspace_id),
+  (services) =>
+    new LinkCache(
+      services,
+      async (hostname, validity) => {
+        const [domain] = await verified(services.db.read, { hostname });
+        if (domain) validity.dependOn(domain.workspace_id);
+        return domain?.workspace_id;
+      },
+      { maxBytes: 2 * MiB, entryBytes: 200 },
+    ),
 );
 
 /** Hands a verified domain's file links to `delivery`, confined to its workspace, and every other host to `next`. */
