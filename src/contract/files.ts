@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
 import { flag, id, queryBoolean, queryInteger, timestamp } from './common.js';
+import { fileDetails, fileFilter } from './details.js';
 import { operation } from './operation.js';
 import { metadataStatus, scanStatus } from './revisions.js';
 
@@ -26,6 +27,7 @@ export const fileEntry = z.object({
   visibility: effectiveVisibility,
   contentType: z.string(),
   etag: z.string().describe('SHA-256 of the bytes'),
+  ...fileDetails.shape,
 });
 export type FileEntry = z.output<typeof fileEntry>;
 
@@ -57,6 +59,7 @@ const workspaceQuery = z.object({
   includeFolders: queryBoolean.default(false),
   bucket_id: id.optional().describe('Only this bucket'),
   prefix: z.string().max(2048).default('').describe('Only this folder, at any depth'),
+  ...fileFilter.shape,
 });
 export type WorkspaceQuery = z.output<typeof workspaceQuery>;
 
@@ -99,12 +102,13 @@ export const fileStat = z.object({
   visibility: visibility.describe("The file's own setting"),
   effectiveVisibility,
   focalPoint: z.object({ x: z.number(), y: z.number() }).nullable(),
+  ...fileDetails.shape,
 });
 export type FileStat = z.output<typeof fileStat>;
 
 export const keyStat = fileStat
   .pick({ key: true, objectAssetId: true, size: true, contentType: true, etag: true, lastModified: true })
-  .extend({ id, metadata: z.record(z.string(), z.unknown()) });
+  .extend({ id, metadata: z.record(z.string(), z.unknown()), ...fileDetails.shape });
 export type KeyStat = z.output<typeof keyStat>;
 
 export const fileOperations = {
@@ -122,7 +126,7 @@ export const fileOperations = {
   listWorkspaceFiles: operation({
     method: 'GET',
     path: '/api/assets/objects',
-    summary: 'List the files of every bucket, oldest first',
+    summary: 'List the files of every bucket, oldest first, or those that pass a filter',
     access: access.readAssets,
     scope: 'assets:read',
     cost: 'read',

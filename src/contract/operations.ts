@@ -9,6 +9,7 @@ export { collectionOperations as collections } from './collections.js';
 export { conversionOperations as conversions } from './conversions.js';
 export { deliveryOperations as delivery } from './delivery.js';
 export { deliveryPolicyOperations as deliveryPolicy } from './delivery-policy.js';
+export { tagOperations as tags } from './details.js';
 export { domainOperations as domains } from './domains.js';
 export { encryptionOperations as encryption } from './encryption.js';
 export { fileOperations as files } from './files.js';

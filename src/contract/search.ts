@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
 import { clampedInteger, id, timestamp } from './common.js';
+import { fileFilter } from './details.js';
 import { effectiveVisibility } from './files.js';
 import { operation } from './operation.js';
 
@@ -31,10 +32,11 @@ export type SearchResult = z.output<typeof searchResult>;
 const scope = z.enum(['org', 'bucket']);
 
 const searchQuery = z.object({
-  q: z.string().max(200),
+  q: z.string().max(200).describe('May be empty beside a filter'),
   scope: scope.default('org'),
   bucket_id: z.string().optional().describe('Required with `scope=bucket`'),
   limit: clampedInteger(1, 50, 20),
+  ...fileFilter.shape,
 });
 export type SearchQuery = z.output<typeof searchQuery>;
 
@@ -42,8 +44,9 @@ export const searchOperations = {
   search: operation({
     method: 'GET',
     path: '/api/assets/_search',
-    summary: 'Search names, paths, buckets, PDF text and activity',
-    description: 'Exact names come first, then names that start with the query, other matches, PDF text and activity.',
+    summary: 'Search names, paths, tags and other details, buckets, PDF text and activity',
+    description:
+      'Exact names come first, then names that start with the query, other matches, PDF text and activity. With a filter, only files are found.',
     access: access.readAssets,
     scope: 'assets:read',
     cost: 'read',

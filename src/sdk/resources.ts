@@ -29,6 +29,7 @@ export { schedules } from './resources/schedules.js';
 export { signedLinks } from './resources/signed-links.js';
 export { siteImports } from './resources/site-imports.js';
 export { sso } from './resources/sso.js';
+export { tags } from './resources/tags.js';
 export { trash } from './resources/trash.js';
 export { uploads } from './resources/uploads.js';
 export { webhooks } from './resources/webhooks.js';

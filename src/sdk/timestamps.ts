@@ -1,7 +1,7 @@
 const withoutOffset = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?$/;
 const timeField = /(At|Since|Until|Start|End)$|^(at|lastModified|timestamp)$/;
 /** These hold what users wrote, which must stay as written whatever it looks like. */
-const freeFields = ['metadata', 'exif'];
+const freeFields = ['metadata', 'exif', 'fields'];
 
 /** Adds `Z` to the timestamps of an answer, in place, so that `new Date()` does not take them for local time. */
 export function markTimestampsAsUtc<T>(value: T): T {

@@ -124,6 +124,10 @@ describe('files', () => {
       id: (await list(bucket, { prefix: 'p' })).items[0].id,
       lastModified: expect.any(String),
       metadata: {},
+      alt: null,
+      description: null,
+      tags: [],
+      fields: {},
     });
     expect((await byKey({ exif: true })).body.metadata).toMatchObject({ image_width: 50, image_height: 80 });
     expect((await byKey({ key: 'p' })).status).toBe(404);

@@ -20,6 +20,7 @@ import { requestForms } from '../features/intake/request-forms/index.js';
 import { widgets } from '../features/intake/widgets/index.js';
 import { buckets } from '../features/library/buckets/index.js';
 import { bulkMigrations } from '../features/library/bulk-migrations/index.js';
+import { details } from '../features/library/details/index.js';
 import { files } from '../features/library/files/index.js';
 import { scanning } from '../features/library/scanning/index.js';
 import { schedules } from '../features/library/schedules/index.js';
@@ -57,6 +58,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   notifications,
   // library
   buckets,
+  details,
   files,
   uploads,
   tus,

@@ -1,18 +1,19 @@
 import type { FileEntry } from '../../../../contract/files.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import type { Reader } from '../../../platform/db/index.js';
+import { detailsColumn, parseDetails } from '../details/index.js';
 import { effectiveVisibility } from './queries.js';
 import type { FileRow, RevisionRow } from './tables.js';
 
 export type EntryRow = Pick<FileRow, 'id' | 'listing_id' | 'key' | 'name' | 'visibility' | 'updated_at'> &
-  Pick<RevisionRow, 'byte_size' | 'mime' | 'sha256'>;
+  Pick<RevisionRow, 'byte_size' | 'mime' | 'sha256'> & { details: string | null };
 
 /** Files, trashed or not, with what a listing shows of their current revisions. */
 export const selectEntries = (db: Reader) =>
   db
     .selectFrom('files')
     .select(['files.id', 'listing_id', 'key', 'files.name', 'visibility', 'updated_at'])
-    .select(['current_size as byte_size', 'current_mime as mime', 'current_sha256 as sha256']);
+    .select(['current_size as byte_size', 'current_mime as mime', 'current_sha256 as sha256', detailsColumn]);
 
 export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry => ({
   id: file.listing_id,
@@ -24,4 +25,5 @@ export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry 
   visibility: effectiveVisibility(file.visibility, bucketIsPrivate),
   contentType: file.mime,
   etag: file.sha256,
+  ...parseDetails(file.details),
 });

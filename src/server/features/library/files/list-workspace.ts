@@ -4,6 +4,7 @@ import { fail } from '../../../http/errors.js';
 import { type Database, startsWith } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
+import { filterCondition, findFiltered } from '../details/index.js';
 import { selectEntries, toFileEntry } from './file-entries.js';
 import { asFolder } from './keys.js';
 
@@ -34,12 +35,17 @@ export async function listWorkspaceFiles(
         .whereRef('number', '=', 'current_number')
         .as('scan_status'),
     )
-    .where('files.workspace_id', '=', workspaceId)
-    .where('listing_id', '>', cursor.toLowerCase())
     .where('trashed_at', 'is', null)
     .where('buckets.deleted_at', 'is', null);
-  if (bucketId) files = files.where('bucket_id', '=', bucketId);
-  if (prefix) files = files.where(startsWith('key', prefix));
+  const after = cursor.toLowerCase();
+  if (filterCondition(query)) {
+    const ids = await findFiltered(db, { workspaceId, bucketId, prefix, after, limit: limit + 1 }, query);
+    files = files.where((eb) => (ids.length > 0 ? eb('files.id', 'in', ids) : eb.lit(false)));
+  } else {
+    files = files.where('files.workspace_id', '=', workspaceId).where('listing_id', '>', after);
+    if (bucketId) files = files.where('bucket_id', '=', bucketId);
+    if (prefix) files = files.where(startsWith('key', prefix));
+  }
   const rows = await db.report(files.orderBy('listing_id').limit(limit + 1));
   const items = rows.slice(0, limit).map((row) => ({
     ...toFileEntry(row, row.is_private),

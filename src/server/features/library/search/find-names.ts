@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { SearchResult } from '../../../../contract/search.js';
 import { type Database, startsWith } from '../../../platform/db/index.js';
 import { effectiveVisibility } from '../files/index.js';
@@ -7,9 +8,10 @@ import { hasTrigrams, inScope, matching, type SearchCriteria } from './matching.
 /** Of the files that only contain the query, this many are ranked, the most recently named first. */
 const mostCandidates = 300;
 
-/** Exact names, then names that start with the needle, then names that hold it, then paths and slugs that do. */
+/** Exact names, then names that start with the needle, then names that hold it, then paths, details and slugs that do. */
 export async function findNames(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {
-  const found = [...(criteria.bucketId ? [] : await findBuckets(db, criteria)), ...(await findFiles(db, criteria))];
+  const buckets = criteria.bucketId || criteria.filter ? [] : await findBuckets(db, criteria);
+  const found = [...buckets, ...(await findFiles(db, criteria))];
   const rank = (name: string) =>
     name === criteria.needle ? 0 : name.startsWith(criteria.needle) ? 1 : name.includes(criteria.needle) ? 2 : 3;
   return found
@@ -34,16 +36,23 @@ async function findBuckets(db: Database, { workspaceId, needle }: SearchCriteria
 }
 
 async function findFiles(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {
-  const { needle, limit } = criteria;
+  const { needle, limit, filter } = criteria;
+  const passes = filter
+    ? sql<boolean>`exists (select 1 from files where files.id = hit.file_id and ${filter})`
+    : sql.lit(true);
   // In the order of the index, an exact name comes before every name that starts with it.
   const byName = db.read
     .selectFrom('search_files as hit')
     .select('hit.id')
     .where(inScope(criteria))
+    .where(passes)
     .where(startsWith('hit.folded_name', needle));
   const hits = await db.report(byName.orderBy('hit.folded_name').limit(limit));
   if (hits.length < limit) {
-    const anywhere = db.read.selectFrom(await matching(db, 'search_files', ['id'], criteria)).select('hit.id');
+    const anywhere = db.read
+      .selectFrom(await matching(db, 'search_files', filter ? ['id', 'file_id'] : ['id'], criteria))
+      .select('hit.id')
+      .where(passes);
     hits.push(
       ...(await db.report(
         (hasTrigrams(needle) ? anywhere.orderBy('recency', 'desc') : anywhere).limit(mostCandidates),
@@ -51,18 +60,24 @@ async function findFiles(db: Database, criteria: SearchCriteria): Promise<Search
     );
   }
   if (hits.length === 0) return [];
+  const ids = hits.map((hit) => hit.id);
+  const found = await db.report(db.read.selectFrom('search_files').select('file_id').where('id', 'in', ids));
+  return describeFiles(
+    db,
+    found.map((hit) => hit.file_id),
+  );
+}
 
+/** By name. */
+export async function describeFiles(db: Database, fileIds: string[]): Promise<SearchResult[]> {
+  if (fileIds.length === 0) return [];
   const files = await db.report(
     db.read
-      .selectFrom('search_files')
-      .innerJoin('files', 'files.id', 'search_files.file_id')
+      .selectFrom('files')
+      .leftJoin('search_files', 'files.id', 'search_files.file_id')
       .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
       .select(['files.id', 'files.bucket_id', 'files.name', 'parent', 'key', 'visibility', 'is_private'])
-      .where(
-        'search_files.id',
-        'in',
-        hits.map((hit) => hit.id),
-      )
+      .where('files.id', 'in', fileIds)
       .where('trashed_at', 'is', null)
       .where('buckets.deleted_at', 'is', null)
       .orderBy('folded_name')

@@ -4,6 +4,7 @@ import { second } from '../../../platform/clock.js';
 import { type Database, isSqlite, type Tx } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
+import { detailsColumn, parseDetails } from '../details/index.js';
 import { fold, foldName, scopeTokenOf } from './fold.js';
 
 const stepSize = 100;
@@ -50,23 +51,29 @@ async function indexSome(tx: Tx, lastId: number): Promise<boolean> {
   return taken.length === stepSize;
 }
 
+/** Line breaks keep a match from running from one part into the next. */
+function searchableText(key: string, details: string | null): string {
+  const { alt, description, tags, fields } = parseDetails(details);
+  return [key, alt ?? [], description ?? [], tags, Object.values(fields)].flat().join('\n');
+}
+
 async function indexFiles(tx: Tx, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   const files = await tx
     .selectFrom('files')
-    .select(['id', 'workspace_id', 'bucket_id', 'key', 'name', 'trashed_at'])
+    .select(['id', 'workspace_id', 'bucket_id', 'key', 'name', 'trashed_at', detailsColumn])
     .where('id', 'in', ids)
     .$if(!isSqlite(tx), (query) => query.forKeyShare())
     .execute();
   await tx.deleteFrom('search_files').where('file_id', 'in', ids).execute();
   const rows = files
     .filter((file) => file.trashed_at === null)
-    .map(({ id, workspace_id, bucket_id, key, name }) => ({
+    .map(({ id, workspace_id, bucket_id, key, name, details }) => ({
       file_id: id,
       workspace_id,
       bucket_id,
       marks: scopeTokenOf(workspace_id) + scopeTokenOf(bucket_id),
-      folded: fold(key),
+      folded: fold(searchableText(key, details)),
       folded_name: foldName(name),
     }));
   if (rows.length > 0) await tx.insertInto('search_files').values(rows).execute();

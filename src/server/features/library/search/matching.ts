@@ -10,6 +10,8 @@ export interface SearchCriteria {
   workspaceId: string;
   bucketId: string | undefined;
   limit: number;
+  /** A condition on a row of `files`. With it, only files are found. */
+  filter: RawBuilder<boolean> | undefined;
 }
 
 /** More trigrams than this narrow nothing further. */

@@ -5,7 +5,8 @@ import { fail } from '../../../http/errors.js';
 import type { Database } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
-import { findNames } from './find-names.js';
+import { filterCondition, findFiltered } from '../details/index.js';
+import { describeFiles, findNames } from './find-names.js';
 import { fold } from './fold.js';
 import { flushIndexQueue } from './index-changes.js';
 import { matching, positionOf, type SearchCriteria } from './matching.js';
@@ -16,7 +17,7 @@ const snippetContext = 80;
 export async function searchWorkspace(
   services: Services,
   workspaceId: string,
-  { q, scope, bucket_id, limit }: SearchQuery,
+  { q, scope, bucket_id, limit, ...wanted }: SearchQuery,
 ): Promise<SearchResult[]> {
   const { db } = services;
   const bucket =
@@ -24,14 +25,16 @@ export async function searchWorkspace(
       ? await getBucket(db.read, workspaceId, bucket_id || fail(400, 'bucket_id is required when scope=bucket'))
       : undefined;
   const needle = fold(q).trim();
-  if (needle === '') return [];
+  const filter = filterCondition(wanted);
+  const place = { workspaceId, bucketId: bucket?.id };
+  if (needle === '') return filter ? describeFiles(db, await findFiltered(db, { ...place, limit }, wanted)) : [];
   // Reading must go on when writing cannot, as on a full disk.
   await flushIndexQueue(services).catch((error) => services.log.warn({ err: error }, 'cannot update the search index'));
 
   const results: SearchResult[] = [];
-  for (const find of bucket ? [findNames, findText] : [findNames, findText, findEvents]) {
+  for (const find of bucket || filter ? [findNames, findText] : [findNames, findText, findEvents]) {
     if (results.length === limit) break;
-    results.push(...(await find(db, { needle, workspaceId, bucketId: bucket?.id, limit: limit - results.length })));
+    results.push(...(await find(db, { needle, ...place, filter, limit: limit - results.length })));
   }
   return results;
 }
@@ -51,6 +54,7 @@ async function findText(db: Database, given: SearchCriteria): Promise<SearchResu
       .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
       .select(['files.id', 'files.bucket_id', 'files.name', 'parent', 'key', 'number', snippet.as('snippet')])
       .whereRef('number', '=', 'current_number')
+      .where(criteria.filter ?? sql.lit(true))
       .where((eb) => eb('scan_status', 'is', null).or('scan_status', '=', 'clean'))
       .where('trashed_at', 'is', null)
       .where('buckets.deleted_at', 'is', null)
