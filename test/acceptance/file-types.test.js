@@ -56,12 +56,19 @@ function compoundFile(stream) {
 }
 
 const track = (kind) => box('trak', box('mdia', box('hdlr', Buffer.alloc(8), kind, Buffer.alloc(13))));
-const mp4 = (...kinds) =>
+const branded = (brand, ...kinds) =>
   Buffer.concat([
-    box('ftyp', 'isom', Buffer.alloc(4), 'isomiso2'),
+    box('ftyp', brand, Buffer.alloc(4), 'isomiso2'),
     box('mdat', noise(100 * KiB)),
     box('moov', ...kinds.map(track)),
   ]);
+const mp4 = (...kinds) => branded('isom', ...kinds);
+
+const bytesOf = (text) => Buffer.from(text, 'latin1');
+const pdfAfter = (prefix) => bytesOf(`${prefix}%PDF-1.4\n1 0 obj<<>>stream\n\0\0\0\nendstream`);
+const sized = (text) => String.fromCharCode(0x80 + text.length) + text;
+const matroska = (kind, ...codecs) =>
+  bytesOf(`\x1aE\xdf\xa3${sized(`B\x82${sized(kind)}`)}\0${codecs.map((codec) => `\x86${sized(codec)}`)}\x1fC\xb6u`);
 
 test.each([
   [
@@ -78,6 +85,18 @@ test.each([
   ['cut.doc', () => compoundFile('WordDocument').subarray(0, 600), 'application/x-cfb'],
   ['a.m4a', () => mp4('soun'), 'audio/mp4'],
   ['a.mp4', () => mp4('soun', 'vide'), 'video/mp4'],
+  ['voice.m4a', () => branded('3gp4', 'soun'), 'audio/mp4'],
+  ['clip.3gp', () => branded('3gp4', 'soun', 'vide'), 'video/3gpp'],
+  ['memo.mov', () => branded('qt  ', 'soun'), 'audio/mp4'],
+  ['voice.webm', () => matroska('webm', 'A_OPUS'), 'audio/webm'],
+  ['clip.webm', () => matroska('webm', 'A_OPUS', 'V_VP8'), 'video/webm'],
+  ['album.mka', () => matroska('matroska', 'A_FLAC'), 'audio/x-matroska'],
+  ['padded.mp3', () => bytesOf(`${'\0'.repeat(700)}\xff\xfb\x90\0`), 'audio/mpeg'],
+  ['zeros.mp3', () => Buffer.alloc(700), 'application/octet-stream'],
+  ['blank-line.pdf', () => pdfAfter('\r\n'), 'application/pdf'],
+  ['marked', () => pdfAfter('\xef\xbb\xbf'), 'application/pdf'],
+  ['notice.pdf', () => bytesOf('Notice: undefined index\n%PDF-1.4\n'), 'application/pdf'],
+  ['too-late.pdf', () => pdfAfter('x'.repeat(1024)), 'application/octet-stream'],
   ['noise.txt', () => noise(KiB), 'application/octet-stream'],
 ])('%s is stored under the type of its contents', async (name, make, type) => {
   expect(await servedType(name, make())).toBe(type);
@@ -95,6 +114,7 @@ test.each([
   ['a.svg', svg, 'image/svg+xml'],
   ['drawing', svg, 'image/svg+xml'],
   ['page.png', '\n<!DOCTYPE HTML>\n<p>', 'text/html; charset=utf-8'],
+  ['notes.txt', 'A PDF starts with %PDF-1.4', 'text/plain; charset=utf-8'],
   ['source.txt', '<html>', 'text/plain; charset=utf-8'],
   ['cars.csv', 'BMW,MZ\n1,2', 'text/csv; charset=utf-8'],
   ['excel.csv', Buffer.from('\ufeffa\tb\r\n', 'utf16le'), 'text/csv; charset=utf-16le'],

@@ -1,3 +1,4 @@
+import { KiB } from '../sizes.js';
 import type { Sampler } from './sampler.js';
 
 const streamTypes = new Map([
@@ -78,4 +79,19 @@ async function trackKinds(file: Sampler): Promise<string[]> {
 export async function mp4Type(file: Sampler): Promise<string | undefined> {
   const kinds = await trackKinds(file);
   return kinds.includes('soun') && !kinds.includes('vide') ? 'audio/mp4' : undefined;
+}
+
+/** WebM and Matroska name each track's codec near the start, as `A_…` for sound and `V_…` for video. */
+export async function isSoundOnlyMatroska(file: Sampler): Promise<boolean> {
+  const head = (await file.read(0, 64 * KiB)).toString('latin1');
+  const kinds = [...head.matchAll(/\x86[\x85-\xa0]([AV])_[A-Z0-9]{3}/g)].map(([, kind]) => kind);
+  // Unless the first cluster of frames is in sight, more tracks may follow.
+  return kinds.includes('A') && !kinds.includes('V') && head.includes('\x1fC\xb6u');
+}
+
+/** MP3 after padding, which players skip. */
+export async function isPaddedMp3(file: Sampler): Promise<boolean> {
+  const head = await file.read(0, 64 * KiB);
+  const start = head.findIndex((byte) => byte !== 0);
+  return start > 0 && /^(fff[23ab]|ffe[23]|494433)/.test(head.toString('hex', start, start + 3));
 }

@@ -1,7 +1,7 @@
 import { fileTypeFromBlob, fileTypeFromBuffer } from 'file-type';
 import { type Blobs, headLength, type StagedBlob } from '../blobs/index.js';
 import { UnavailableError } from '../errors.js';
-import { compoundFileType, mp4Type } from './containers.js';
+import { compoundFileType, isPaddedMp3, isSoundOnlyMatroska, mp4Type } from './containers.js';
 import { isTextual, typeByName, unknownType } from './names.js';
 import { Sampler } from './sampler.js';
 import { asText, textType } from './text.js';
@@ -24,6 +24,12 @@ const usualNames: Record<string, string> = {
 const containers: Record<string, (file: Sampler) => Promise<string | undefined>> = {
   'application/x-cfb': compoundFileType,
   'video/mp4': mp4Type,
+  'video/3gpp': mp4Type,
+  'video/3gpp2': mp4Type,
+  'video/quicktime': mp4Type,
+  'video/x-m4v': mp4Type,
+  'video/webm': async (file) => ((await isSoundOnlyMatroska(file)) ? 'audio/webm' : undefined),
+  'video/matroska': async (file) => ((await isSoundOnlyMatroska(file)) ? 'audio/x-matroska' : undefined),
 };
 
 /** A malformed file is merely of no known type. A store that is down must not decide a file's type for good. */
@@ -45,11 +51,17 @@ export async function detectType(blobs: Blobs, blob: StagedBlob, filename: strin
   const start = head.toString('latin1', 0, 12);
   const signed = signatures.find(([signature]) => signature.test(start));
   if (signed) return signed[1];
+  const named = typeByName(filename);
+  // Readers look for the header in the first kibibyte, since web scripts often print something before it.
+  const hasPdfHeader = /%PDF-\d/.test(head.toString('latin1', 0, 1024));
   // Text comes before the short signatures: "BMW,Audi" is no bitmap, and a UTF-16 mark starts no MP3.
   const text = asText(head);
-  if (text !== undefined) return textType(text, filename);
-  const type = await binaryType(new Sampler(blobs, blob, head), head);
-  const named = typeByName(filename);
+  if (text !== undefined) return hasPdfHeader && named === 'application/pdf' ? named : textType(text, filename);
+  const file = new Sampler(blobs, blob, head);
+  const type = await binaryType(file, head);
   if (type === 'video/webm' && named === 'audio/webm') return named;
-  return type ?? (isTextual(named) && !head.includes(0) ? named : unknownType);
+  if (type) return type;
+  if (hasPdfHeader) return 'application/pdf';
+  if (named === 'audio/mpeg' && (await isPaddedMp3(file).catch(unlessUnavailable))) return named;
+  return isTextual(named) && !head.includes(0) ? named : unknownType;
 }

@@ -5,6 +5,8 @@ import { startThread } from '../threads.js';
 import type { DecodeRequest } from './decode-worker.js';
 import { ImageBusyError, maxSeconds, openImage, requirePixels } from './engine.js';
 import { type ImageHeader, largestIcon, readHeader, unreadable } from './header.js';
+import { heifProfile, withJpegProfile, withPngProfile } from './stated-colour.js';
+import { asTiff } from './tiff.js';
 
 /** These pictures are held whole, more than once. A 48-megapixel photo still fits. */
 const pixelLimit = 50_000_000;
@@ -25,13 +27,34 @@ async function decodeOnThread(request: DecodeRequest): Promise<Buffer> {
 
 const isForeign = (format: string) => format === 'bmp' || format === 'heic' || format === 'ico';
 
-/** The picture in a format that libvips reads. */
+/** An AVIF's pixels under a profile, if it states colours other than sRGB without one. */
+async function withAvifProfile(source: Buffer): Promise<Buffer> {
+  const icc = heifProfile(source);
+  if (!icc) return source;
+  const image = (await openImage(source, { autoOrient: true })).timeout({ seconds: maxSeconds });
+  const { data, info } = await image
+    .toColourspace('srgb')
+    .raw()
+    .toBuffer({ resolveWithObject: true })
+    .catch((error) => {
+      throw unreadable(error);
+    });
+  const tiff = asTiff({ ...info, data, hasAlpha: info.channels === 4 }, icc);
+  return Buffer.from(tiff.buffer, tiff.byteOffset, tiff.length);
+}
+
+/** The picture in a format that libvips reads, with its colours in a profile. */
 async function readable(source: Buffer, { format, width, height, mode, icc }: ImageHeader): Promise<Buffer> {
+  if (format === 'png') return withPngProfile(source);
+  if (format === 'jpeg') return withJpegProfile(source);
+  if (format === 'avif') return withAvifProfile(source);
   if (!isForeign(format)) return source;
   const icon = format === 'ico' ? largestIcon(source) : undefined;
   if (icon?.isPng) return icon.bytes;
   requirePixels(width, height, 1, pixelLimit);
-  return decodeOnThread({ format, bytes: icon?.bytes ?? source, icc, hasAlpha: mode.endsWith('A'), pixelLimit });
+  const profile = icc ?? (format === 'heic' ? heifProfile(source) : undefined);
+  const hasAlpha = mode.endsWith('A');
+  return decodeOnThread({ format, bytes: icon?.bytes ?? source, icc: profile, hasAlpha, pixelLimit });
 }
 
 export interface DecodeOptions {

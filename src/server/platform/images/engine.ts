@@ -18,6 +18,16 @@ export function requirePixels(width: number, height: number, frames = 1, limit =
   throw new ImageError(`An image of ${size} is beyond the limit of ${limit / 1e6} megapixels`);
 }
 
+export const isAvifSequence = (bytes: Buffer): boolean => bytes.toString('latin1', 4, 12) === 'ftypavis';
+
+/** An animated AVIF also holds its first frame as a still, which libvips reads only under a still's brand. */
+function asStill(bytes: Buffer): Buffer {
+  if (!isAvifSequence(bytes)) return bytes;
+  const still = Buffer.from(bytes);
+  still.write('avif', 8);
+  return still;
+}
+
 let engine: Promise<(input: Buffer, options: SharpOptions) => Sharp> | undefined;
 
 /** libvips is loaded on first use, which keeps an idle server small. */
@@ -28,6 +38,9 @@ export async function openImage(bytes: Buffer, options: SharpOptions = {}): Prom
     sharp.concurrency(1);
     return sharp;
   });
-  // Phones write JPEGs that decoders warn about, so only missing data is an error. Callers check the pixels.
-  return (await engine)(bytes, { limitInputPixels: false, failOn: 'truncated', ...options });
+  // Phones write JPEGs that decoders complain of, so there only missing data counts. Other decoders' errors
+  // would leave black in place of the pixels.
+  const failOn = bytes[0] === 0xff && bytes[1] === 0xd8 ? 'truncated' : 'error';
+  // Callers check the pixels.
+  return (await engine)(asStill(bytes), { limitInputPixels: false, failOn, ...options });
 }

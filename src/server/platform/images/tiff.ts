@@ -1,9 +1,9 @@
 export interface Pixels {
   width: number;
   height: number;
-  /** Red, green, blue and alpha, a byte each. */
+  /** Red, green, blue and perhaps alpha, a byte each. */
   data: Uint8Array;
-  /** If false, the fourth byte means nothing. */
+  /** If false, a fourth byte means nothing. */
   hasAlpha: boolean;
 }
 
@@ -35,7 +35,7 @@ export function asTiff({ width, height, data, hasAlpha }: Pixels, icc: Uint8Arra
     at = tiff.writeUInt32LE(value, tiff.writeUInt32LE(count, tiff.writeUInt16LE(type, tiff.writeUInt16LE(tag, at))));
   }
   tiff.set(icc, headerLength);
-  if (hasAlpha) tiff.set(data, start);
+  if (data.length === length) tiff.set(data, start);
   else {
     for (let from = 0, to = start; from < data.length; from++) if (from % 4 !== 3) tiff[to++] = data[from] as number;
   }
