@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { access, roles } from './access.js';
 import { email } from './accounts.js';
-import { flag, id, items, timestamp } from './common.js';
+import { flag, id, items, queryBoolean, timestamp } from './common.js';
 import { operation } from './operation.js';
 
 export const grantableRoles = ['admin', 'member', 'viewer'] as const;
@@ -24,6 +24,15 @@ export const invitation = z.object({
   status: z.enum(['pending', 'accepted', 'revoked', 'expired']),
   expiresAt: timestamp,
   createdAt: timestamp,
+  invitedBy: z.string().nullable().describe("The inviter's name at the time"),
+  invitedByUserId: id.nullable(),
+  mail: z
+    .object({
+      status: z.enum(['sending', 'sent', 'retrying', 'failed']).describe('`sent` means that the mail server took it'),
+      error: z.string().nullable().describe('Why the last try failed'),
+    })
+    .nullable()
+    .describe('Null if it was not mailed, or is no longer pending'),
 });
 export type Invitation = z.output<typeof invitation>;
 
@@ -63,9 +72,11 @@ export const memberOperations = {
     method: 'DELETE',
     path: '/api/workspaces/current/members/{user_id}',
     summary: 'Remove a member',
+    description: 'Revokes their S3 keys and, unless you keep them, the open invitations that they sent.',
     access: access.adminSession,
     scope: 'workspace:admin',
     cost: 'write',
+    query: z.object({ keepInvitations: queryBoolean.default(false) }),
     response: flag('removed'),
     errors: { 403: 'Only the owner removes admins.', 404: 'No such member.', 409: 'It is the owner.' },
   }),
@@ -73,6 +84,7 @@ export const memberOperations = {
     method: 'POST',
     path: '/api/workspaces/current/leave',
     summary: 'Leave the workspace',
+    description: 'Revokes your S3 keys and the open invitations that you sent.',
     access: access.memberSession,
     scope: 'workspace:admin',
     cost: 'write',
@@ -102,7 +114,10 @@ export const memberOperations = {
     body: z.object({ email, role: role.default('member'), expiresInDays: z.int().min(1).max(30).default(7) }),
     status: 201,
     response: invitation.extend({ token: z.string(), acceptPath: z.string() }),
-    errors: { 403: 'Only the owner invites admins.', 409: 'Already a member, or `seat_limit_reached`.' },
+    errors: {
+      403: 'Only the owner invites admins, or replaces their invitations.',
+      409: 'Already a member, or `seat_limit_reached`.',
+    },
   }),
   listInvitations: operation({
     method: 'GET',
@@ -121,7 +136,11 @@ export const memberOperations = {
     scope: 'workspace:admin',
     cost: 'write',
     response: flag('revoked'),
-    errors: { 404: 'No such invitation.', 409: 'It was accepted.' },
+    errors: {
+      403: "Only the owner revokes an admin's invitation.",
+      404: 'No such invitation.',
+      409: 'It was accepted.',
+    },
   }),
   getInvitation: operation({
     method: 'GET',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { access } from './access.js';
-import { flag, id, timestamp } from './common.js';
+import { flag, id, queryBoolean, timestamp } from './common.js';
 import { operation } from './operation.js';
 
 export const s3Key = z.object({
@@ -14,6 +14,9 @@ export const s3Key = z.object({
   revokedAt: timestamp.nullable(),
 });
 export type S3Key = z.output<typeof s3Key>;
+
+export const listedS3Key = s3Key.extend({ owner: z.object({ userId: id, name: z.string(), email: z.string() }) });
+export type ListedS3Key = z.output<typeof listedS3Key>;
 
 export const s3Connection = z.object({ endpoint: z.string(), region: z.string(), forcePathStyle: z.boolean() });
 export type S3Connection = z.output<typeof s3Connection>;
@@ -49,7 +52,9 @@ export const s3KeyOperations = {
     access: access.memberSession,
     scope: 'assets:read',
     cost: 'read',
-    response: s3Connection.extend({ items: z.array(s3Key) }),
+    query: z.object({ all: queryBoolean.default(false).describe("Every member's keys, for an owner or admin") }),
+    response: s3Connection.extend({ items: z.array(listedS3Key) }),
+    errors: { 403: 'A member or viewer asked for all.' },
   }),
   revokeS3Key: operation({
     method: 'DELETE',

@@ -37,6 +37,12 @@ export interface Method<R extends Route> {
   readonly route: R;
 }
 
+/** As `Method`, but the query is one of the options. */
+export interface OptionsMethod<R extends Route> {
+  (...args: [...PathArguments<R>, options?: CallOptions & Field<'query', Query<R>>]): Promise<Result<R>>;
+  readonly route: R;
+}
+
 type BodyRoute = RouteWith<{ body: unknown }>;
 type QueryRoute = Exclude<RouteWith<{ query: unknown }>, BodyRoute>;
 type PlainRoute = Exclude<Route, BodyRoute | QueryRoute>;
@@ -54,6 +60,8 @@ export interface Api {
   plain: Binder<PlainRoute>;
   query: Binder<QueryRoute>;
   body: Binder<BodyRoute>;
+  /** For a route that gained a query after its method was released, whose options must stay where they were. */
+  queryInOptions: <R extends QueryRoute>(route: R) => OptionsMethod<R>;
 }
 
 export function createApi(options: ClientOptions): Api {
@@ -68,5 +76,6 @@ export function createApi(options: ClientOptions): Api {
     return Object.assign(method, { route });
   };
   const request = (route: string, given?: UntypedOptions) => callRoute(options, route, given);
-  return { options, request, plain: binder(), query: binder('query'), body: binder('body') } as unknown as Api;
+  const binders = { plain: binder(), query: binder('query'), body: binder('body'), queryInOptions: binder() };
+  return { options, request, ...binders } as unknown as Api;
 }

@@ -11,6 +11,9 @@ export async function startMailbox() {
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     closeTimeout: 100,
+    onRcptTo({ address }, _session, done) {
+      done(mailbox.unknown.has(address) ? Object.assign(new Error('No such mailbox'), { responseCode: 550 }) : null);
+    },
     async onData(stream, { envelope }, done) {
       const mail = await PostalMime.parse(await buffer(stream));
       if (mailbox.refusing) return done(Object.assign(new Error('Try later'), { responseCode: 451 }));
@@ -23,6 +26,8 @@ export async function startMailbox() {
   const mailbox = {
     /** While true, every mail is turned away with 451. */
     refusing: false,
+    /** Addresses that are refused for good, with 550. */
+    unknown: new Set(),
     url: `smtp://127.0.0.1:${smtp.server.address().port}`,
     to: (address) => received.filter((entry) => entry.address === address).map((entry) => entry.mail),
     stop: () => new Promise((resolve) => smtp.close(resolve)),

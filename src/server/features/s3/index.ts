@@ -1,4 +1,5 @@
 import type { Feature, Services } from '../feature.js';
+import { revokeKeysOnRemoval } from './keys/manage-keys.js';
 import { appKeyRoutes } from './keys/routes.js';
 import { expireUploads } from './multipart/uploads.js';
 import { s3Mounts } from './serve.js';
@@ -6,5 +7,6 @@ import { s3Mounts } from './serve.js';
 export const s3 = (services: Services): Feature => ({
   routes: appKeyRoutes(services),
   mounts: s3Mounts(services),
+  listeners: [revokeKeysOnRemoval(services)],
   chores: [expireUploads(services)],
 });

@@ -1,4 +1,4 @@
-export { type Chore, handle, Job, type JobHandler, type JobRun } from './job.js';
+export { type Chore, handle, Job, type JobHandler, type JobRun, PermanentJobError } from './job.js';
 export { holdsJob } from './leases.js';
 export { JobQueue } from './queue.js';
 export type { JobRow } from './tables.js';

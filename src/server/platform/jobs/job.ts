@@ -30,6 +30,9 @@ export class Job<Payload> {
   }
 }
 
+/** Thrown by a handler when trying again cannot help. It fails the job at once. */
+export class PermanentJobError extends Error {}
+
 export interface JobRun {
   id: string;
   /** From 1. */

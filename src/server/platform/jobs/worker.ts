@@ -2,7 +2,7 @@ import type { Clock } from '../clock.js';
 import type { Database } from '../db/index.js';
 import { errorMessage } from '../errors.js';
 import type { Logger } from '../log.js';
-import type { Chore, JobHandler } from './job.js';
+import { type Chore, type JobHandler, PermanentJobError } from './job.js';
 import { claimJobs, findDueTypes, leaseLength, lockRunning, updateLeased } from './leases.js';
 import type { JobQueue } from './queue.js';
 import type { JobRow } from './tables.js';
@@ -143,7 +143,7 @@ export class JobWorker {
     } catch (error) {
       if (signal.aborted) return { status: 'queued', run_at: clock.now(), attempts: row.attempts - 1 };
       log.warn({ job: row.id, type: row.type, attempt: row.attempts, err: error }, 'job failed');
-      return isLastAttempt
+      return isLastAttempt || error instanceof PermanentJobError
         ? { status: 'failed', error: errorMessage(error), finished_at: clock.now() }
         : { status: 'queued', error: errorMessage(error), run_at: clock.now() + job.backoff(row.attempts) };
     }

@@ -2,14 +2,26 @@ import type { Transporter } from 'nodemailer';
 import type { Settings } from '../../settings/index.js';
 import { second } from '../clock.js';
 import type { Secrets } from '../crypto/secrets.js';
-import type { Tx } from '../db/index.js';
-import { handle, Job, type JobHandler, type JobQueue } from '../jobs/index.js';
+import type { Reader, Tx } from '../db/index.js';
+import { handle, Job, type JobHandler, type JobQueue, PermanentJobError } from '../jobs/index.js';
 
 /** Plain text only, so that names and notes that users wrote stay text. */
 export interface Mail {
   to: string;
   subject: string;
   text: string;
+}
+
+export interface MailState {
+  /** `sent` means that the mail server took it. */
+  status: 'sending' | 'sent' | 'retrying' | 'failed';
+  error: string | null;
+}
+
+/** A 5xx answer to the recipient or the text is final. One to the login or the sender is the operator's to mend. */
+function rethrow(error: Error & { responseCode?: number; command?: string }): never {
+  const isFinal = (error.responseCode ?? 0) >= 500 && (error.command === 'RCPT TO' || error.command === 'DATA');
+  throw isFinal ? new PermanentJobError(error.message, { cause: error }) : error;
 }
 
 /** The payload is encrypted, since a mail may hold a link that signs someone in. */
@@ -28,10 +40,21 @@ export class Mailer {
     this.enabled = settings.smtpUrl !== undefined;
   }
 
-  /** Sends once the transaction commits, and retries for about an hour. Without an SMTP server it does nothing. */
-  async queue(tx: Tx, mail: Mail, workspaceId: string | null = null): Promise<void> {
-    if (!this.enabled) return;
-    await this.jobs.enqueue(tx, sendMail, { sealed: this.secrets.encrypt(JSON.stringify(mail)) }, { workspaceId });
+  /**
+   * Sends once the transaction commits, and retries for about an hour. Resolves with the job's id.
+   * Without an SMTP server it does nothing, and resolves with null.
+   */
+  async queue(tx: Tx, mail: Mail, workspaceId: string | null = null): Promise<string | null> {
+    if (!this.enabled) return null;
+    return this.jobs.enqueue(tx, sendMail, { sealed: this.secrets.encrypt(JSON.stringify(mail)) }, { workspaceId });
+  }
+
+  /** Holds for 30 days, which is how long a failed job is kept. */
+  async stateOf(db: Reader, jobId: string): Promise<MailState> {
+    const job = await db.selectFrom('jobs').select(['status', 'error']).where('id', '=', jobId).executeTakeFirst();
+    if (!job || job.status === 'done') return { status: 'sent', error: null };
+    if (job.error === null) return { status: 'sending', error: null };
+    return { status: job.status === 'failed' ? 'failed' : 'retrying', error: job.error };
   }
 
   async #send({ to, subject, text }: Mail): Promise<void> {
@@ -40,12 +63,14 @@ export class Mailer {
     this.#transport ??= import('nodemailer').then(({ createTransport }) =>
       createTransport({ url: smtpUrl, connectionTimeout: 15 * second, socketTimeout: 30 * second }),
     );
-    await (await this.#transport).sendMail({
-      from: mailFrom ?? `Holdfast <holdfast@${new URL(baseUrl).hostname}>`,
-      to: { name: '', address: to },
-      subject,
-      text,
-      headers: { 'Auto-Submitted': 'auto-generated' },
-    });
+    await (await this.#transport)
+      .sendMail({
+        from: mailFrom ?? `Holdfast <holdfast@${new URL(baseUrl).hostname}>`,
+        to: { name: '', address: to },
+        subject,
+        text,
+        headers: { 'Auto-Submitted': 'auto-generated' },
+      })
+      .catch(rethrow);
   }
 }

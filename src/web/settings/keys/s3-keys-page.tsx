@@ -1,6 +1,6 @@
 import { HardDrive, Plus } from 'lucide-react';
-import type { S3Key } from '../../../contract/s3-keys.js';
-import { BucketPicker, mutate, useApi, useBuckets, useCan } from '../../app/index.js';
+import type { ListedS3Key, S3Key } from '../../../contract/s3-keys.js';
+import { BucketPicker, mutate, useApi, useBuckets, useCan, useMe } from '../../app/index.js';
 import {
   Button,
   Checkbox,
@@ -59,7 +59,32 @@ function NewS3KeyDialog({ onClose }: { onClose(): void }) {
   );
 }
 
+function OthersKeys({ columns }: { columns: Column<ListedS3Key>[] }) {
+  const me = useMe();
+  const all = useApi('GET /api/s3-keys', { query: { all: true } });
+  const owner: Column<ListedS3Key> = {
+    header: 'Owner',
+    cell: (key) => <Named name={key.owner.name} detail={key.owner.email} />,
+  };
+  return (
+    <Section title="Other members’ keys" description="A key is revoked when its owner leaves or is removed.">
+      <Loaded query={all}>
+        {({ items }) => (
+          <Table
+            label="Other members’ S3 keys"
+            rows={items.filter((key) => key.owner.userId !== me.id)}
+            rowKey={({ id }) => id}
+            columns={[owner, ...columns]}
+            empty={<EmptyState icon={HardDrive} title="Nobody else has one" />}
+          />
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
 export default function S3KeysPage() {
+  const isAdmin = useCan()('workspace:admin');
   const buckets = useBuckets().data;
   const reach = ({ bucketId }: S3Key) =>
     bucketId ? (buckets?.find(({ id }) => id === bucketId)?.name ?? 'One bucket') : 'All buckets';
@@ -100,6 +125,7 @@ export default function S3KeysPage() {
               }
             />
           </Section>
+          {isAdmin && <OthersKeys columns={columns} />}
           <Section title="Connect">
             <Field label="Endpoint" hint={`The region is “${connection.region}”. Turn on path-style addressing.`}>
               <CopyField label="endpoint" value={connection.endpoint} />

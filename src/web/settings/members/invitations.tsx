@@ -24,18 +24,60 @@ import {
 import { Named, Options, reveal } from '../parts.js';
 import { roleHints, roleNames, useManagedRoles } from './roles.js';
 
+const isOnItsWay = ({ mail }: Invitation) => mail?.status === 'sending' || mail?.status === 'retrying';
+
+/** Follows the mails that are still on their way. */
+const useInvitations = () =>
+  useApi(
+    'GET /api/workspaces/current/invitations',
+    {},
+    { refetchInterval: ({ state }) => Boolean(state.data?.items.some(isOnItsWay)) && 2000 },
+  );
+
+const mailStates = {
+  sending: { tone: 'neutral', badge: 'Sending', title: 'The mail is being sent.' },
+  sent: { tone: 'success', badge: 'Sent', title: 'The mail server has taken the invitation.' },
+  retrying: {
+    tone: 'warning',
+    badge: 'Not sent yet',
+    title: 'The mail is not sent yet. It is tried again for an hour.',
+  },
+  failed: { tone: 'danger', badge: 'Not sent', title: 'The mail was not sent. Pass the link on yourself.' },
+} as const;
+
+function MailNotice({ id }: { id: string }) {
+  const mail = useInvitations().data?.items.find((entry) => entry.id === id)?.mail;
+  if (!mail) return null;
+  const { tone, title } = mailStates[mail.status];
+  return <Notice {...{ tone, title }}>{mail.error}</Notice>;
+}
+
+function MailCell({ mail }: Pick<Invitation, 'mail'>) {
+  if (!mail) return <span className="text-muted">None</span>;
+  const { tone, badge } = mailStates[mail.status];
+  return (
+    <>
+      <Badge tone={tone}>{badge}</Badge>
+      <span className="block max-w-64 text-xs text-muted wrap-anywhere">{mail.error}</span>
+    </>
+  );
+}
+
 export function InviteDialog({ onClose }: { onClose(): void }) {
   const [role, setRole] = useState<GrantableRole>('member');
   const mail = useServerInfo().data?.mail;
 
   async function invite({ text }: FormValues) {
-    const { email, token, expiresAt } = await mutate('POST /api/workspaces/current/invitations', {
+    const { id, email, token, expiresAt } = await mutate('POST /api/workspaces/current/invitations', {
       body: { email: text('email'), role },
     });
     reveal(
-      mail ? `An invitation is on its way to ${email}` : `Send this link to ${email}`,
+      mail ? `Invitation for ${email}` : `Send this link to ${email}`,
       `The link works for that address only, until ${formatDate(expiresAt)}. It is not shown again.`,
-      <CopyField label="invitation link" value={`${pageContext.baseUrl}/invite/${token}`} />,
+      <>
+        <MailNotice id={id} />
+        <CopyField label="invitation link" value={`${pageContext.baseUrl}/invite/${token}`} />
+      </>,
     );
   }
 
@@ -64,8 +106,14 @@ const revoke = ({ id, email }: Invitation) =>
       mutate('DELETE /api/workspaces/current/invitations/{invitation_id}', { params: { invitation_id: id } }),
   });
 
-const columns: Column<Invitation>[] = [
-  { header: 'Invited', cell: ({ email, role }) => <Named name={email} detail={roleNames[role]} /> },
+const columnsFor = (managed: Record<string, string>, sendsMail: boolean): Column<Invitation>[] => [
+  {
+    header: 'Invited',
+    cell: ({ email, role, invitedBy }) => (
+      <Named name={email} detail={invitedBy ? `${roleNames[role]}, by ${invitedBy}` : roleNames[role]} />
+    ),
+  },
+  ...(sendsMail ? [{ header: 'Mail', cell: ({ mail }: Invitation) => <MailCell mail={mail} /> }] : []),
   {
     header: 'Expires',
     cell: ({ status, expiresAt }) =>
@@ -74,16 +122,18 @@ const columns: Column<Invitation>[] = [
   {
     header: 'Actions',
     actions: true,
-    cell: (entry) => (
-      <IconButton icon={X} label={`Revoke the invitation for ${entry.email}`} onClick={() => revoke(entry)} />
-    ),
+    cell: (entry) =>
+      entry.role in managed && (
+        <IconButton icon={X} label={`Revoke the invitation for ${entry.email}`} onClick={() => revoke(entry)} />
+      ),
   },
 ];
 
 export function Invitations() {
+  const columns = columnsFor(useManagedRoles(), useServerInfo().data?.mail ?? false);
   return (
     <Section title="Invitations" description="For a new link, invite the same address again.">
-      <Loaded query={useApi('GET /api/workspaces/current/invitations')}>
+      <Loaded query={useInvitations()}>
         {({ items }) => (
           <Table
             label="Invitations"

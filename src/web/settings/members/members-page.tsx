@@ -1,20 +1,10 @@
 import { UserMinus, UserPlus } from 'lucide-react';
 import type { GrantableRole, Member } from '../../../contract/members.js';
 import { mutate, useAction, useApi, useCan, useMe } from '../../app/index.js';
-import {
-  Avatar,
-  Button,
-  type Column,
-  confirm,
-  IconButton,
-  Loaded,
-  openDialog,
-  Section,
-  Select,
-  Table,
-} from '../../ui/index.js';
+import { Avatar, Button, type Column, IconButton, Loaded, openDialog, Section, Select, Table } from '../../ui/index.js';
 import { Named, Options } from '../parts.js';
 import { Invitations, InviteDialog } from './invitations.js';
+import { RemoveMemberDialog } from './remove-member.js';
 import { roleNames, useManagedRoles } from './roles.js';
 
 function RoleCell({ member: { userId, email, role } }: { member: Member }) {
@@ -37,15 +27,7 @@ function RoleCell({ member: { userId, email, role } }: { member: Member }) {
   );
 }
 
-const remove = ({ userId, name }: Member) =>
-  confirm({
-    danger: true,
-    title: `Remove ${name}?`,
-    description:
-      'They lose access at once, and their S3 keys stop working. Their files and the API keys they made stay.',
-    confirmLabel: 'Remove member',
-    onConfirm: () => mutate('DELETE /api/workspaces/current/members/{user_id}', { params: { user_id: userId } }),
-  });
+const remove = (member: Member) => openDialog((close) => <RemoveMemberDialog member={member} onClose={close} />);
 
 export default function MembersPage() {
   const me = useMe();

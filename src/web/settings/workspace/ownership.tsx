@@ -52,7 +52,8 @@ export function Ownership() {
     confirm({
       danger: true,
       title: `Leave “${name}”?`,
-      description: 'You lose access at once, and your S3 keys stop working. Your files stay in the workspace.',
+      description:
+        'You lose access at once, and your S3 keys and any open invitations that you sent are revoked. Your files stay in the workspace.',
       confirmLabel: 'Leave workspace',
       onConfirm: () => client.request('POST /api/workspaces/current/leave').then(moveOn),
     });

@@ -7,7 +7,7 @@ import { workspaceRoutes } from './routes.js';
 export { getPendingInvitation } from './accept-invitation.js';
 export { createWorkspace } from './create-workspace.js';
 export { workspaceClearing, workspaceDeleted } from './delete-workspace.js';
-export { addMember, findMember, findMemberByAddress, memberRemoved } from './members.js';
+export { addMember, findMember, findMemberByAddress, lockWorkspaceAsMember, memberRemoved } from './members.js';
 export { normalizeEmail, requirePasswordSession } from './people.js';
 export { findWorkspace, getWorkspace, lockWorkspace, settingsOf, writeLocked } from './queries.js';
 export { claimSeat, countSeats } from './seats.js';

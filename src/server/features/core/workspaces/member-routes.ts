@@ -10,8 +10,8 @@ export const memberRoutes = (services: Services): Route[] => [
     items: await listMembers(services.db.read, caller.workspaceId),
   })),
   route(operations.updateMember, ({ caller, params, body }) => changeRole(services, caller, params.user_id, body.role)),
-  route(operations.removeMember, async ({ caller, params }) => {
-    await removeMember(services, caller, params.user_id);
+  route(operations.removeMember, async ({ caller, params, query }) => {
+    await removeMember(services, caller, params.user_id, query);
     return { removed: true };
   }),
   route(operations.leaveWorkspace, async ({ caller }) => {

@@ -81,11 +81,17 @@ export function changeRole(
   });
 }
 
-export function removeMember(services: Services, caller: MemberCaller, userId: string): Promise<void> {
+export function removeMember(
+  services: Services,
+  caller: MemberCaller,
+  userId: string,
+  { keepInvitations }: { keepInvitations: boolean },
+): Promise<void> {
   return services.db.write(async (tx) => {
     await lockWorkspaceAsMember(tx, caller);
     const member = await getMember(tx, caller.workspaceId, userId);
     if (member.role !== 'owner') requireOwnerForAdmins(caller, member.role);
+    if (!keepInvitations) await revokeInvitationsOf(services, tx, caller, member.userId);
     await endMembership(services, tx, caller, member);
   });
 }
@@ -93,8 +99,24 @@ export function removeMember(services: Services, caller: MemberCaller, userId: s
 export function leaveWorkspace(services: Services, caller: MemberCaller): Promise<void> {
   return services.db.write(async (tx) => {
     await lockWorkspaceAsMember(tx, caller);
+    await revokeInvitationsOf(services, tx, caller, caller.userId);
     await endMembership(services, tx, caller, await getMember(tx, caller.workspaceId, caller.userId));
   });
+}
+
+/** Someone who goes must not get back in through an invitation that they sent to a second address of their own. */
+async function revokeInvitationsOf(services: Services, tx: Tx, caller: MemberCaller, userId: string): Promise<void> {
+  const revoked = await tx
+    .updateTable('invitations')
+    .set({ status: 'revoked' })
+    .where('workspace_id', '=', caller.workspaceId)
+    .where('inviter_id', '=', userId)
+    .where('status', '=', 'pending')
+    .where('expires_at', '>', services.clock.now())
+    .returning('email')
+    .execute();
+  for (const metadata of revoked)
+    await recordAudit(services, tx, caller, { action: 'workspace.invitation_revoke', metadata });
 }
 
 async function endMembership(services: Services, tx: Tx, caller: MemberCaller, { userId, email, role }: Member) {

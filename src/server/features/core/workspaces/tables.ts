@@ -45,6 +45,9 @@ export interface InvitationRow {
   token_hash: string;
   /** The inviter's name at the time. */
   invited_by: string | null;
+  inviter_id: string | null;
+  /** The job that mails it. Null if the server sent no mail. */
+  mail_job_id: string | null;
   created_at: number;
   expires_at: number;
 }

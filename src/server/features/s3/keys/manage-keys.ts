@@ -1,13 +1,14 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { rolePermissions } from '../../../../contract/access.js';
-import type { S3Key, S3KeyRequest } from '../../../../contract/s3-keys.js';
+import type { ListedS3Key, S3Key, S3KeyRequest } from '../../../../contract/s3-keys.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import type { MemberCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 import { insertRow, type Reader, toFlag } from '../../../platform/db/index.js';
+import { on } from '../../../platform/hooks.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit } from '../../core/events/index.js';
-import { writeLocked } from '../../core/workspaces/index.js';
+import { lockWorkspaceAsMember, memberRemoved, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
 import type { AppKeyRow } from '../tables.js';
@@ -31,16 +32,30 @@ const toS3Key = (row: AppKeyRow): S3Key => ({
   revokedAt: formatTimestamp(row.revoked_at),
 });
 
-export async function listAppKeys(db: Reader, { workspaceId, userId }: MemberCaller): Promise<S3Key[]> {
+export async function listAppKeys(
+  db: Reader,
+  { workspaceId, userId, role }: MemberCaller,
+  { all = false } = {},
+): Promise<ListedS3Key[]> {
+  const permission = 'workspace:admin';
+  if (all && !rolePermissions[role].includes(permission)) {
+    const message = "Only an owner or admin may list everyone's keys";
+    fail(403, { code: 'insufficient_workspace_permission', message, permission, role });
+  }
   const rows = await db
     .selectFrom('s3_keys')
-    .selectAll()
+    .innerJoin('users', 'users.id', 's3_keys.user_id')
+    .selectAll('s3_keys')
+    .select(['users.name as owner_name', 'users.email'])
     .where('workspace_id', '=', workspaceId)
-    .where('user_id', '=', userId)
+    .$if(!all, (query) => query.where('user_id', '=', userId))
     .where('revoked_at', 'is', null)
-    .orderBy('id', 'desc')
+    .orderBy('s3_keys.id', 'desc')
     .execute();
-  return rows.map(toS3Key);
+  return rows.map((row) => ({
+    ...toS3Key(row),
+    owner: { userId: row.user_id, name: row.owner_name, email: row.email },
+  }));
 }
 
 export async function createAppKey(
@@ -54,7 +69,9 @@ export async function createAppKey(
     fail(403, { code: 'insufficient_workspace_permission', message, permission: 'assets:write', role });
   }
   const secretAccessKey = newSecret();
-  return writeLocked(services.db, workspaceId, async (tx) => {
+  return services.db.write(async (tx) => {
+    // A key made just after its owner's removal would escape being revoked.
+    await lockWorkspaceAsMember(tx, caller);
     const bucket = bucketId ? await findBucket(tx, bucketId) : undefined;
     if (bucketId && bucket?.workspace_id !== workspaceId) fail(404, 'Bucket not found');
     if ((await listAppKeys(tx, caller)).length >= maxActiveKeys) {
@@ -97,3 +114,15 @@ export function revokeAppKey(services: Services, caller: MemberCaller, keyId: st
     await recordAudit(services, tx, caller, { action: 'workspace.s3_key_revoke', metadata });
   });
 }
+
+/** Otherwise the keys would work again if the person were invited back. */
+export const revokeKeysOnRemoval = ({ clock }: Services) =>
+  on(memberRemoved, async (tx, { workspaceId, userId }) => {
+    await tx
+      .updateTable('s3_keys')
+      .set({ revoked_at: clock.now() })
+      .where('workspace_id', '=', workspaceId)
+      .where('user_id', '=', userId)
+      .where('revoked_at', 'is', null)
+      .execute();
+  });

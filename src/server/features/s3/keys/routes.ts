@@ -14,8 +14,8 @@ export function appKeyRoutes(services: Services): Route[] {
       ...(await createAppKey(services, caller, body)),
       ...connection,
     })),
-    route(operations.listS3Keys, async ({ caller }) => ({
-      items: await listAppKeys(services.db.read, caller),
+    route(operations.listS3Keys, async ({ caller, query }) => ({
+      items: await listAppKeys(services.db.read, caller, query),
       ...connection,
     })),
     route(operations.revokeS3Key, async ({ caller, params }) => {
