@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { build as esbuild } from 'esbuild';
 import { filesUnder, root } from '../fingerprint.js';
 
@@ -19,4 +21,8 @@ export async function build() {
     target: 'node20',
     logLevel: 'warning',
   });
+  // Text on pictures needs one font, out of a package that holds 22.
+  const fonts = join(root, 'dist/server/platform/images/fonts');
+  cpSync(join(root, 'node_modules/dejavu-fonts-ttf/ttf/DejaVuSans.ttf'), join(fonts, 'DejaVuSans.ttf'));
+  cpSync(join(root, 'node_modules/dejavu-fonts-ttf/LICENSE'), join(fonts, 'LICENSE'));
 }

@@ -19,6 +19,7 @@ export const bucketSettings = z
     serve_last_clean: z.boolean(),
     keep_revisions: z.int().min(1).max(100_000).nullable(),
     presets_only: z.boolean(),
+    public_preset: z.string().min(1).max(64).nullable().describe('The public gets every picture through this preset'),
     path_delivery: z.boolean(),
     cache_seconds: z.int().min(0).max(31_536_000).nullable(),
   })

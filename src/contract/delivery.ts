@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { flag, items, queryBoolean, queryInteger, timestamp } from './common.js';
+import { imageParameters } from './image-parameters.js';
 import { operation } from './operation.js';
 
 export const focalPoint = z.object({
@@ -9,26 +10,14 @@ export const focalPoint = z.object({
 });
 export type FocalPoint = z.output<typeof focalPoint>;
 
-/** The image parameters of a link, under their short names. */
-export const imageParameters = z
-  .object({
-    w: z.int(),
-    h: z.int(),
-    fit: z.enum(['contain', 'cover', 'inside', 'outside']),
-    fm: z.enum(['webp', 'jpg', 'png', 'avif', 'auto']),
-    q: z.int(),
-    dpr: z.number(),
-    allowUpscale: z.boolean(),
-    focus: z.enum(['center', 'auto']),
-    'fp-x': z.number(),
-    'fp-y': z.number(),
-  })
-  .partial();
-export type ImageParameters = z.output<typeof imageParameters>;
+export const presetParameters = imageParameters.extend({
+  widths: z.array(z.int()).optional().describe('The values of `w` that a link may add to the preset'),
+});
+export type PresetParameters = z.output<typeof presetParameters>;
 
 export const transformPreset = z.object({
   name: z.string(),
-  params: imageParameters,
+  params: presetParameters,
   createdAt: timestamp,
   updatedAt: timestamp,
 });
@@ -55,8 +44,8 @@ export const deliveryOperations = {
     errors: {
       404: 'There is no such file or revision.',
       409: 'The revision is not clean.',
-      413: 'The image is too large for a thumbnail.',
-      415: 'Only raster images have thumbnails.',
+      413: 'The file is too large for a thumbnail.',
+      415: 'Only raster images, PDFs and videos have thumbnails.',
     },
   }),
   purgeVariants: operation({
@@ -115,12 +104,13 @@ export const deliveryOperations = {
     path: '/api/platform/transform-presets/{name}',
     summary: 'Create or replace a transform preset',
     description:
-      'The body holds image parameters as a link takes them, such as `{"w": 400, "fm": "auto"}`. ' +
+      'The body holds image parameters as a link takes them, such as `{"w": 400, "fm": "auto"}`, ' +
+      'and may list up to 20 `widths`. ' +
       'A name has up to 64 letters, digits, hyphens and underscores.',
     access: access.administer,
     scope: 'workspace:admin',
     cost: 'write',
-    body: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+    body: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.number())])),
     response: transformPreset,
     errors: { 400: 'The name or a parameter is not valid.', 409: 'The workspace has 200 presets.' },
   }),
@@ -132,6 +122,6 @@ export const deliveryOperations = {
     scope: 'workspace:admin',
     cost: 'write',
     status: 204,
-    errors: { 404: 'There is no such preset.' },
+    errors: { 404: 'There is no such preset.', 409: 'It is the `public_preset` of a bucket.' },
   }),
 };

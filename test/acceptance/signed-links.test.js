@@ -99,7 +99,7 @@ describe('signed links', () => {
   test('take image parameters, and without a token nothing is rendered', async () => {
     const { assetId, url } = await workspace.put(bucket, 'e.png', await picture());
     expect(await statusOf(`${url}?w=30`)).toBe(403);
-    expect(await server.sql(`select key from variants where file_id = '${assetId}'`)).toEqual([]);
+    expect(await server.sql(`select key from renditions where file_id = '${assetId}'`)).toEqual([]);
     const { token } = await sign(assetId);
     expect((await inspect(await bytesOf(fetch(`${url}?token=${token}&w=30`)))).size).toEqual([30, 20]);
     expect(await textAt(`${url}?showcase&token=${token}`)).toContain(`src="/a/${assetId}?token=${token}"`);

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { bytesOf, hour, KiB, minute, noise, picture, useServer } from '../support/index.js';
+import { bytesOf, day, hour, KiB, minute, noise, picture, useServer } from '../support/index.js';
 import { inspect } from '../support/pictures.js';
 import { usePlansFile } from '../support/plans-file.js';
 
@@ -15,7 +15,7 @@ async function setUp({ plan, settings } = {}) {
 }
 
 const storedFor = (assetId) =>
-  server.sql(`select blob_id, key from variants where file_id = '${assetId}' order by key`);
+  server.sql(`select blob_id, key from renditions where file_id = '${assetId}' order by key`);
 const statusOf = async (url) => (await fetch(url, { method: 'HEAD' })).status;
 const sizeAt = async (url) => (await inspect(await bytesOf(fetch(url)))).size;
 
@@ -77,9 +77,38 @@ test('presets_only refuses other transforms', async () => {
   ]);
 });
 
+const askForWidths = (url, count) =>
+  Promise.all(Array.from({ length: count }, (_, at) => statusOf(`${url}?w=${at + 1}`)));
+
+test('on the plan without limits, the least recently used variant makes room, so nobody can take a size away', async () => {
+  const { assetId, url } = await setUp();
+  expect(await statusOf(`${url}?h=1`)).toBe(200);
+  await server.advance(minute);
+  expect(await askForWidths(url, 100)).toEqual(Array(100).fill(200));
+  expect(await statusOf(`${url}?w=800`)).toBe(200);
+  const keys = (await storedFor(assetId)).map(({ key }) => key);
+  expect(keys).toHaveLength(100);
+  // The key is the one that release 1.0 stored it under.
+  expect(keys).toContain('800,,1,,jpeg,82');
+  expect(keys).not.toContain(',1,1,,jpeg,82');
+});
+
+test('on other plans, presets never count, and variants that were unused for a week make room', async () => {
+  const { api, url } = await setUp({ plan: 'pro' });
+  await api.ok('PUT', `${presets}/first`, { body: { h: 10 } });
+  await api.ok('PUT', `${presets}/last`, { body: { h: 20 } });
+  expect(await statusOf(`${url}?preset=first`)).toBe(200);
+  expect(await askForWidths(url, 100)).toEqual(Array(100).fill(200));
+  expect(await Promise.all([statusOf(`${url}?h=20&q=50`), statusOf(`${url}?preset=last`)])).toEqual([429, 200]);
+  await server.advance(6 * day);
+  expect(await statusOf(`${url}?w=800`)).toBe(429);
+  await server.advance(day);
+  expect(await statusOf(`${url}?w=800`)).toBe(200);
+});
+
 test('a file has 100 variants at most, and those of older revisions make room', async () => {
-  const { workspace, api, bucket, assetId, url } = await setUp();
-  const statuses = await Promise.all(Array.from({ length: 103 }, (_, at) => statusOf(`${url}?w=${at + 1}`)));
+  const { workspace, api, bucket, assetId, url } = await setUp({ plan: 'pro' });
+  const statuses = await askForWidths(url, 103);
   expect(statuses.toSorted()).toEqual([...Array(100).fill(200), 429, 429, 429]);
   expect((await (await fetch(`${url}?h=7`)).json()).message.code).toBe('asset_transform_cardinality_exceeded');
   expect(await statusOf(`${url}?w=${statuses.indexOf(200) + 1}`)).toBe(200);

@@ -10,7 +10,7 @@ function queueWith(sizes) {
   const tasks = sizes.map((size) => {
     const task = { state: 'waiting' };
     const work = () => new Promise((end, fail) => Object.assign(task, { state: 'running', end, fail }));
-    queue.run(size, work).then(
+    queue.run({ workspaceId: 'a', client: 'a', memoryBytes: size }, work).then(
       () => Object.assign(task, { state: 'done' }),
       (error) => Object.assign(task, { state: error instanceof ImageBusyError ? 'refused' : 'failed' }),
     );
@@ -38,4 +38,30 @@ test('a task beyond the memory budget runs alone, in its turn', async () => {
   expect(await statesAfter()).toBe('done running waiting');
   tasks[1].end();
   expect(await statesAfter()).toBe('done done running');
+});
+
+/** Queues a task for each name, whose letters are its workspace and client, behind one that holds the only worker. */
+async function outcomeOf(names, waiting) {
+  const queue = new RenderQueue({ workers: 1, memoryBytes: 100, waiting, waitMilliseconds: 1000 });
+  const ran = [];
+  const refused = [];
+  const tasks = ['--', ...names.split(' ')].map((name) =>
+    queue
+      .run({ workspaceId: name[0], client: name[1], memoryBytes: 1 }, async () => ran.push(name))
+      .catch(() => refused.push(name)),
+  );
+  await Promise.all(tasks);
+  return { ran: ran.slice(1).join(' '), refused: refused.join(' ') };
+}
+
+test('workspaces take turns, and so do the clients of each', async () => {
+  expect(await outcomeOf('Ax1 Ax2 Ax3 Ay1 Bz1 Bz2', 10)).toEqual({ ran: 'Ax1 Bz1 Ay1 Bz2 Ax2 Ax3', refused: '' });
+});
+
+test('a full queue drops from the client that has most in it, not from a newcomer', async () => {
+  expect(await outcomeOf('Ax1 Ax2 Ax3 Ax4 Ax5 Ay1 Bz1', 4)).toEqual({ ran: 'Ax1 Bz1 Ay1 Ax2', refused: 'Ax5 Ax4 Ax3' });
+});
+
+test('many clients of one workspace cannot keep another workspace out', async () => {
+  expect(await outcomeOf('Aa Ab Ac Ad Bz', 3)).toEqual({ ran: 'Ab Bz Ac', refused: 'Ad Aa' });
 });

@@ -31,6 +31,7 @@ import { uploads } from '../features/library/uploads/index.js';
 import { analytics } from '../features/links/analytics/index.js';
 import { delivery } from '../features/links/delivery/index.js';
 import { domains } from '../features/links/domains/index.js';
+import { renditions } from '../features/links/renditions/index.js';
 import { signedLinks } from '../features/links/signed-links/index.js';
 import { admin } from '../features/operator/admin/index.js';
 import { jobsAndMetrics } from '../features/operator/operations/index.js';
@@ -69,6 +70,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   scrub,
   // links
   signedLinks,
+  renditions,
   delivery,
   domains,
   analytics,

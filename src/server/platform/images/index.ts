@@ -2,10 +2,12 @@ import { MiB } from '../sizes.js';
 
 export { type DecodedImage, decodeImage } from './decode.js';
 export { ImageBusyError, ImageError } from './engine.js';
-export { maxSide, type OutputFormat, outputSize, type Transform } from './geometry.js';
+export { maxSide, outputSize } from './geometry.js';
 export { probeImage } from './probe.js';
-export { maxAvifPixels, measureRender, renderImage } from './render.js';
+export { renderImage } from './render.js';
+export { maxAvifPixels, memoryForRender } from './render-limits.js';
 export { RenderQueue } from './render-queue.js';
+export * from './transform.js';
 
 /** A source is decoded from memory, so its size is bounded. */
 export const maxSourceBytes = 64 * MiB;

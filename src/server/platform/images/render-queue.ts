@@ -21,57 +21,117 @@ const defaultLimits: QueueLimits = {
   waitMilliseconds: 20 * second,
 };
 
-interface Waiter {
+export interface Ticket {
+  workspaceId: string;
+  client: string;
   memoryBytes: number;
-  start(): void;
 }
 
-/** Runs renders in the order of their arrival, and refuses with `ImageBusyError` what would wait too long. */
+interface Waiter extends Ticket {
+  start(): void;
+  refuse(): void;
+}
+
+/** Each client's waiters, oldest first. The map's order is the order of turns. */
+type Lines = Map<string, Waiter[]>;
+
+const first = <Value>(map: Map<string, Value>): Value | undefined => map.values().next().value;
+const lengthOf = (lines: Lines): number => [...lines.values()].reduce((sum, line) => sum + line.length, 0);
+
+function sendToBack<Value>(map: Map<string, Value>, key: string): void {
+  const value = map.get(key);
+  if (map.delete(key)) map.set(key, value as Value);
+}
+
+/** The value with the highest measure; of equals, `preferred`. */
+const largest = <Value>(map: Map<string, Value>, measure: (value: Value) => number, preferred?: Value): Value =>
+  [...map.values()].reduce(
+    (best, each) => (measure(each) > measure(best) ? each : best),
+    preferred ?? (first(map) as Value),
+  );
+
+/**
+ * Runs renders by turns between workspaces, and within a workspace between clients. What would wait too long is
+ * refused with `ImageBusyError`. A full queue drops from whoever has most in it, so nobody can keep others out.
+ */
 export class RenderQueue {
-  readonly #waiting = new Set<Waiter>();
+  /** By workspace, in the order of turns. */
+  readonly #workspaces = new Map<string, Lines>();
+  #waiting = 0;
   #running = 0;
   #memoryBytes = 0;
 
   constructor(private readonly limits = defaultLimits) {}
 
-  async run<Result>(memoryBytes: number, task: () => Promise<Result>): Promise<Result> {
-    await this.#turn(memoryBytes);
+  async run<Result>(ticket: Ticket, task: () => Promise<Result>): Promise<Result> {
+    await this.#turn(ticket);
     try {
       return await task();
     } finally {
       this.#running--;
-      this.#memoryBytes -= memoryBytes;
+      this.#memoryBytes -= ticket.memoryBytes;
       this.#advance();
     }
   }
 
-  #turn(memoryBytes: number): Promise<void> {
+  #turn(ticket: Ticket): Promise<void> {
     return new Promise((resolve, reject) => {
-      const refuse = () => reject(new ImageBusyError('Too many images are being transformed. Try again shortly.'));
-      if (this.#waiting.size >= this.limits.waiting) return refuse();
-      const timer = setTimeout(() => {
-        this.#waiting.delete(waiter);
-        refuse();
-        this.#advance();
-      }, this.limits.waitMilliseconds);
-      const start = () => {
+      const leave = () => {
         clearTimeout(timer);
-        resolve();
+        this.#remove(waiter);
       };
-      const waiter = { memoryBytes, start };
-      this.#waiting.add(waiter);
+      const waiter: Waiter = {
+        ...ticket,
+        start() {
+          leave();
+          resolve();
+        },
+        refuse: () => {
+          leave();
+          reject(new ImageBusyError('Too many images are being transformed. Try again shortly.'));
+          this.#advance();
+        },
+      };
+      const timer = setTimeout(waiter.refuse, this.limits.waitMilliseconds);
+      this.#add(waiter);
       this.#advance();
+      if (this.#waiting > this.limits.waiting) this.#newestOfLongestLine(ticket).refuse();
     });
   }
 
+  #add(waiter: Waiter): void {
+    const lines: Lines = this.#workspaces.get(waiter.workspaceId) ?? new Map();
+    lines.set(waiter.client, [...(lines.get(waiter.client) ?? []), waiter]);
+    this.#workspaces.set(waiter.workspaceId, lines);
+    this.#waiting++;
+  }
+
+  #remove(waiter: Waiter): void {
+    const lines = this.#workspaces.get(waiter.workspaceId) as Lines;
+    const line = lines.get(waiter.client) as Waiter[];
+    line.splice(line.indexOf(waiter), 1);
+    if (line.length === 0) lines.delete(waiter.client);
+    if (lines.size === 0) this.#workspaces.delete(waiter.workspaceId);
+    this.#waiting--;
+  }
+
+  /** On a tie the newcomer's own line loses, so that equals do not push each other out. */
+  #newestOfLongestLine(newcomer: Ticket): Waiter {
+    const lines = largest(this.#workspaces, lengthOf, this.#workspaces.get(newcomer.workspaceId));
+    return largest(lines, (line) => line.length, lines.get(newcomer.client)).at(-1) as Waiter;
+  }
+
   #advance(): void {
-    for (const waiter of this.#waiting) {
-      const fits = this.#running === 0 || this.#memoryBytes + waiter.memoryBytes <= this.limits.memoryBytes;
-      if (!fits || this.#running >= this.limits.workers) return;
-      this.#waiting.delete(waiter);
+    while (this.#running < this.limits.workers) {
+      const lines = first(this.#workspaces);
+      const waiter = lines && first(lines)?.[0];
+      if (!waiter) return;
+      if (this.#running > 0 && this.#memoryBytes + waiter.memoryBytes > this.limits.memoryBytes) return;
       this.#running++;
       this.#memoryBytes += waiter.memoryBytes;
       waiter.start();
+      sendToBack(lines, waiter.client);
+      sendToBack(this.#workspaces, waiter.workspaceId);
     }
   }
 }

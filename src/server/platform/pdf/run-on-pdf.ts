@@ -16,13 +16,14 @@ export function runOnPdf(
   dataDir: string,
   source: PdfSource,
   run: (folder: JobFolder) => Promise<RunResult>,
+  written = outputName,
 ): Promise<Buffer> {
   return withJobFolder(dataDir, async (folder) => {
     await writeFile(folder.file(inputName), source.open());
     const { exitCode } = await run(folder).catch((error) => {
       throw error instanceof LimitExceeded ? new PdfError('too_large', error.message) : error;
     });
-    const output = exitCode === 0 ? await folder.readOutput(outputName) : undefined;
+    const output = exitCode === 0 ? await folder.readOutput(written) : undefined;
     if (!output) throw new PdfError('unreadable', 'The PDF is damaged or needs a password');
     return output;
   });

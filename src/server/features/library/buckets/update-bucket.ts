@@ -1,9 +1,16 @@
 import type { BucketSettings } from '../../../../contract/buckets.js';
 import { toFlag } from '../../../platform/db/index.js';
+import { Hook } from '../../../platform/hooks.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf, getBucket } from './queries.js';
+import type { BucketRow } from './tables.js';
+
+/** Fired under the workspace's lock, while `bucket` still has its old settings. A listener may refuse the change. */
+export const bucketSettingsChanging = new Hook<{ bucket: BucketRow; changes: BucketSettings }>(
+  'bucket settings changing',
+);
 
 export function setBucketPrivacy(
   services: Services,
@@ -35,6 +42,7 @@ export function updateBucketSettings(
 ): Promise<BucketSettings> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    await services.hooks.fire(tx, bucketSettingsChanging, { bucket, changes });
     const settings = { ...bucketSettingsOf(bucket), ...changes };
     await tx
       .updateTable('buckets')

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { fail } from '../../../http/errors.js';
-import type { BlobRef } from '../../../platform/blobs/index.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
+import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { isClean } from '../../library/files/index.js';
 
 const sources = (db: Reader, version: number | undefined) =>
@@ -51,12 +51,14 @@ export function requireServable(found: FileLookup): Source {
   return isClean(found.scan_status) ? (found as Source) : fail(423, 'Scanning');
 }
 
-export const blobOf = ({ blob_id, size, wrapped_key, sha256 }: Source): BlobRef & { sha256: string } => ({
-  id: blob_id,
-  size,
-  wrapped_key,
-  sha256,
-});
+/** What `serve_last_clean` puts in place of a current revision that is not clean. */
+export async function standInFor(db: Reader, found: FileLookup): Promise<Source | undefined> {
+  if (found.fallback_number === null || !bucketSettingsOf({ settings: found.bucket_settings }).serve_last_clean) {
+    return undefined;
+  }
+  const fallback = await findSource(db, found.file_id, found.fallback_number);
+  return fallback?.revision_id && isClean(fallback.scan_status) ? (fallback as Source) : undefined;
+}
 
 interface PathLookup {
   slug: string;

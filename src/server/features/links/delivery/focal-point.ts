@@ -3,7 +3,7 @@ import { fail } from '../../../http/errors.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import { getFile, setFocalPoint } from '../../library/files/index.js';
-import { roundFocalPoint } from './plan-variant.js';
+import { roundFocalPoint } from './plan-transform.js';
 
 export function parseFocalPoint(point: FocalPoint): FocalPoint {
   if ([point.x, point.y].some((value) => value < 0 || value > 1)) fail(422, 'x and y must be between 0 and 1');

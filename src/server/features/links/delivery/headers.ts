@@ -50,7 +50,17 @@ export function contentHeaders({ mime, filename, sha256, download, charset, isVa
   }).flat();
 }
 
-export function cachingHeaders(assetId: string, control: string): string[] {
-  const tag = `asset-${assetId}`;
-  return ['Cache-Control', control, 'CDN-Cache-Control', control, 'Surrogate-Key', tag, 'Cache-Tag', tag];
+/** An answer carries the tag of every file that it is made from, so that purging any of them clears it. */
+export function cachingHeaders(files: { file_id: string }[], control: string): string[] {
+  const tags = [...new Set(files.map(({ file_id }) => `asset-${file_id}`))];
+  return [
+    'Cache-Control',
+    control,
+    'CDN-Cache-Control',
+    control,
+    'Surrogate-Key',
+    tags.join(' '),
+    'Cache-Tag',
+    tags.join(','),
+  ];
 }

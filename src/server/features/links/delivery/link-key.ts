@@ -28,11 +28,14 @@ function withoutPassing(url: string, queryAt: number): string {
   return url.slice(0, kept.length > 0 ? queryAt + 1 : queryAt) + kept.join('&');
 }
 
-const mayNegotiate = /=auto|preset=/i;
+const mayNegotiate = /=auto|auto=|preset=/i;
 const modernFormats = ['avif', 'webp'].map((name) => ({
   name,
   accepted: new RegExp(`image/${name}(?!\\s*;\\s*q=0(\\.0*)?\\s*(,|$))`, 'i'),
 }));
+
+const acceptedFormats = (accept = ''): string[] =>
+  modernFormats.filter(({ accepted }) => accepted.test(accept)).map(({ name }) => name);
 
 /**
  * What a request's resolution is cached under: its URL without token and tracking, which would otherwise
@@ -42,15 +45,23 @@ export function linkKey({ url = '', headers }: IncomingMessage): string {
   const queryAt = url.indexOf('?');
   if (queryAt === -1) return url;
   const key = hasPassing.test(url) ? withoutPassing(url, queryAt) : url;
-  if (!mayNegotiate.test(key)) return key;
-  const formats = modernFormats.filter(({ accepted }) => accepted.test(headers.accept ?? ''));
-  return [key, ...formats.map(({ name }) => name)].join(' ');
+  return mayNegotiate.test(key) ? [key, ...acceptedFormats(headers.accept)].join(' ') : key;
 }
 
-export function splitLinkKey(key: string): { path: string; search: string; accepted: string[] } {
-  const [url = '', ...accepted] = key.split(' ');
+/** Who is asking, for a public link that gives the holder of a valid token more than others. */
+export type Audience = 'public' | 'holder';
+
+/** As `linkKey`, for a link whose URL does not show that its answer depends on the visitor. */
+export function visitorKey(request: IncomingMessage, audience: Audience): string {
+  const [url] = linkKey(request).split(' ');
+  return [url, ...acceptedFormats(request.headers.accept), audience].join(' ');
+}
+
+export function splitLinkKey(key: string): { path: string; search: string; accepted: string[]; audience?: Audience } {
+  const [url = '', ...words] = key.split(' ');
   const [path = '', ...search] = url.split('?');
-  return { path, search: search.join('?'), accepted };
+  const audience = /^(public|holder)$/.test(words.at(-1) ?? '') && { audience: words.pop() as Audience };
+  return { path, search: search.join('?'), accepted: words, ...audience };
 }
 
 export const tokenOf = ({ url = '' }: IncomingMessage): string | undefined =>

@@ -1,7 +1,8 @@
-import type { ImageParameters } from '../../../../contract/delivery.js';
+import type { ImageParameters } from '../../../../contract/image-parameters.js';
 import { fail } from '../../../http/errors.js';
-import { parseBoolean, parseImageParameters } from './image-parameters.js';
+import { readImageParameters, requireConsistent } from './image-parameters.js';
 import { isIgnoredParameter, mayRepeat } from './link-key.js';
+import { parseBoolean } from './parameter-values.js';
 
 export interface DeliveryQuery {
   /** A pinned revision. */
@@ -13,12 +14,15 @@ export interface DeliveryQuery {
 }
 
 const linkNames = new Set(['v', 'preset', 'showcase', 'download']);
+const besidePreset = new Set(['w', 'page', 'at', 'ixlib']);
 
 export function parseDeliveryQuery(search: string): DeliveryQuery {
   const params = new URLSearchParams(search);
   const repeated = [...params.keys()].find((name) => !mayRepeat(name) && params.getAll(name).length > 1);
   if (repeated !== undefined) fail(400, `Duplicate param: ${repeated}`);
-  const image = parseImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isIgnoredParameter(name)));
+  const image = requireConsistent(
+    readImageParameters([...params].filter(([name]) => !linkNames.has(name) && !isIgnoredParameter(name))),
+  );
 
   const flag = (name: string) => params.has(name) && parseBoolean(params.get(name) || 'true', name);
   const version = params.get('v');
@@ -26,7 +30,10 @@ export function parseDeliveryQuery(search: string): DeliveryQuery {
   const showcase = flag('showcase');
   const hasImageParameters = Object.keys(image).length > 0;
   if (version !== null && !/^-?\d{1,15}$/.test(version)) fail(400, 'v must be a whole number');
-  if (preset !== undefined && hasImageParameters) fail(400, 'preset cannot be combined with other image parameters');
+  if (preset !== undefined && Object.keys(image).some((name) => !besidePreset.has(name))) {
+    fail(400, 'preset cannot be combined with other image parameters than w, page and at');
+  }
+  if ('page' in image && 'at' in image) fail(400, 'page cannot be combined with at');
   if (showcase && (preset !== undefined || hasImageParameters)) {
     fail(400, 'showcase cannot be combined with image parameters');
   }

@@ -74,13 +74,15 @@ export class Resolution implements TokenTarget {
   /** Unset until a visitor has been let in, so that nobody else can cause a render. */
   outcome: Outcome | undefined;
   /** The work, and then its result, so that a cached link does not hold on to the rows that it was made from. */
-  #preparation: (() => Promise<Outcome>) | Promise<Outcome>;
+  #preparation: ((client: string) => Promise<Outcome>) | Promise<Outcome>;
 
   constructor(
     found: FileLookup,
     readonly version: number | undefined,
     readonly needsToken: boolean,
-    represent: () => Promise<Outcome>,
+    represent: (client: string) => Promise<Outcome>,
+    /** Whether the answer must be looked up again, under the request's `visitorKey`. */
+    readonly dependsOnVisitor = false,
   ) {
     this.workspaceId = found.workspace_id;
     this.bucketId = found.bucket_id;
@@ -88,9 +90,10 @@ export class Resolution implements TokenTarget {
     this.#preparation = represent;
   }
 
-  prepare(): Promise<Outcome> {
+  /** `client` is whose turn in the queue a render takes. */
+  prepare(client: string): Promise<Outcome> {
     if (typeof this.#preparation === 'function') {
-      this.#preparation = this.#preparation().then((outcome) => {
+      this.#preparation = this.#preparation(client).then((outcome) => {
         this.outcome = outcome;
         return outcome;
       });
@@ -105,7 +108,7 @@ export async function resolveLink(
   key: string,
   validity: Validity,
 ): Promise<Resolution | MissingAsset | undefined> {
-  const { path, search, accepted } = splitLinkKey(key);
+  const { path, search, accepted, audience } = splitLinkKey(key);
   const query = readQuery(search);
   const version = query instanceof ApiError ? undefined : query.version;
   const found = await findAt(services.db.read, path, version);
@@ -115,14 +118,20 @@ export async function resolveLink(
   validity.dependOn(found.file_id, found.bucket_id, found.workspace_id);
 
   if (query instanceof ApiError) return new Resolution(found, version, false, async () => query);
-  return new Resolution(found, version, !isPublic(found.visibility, found.is_private), async () => {
+  const holdsToken = audience === 'holder' || !isPublic(found.visibility, found.is_private);
+  const represent = async (client: string) => {
     try {
-      const outcome = await representLink(services, found, query, accepted).catch(asRefusal);
+      const outcome = await representLink(services, found, query, { client, accepted, validity, holdsToken }).catch(
+        asRefusal,
+      );
       validity.expireAt(lifeOf(outcome, services.clock.now()));
       return outcome;
     } catch (error) {
       validity.expireAt(0);
       throw error;
     }
-  });
+  };
+  const isGuarded =
+    !holdsToken && !audience && Boolean(bucketSettingsOf({ settings: found.bucket_settings }).public_preset);
+  return new Resolution(found, version, holdsToken, represent, isGuarded);
 }

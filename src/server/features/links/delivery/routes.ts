@@ -4,9 +4,9 @@ import { type Route, route } from '../../../http/route.js';
 import { minute } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
 import { getFile, getRevision, isClean } from '../../library/files/index.js';
+import { purgeVariants } from '../renditions/index.js';
 import { parseFocalPoint, saveFocalPoint } from './focal-point.js';
 import { deletePreset, listPresets, savePreset } from './presets.js';
-import { purgeVariants } from './purge.js';
 import { revisionUrlFor } from './temporary-links.js';
 
 const previewLife = 5 * minute;

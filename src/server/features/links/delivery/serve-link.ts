@@ -10,7 +10,7 @@ import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
 import { tokenGrantsAccess } from '../signed-links/index.js';
 import { ImagePage } from './image-page.js';
-import { linkKey, tokenOf } from './link-key.js';
+import { linkKey, tokenOf, visitorKey } from './link-key.js';
 import { answerOtherMethod, isGetOrHead } from './methods.js';
 import { type Delivered, deliveryObservers } from './observe.js';
 import { type MissingAsset, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
@@ -48,20 +48,31 @@ export function serveLinks(services: Services): Mount[] {
       outcome.rendered = false;
       return sendRepresentation(services.blobs, response, outcome, count);
     };
+    const prepare = () => resolution.prepare(services.clients.subjectOf(request));
     const proceed = (refusal: ApiError | undefined): Promise<void> | undefined => {
       if (refusal) throw refusal;
-      if (resolution.needsToken)
-        return requireToken(request, resolution)
-          .then(() => resolution.prepare())
-          .then(send);
-      return resolution.outcome ? send(resolution.outcome) : resolution.prepare().then(send);
+      if (resolution.needsToken) return requireToken(request, resolution).then(prepare).then(send);
+      return resolution.outcome ? send(resolution.outcome) : prepare().then(send);
     };
     const verdict = gate.checkVisitor(request, resolution.workspaceId);
     return verdict instanceof Promise ? verdict.then(proceed) : proceed(verdict);
   }
 
-  function answer(response: ServerResponse, began: number, subject: Resolution | MissingAsset | undefined) {
+  async function resolveForVisitor(request: IncomingMessage, resolution: Resolution) {
+    const token = tokenOf(request);
+    const isHolder = token !== undefined && (await tokenGrantsAccess(services, token, resolution));
+    return resolutions.get(visitorKey(request, isHolder ? 'holder' : 'public'));
+  }
+
+  function answer(
+    response: ServerResponse,
+    began: number,
+    subject: Resolution | MissingAsset | undefined,
+  ): Promise<void> | void {
     if (!subject) throw notFound();
+    if (subject.workspaceId !== null && subject.dependsOnVisitor) {
+      return resolveForVisitor(response.req, subject).then((found) => answer(response, began, found));
+    }
     const tally = { request: response.req, subject, status: 0, bytes: 0, rendered: false, milliseconds: 0 };
     const finish = (error?: unknown) => {
       if (error) sendError(services.log, response, error);

@@ -7,12 +7,14 @@ import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import type { RevisionRow } from '../../library/files/index.js';
 import { charsetFor } from './charsets.js';
-import { contentOf } from './content.js';
-import { findSource, requireServable } from './find-source.js';
+import { enforcedPreset } from './choose-picture.js';
+import { contentOf, type DeliveryContent } from './content.js';
+import { findSource, requireServable, type Source } from './find-source.js';
 import { cacheControl, contentHeaders, mustDownload } from './headers.js';
 import { answerOtherMethod, isGetOrHead } from './methods.js';
-import { thumbnailPlan } from './plan-variant.js';
-import { requireTransformable } from './variants.js';
+import { pictureFor, requireThumbnail, thumbnailOf } from './pictures.js';
+import { thumbnail } from './plan-variant.js';
+import { atWidth, presetParameters } from './presets.js';
 
 const prefix = '/t/';
 
@@ -26,7 +28,7 @@ export interface TemporaryLink {
 }
 
 export interface RevisionLinkOptions {
-  /** `public` is metered and follows the country policy. Only `members` can download a PDF unsanitised. */
+  /** `public` is metered, and follows the country policy and `public_preset`. Only `members` get a PDF unsanitised. */
   audience: 'members' | 'public';
   /** A WebP up to 480 pixels wide, made when it is first fetched. */
   thumbnail?: boolean;
@@ -55,7 +57,7 @@ export function revisionUrlFor(
   options: RevisionLinkOptions,
   life: number,
 ): string {
-  if (options.thumbnail) requireTransformable({ mime: revision.mime, size: revision.byte_size });
+  if (options.thumbnail) requireThumbnail({ mime: revision.mime, size: revision.byte_size });
   const metering = options.audience === 'public' && { meterWorkspaceId: revision.workspace_id };
   return signedUrl(services, { assetId: revision.file_id, version: revision.number, ...options, ...metering }, life);
 }
@@ -76,13 +78,29 @@ async function representBlob(services: Services, link: TemporaryLink): Promise<R
   return { blob, etag: `"${blob.sha256}"`, headers: [...headers, 'Access-Control-Allow-Origin', '*'] };
 }
 
-export async function representRevision(services: Services, claim: RevisionClaim): Promise<Representation> {
+/** The picture that stands in for a revision, if any does. */
+async function pictureInPlaceOf(services: Services, source: Source, claim: RevisionClaim, client: string) {
+  const settings = bucketSettingsOf({ settings: source.bucket_settings });
+  const name = claim.audience === 'public' ? enforcedPreset(source, settings) : undefined;
+  if (name === undefined) return claim.thumbnail ? thumbnailOf(services, source, client) : undefined;
+  const { page, at, ...preset } = atWidth(await presetParameters(services.db.read, source.workspace_id, name));
+  const request = { parameters: claim.thumbnail ? { ...preset, fm: thumbnail.format } : preset, isPreset: true };
+  return pictureFor(services, source, request, { client, accepted: [] }, claim.thumbnail ? thumbnail.width : undefined);
+}
+
+/** `client` is whose turn in the queue a render takes. */
+export async function representRevision(
+  services: Services,
+  claim: RevisionClaim,
+  client: string,
+): Promise<DeliveryContent> {
   const found =
     (await findSource(services.db.read, claim.assetId, claim.version)) ?? fail(404, 'The file no longer exists');
   if (claim.audience === 'public' && found.published_at === null) fail(404, 'Revision not found');
   const getsOriginal = claim.audience === 'members' && claim.download;
-  return contentOf(services, requireServable(found), {
-    plan: claim.thumbnail ? thumbnailPlan : undefined,
+  const source = requireServable(found);
+  return contentOf(services, source, {
+    picture: await pictureInPlaceOf(services, source, claim, client),
     download: claim.download ?? false,
     settings: getsOriginal ? {} : bucketSettingsOf({ settings: found.bucket_settings }),
   });
@@ -99,7 +117,7 @@ export const serveTemporaryLinks = (services: Services): Mount => ({
     if (refusal) throw refusal;
     const representation = await ('blobId' in claim
       ? representBlob(services, claim)
-      : representRevision(services, claim));
+      : representRevision(services, claim, services.clients.subjectOf(request)));
     representation.headers.push('Cache-Control', cacheControl.private);
     await sendRepresentation(services.blobs, response, representation, (bytes) => {
       if (claim.meterWorkspaceId) deliveryMeter(services).add(claim.meterWorkspaceId, bytes);

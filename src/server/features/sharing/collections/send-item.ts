@@ -46,7 +46,8 @@ export async function sendItem(
     return void response.writeHead(307, { Location, 'Cache-Control': 'no-store', 'Content-Length': 0 }).end();
   }
 
-  const content = await representRevision(services, { assetId: item.file_id, version: item.number, ...options });
+  const claim = { assetId: item.file_id, version: item.number, ...options };
+  const content = await representRevision(services, claim, services.clients.subjectOf(response.req));
   // Names and values alternate, so both of a pair are judged by its name.
   const kept = content.headers.filter((_, index, all) => !((all[index - (index % 2)] as string) in inertHeaders));
   const headers = [...kept, ...Object.entries(inertHeaders).flat()];

@@ -1,0 +1,87 @@
+import { ApiError, fail } from '../../../http/errors.js';
+import { RenderQueue } from '../../../platform/images/index.js';
+import { maxPagedPdfBytes, PdfError, renderPage } from '../../../platform/pdf/index.js';
+import { findProgram } from '../../../platform/sandbox/index.js';
+import { MiB } from '../../../platform/sizes.js';
+import { extractFrame, isVideo, maxFramedVideoBytes, VideoError } from '../../../platform/video/index.js';
+import { perServer, type Services } from '../../feature.js';
+import { makeRoomForStill } from './limits.js';
+import { obtainRendition } from './obtain.js';
+import { blobOf, type Original } from './recipe.js';
+import { type Picture, refuseImage } from './variants.js';
+
+/** A page of a PDF, or the frame of a video at some seconds. A `poster` is an early frame, past any fade from black. */
+export type StillChoice = { page: number } | { at: number | 'poster' };
+
+/** The programs that stills need, with the packages that hold them. */
+export const stillPrograms = {
+  page: { programs: ['pdftoppm', 'pdfinfo'], packageName: 'poppler-utils' },
+  at: { programs: ['ffmpeg', 'ffprobe'], packageName: 'ffmpeg' },
+};
+
+/** Child processes have a queue of their own, so that slow documents do not hold up pictures. */
+const queueOf = perServer(() => new RenderQueue());
+
+export const stillKey = (choice: StillChoice): string => ('page' in choice ? `page ${choice.page}` : `at ${choice.at}`);
+
+/** The still that stands for a file, if it is of a kind that has any. */
+export function coverOf(mime: string): StillChoice | undefined {
+  if (mime === 'application/pdf') return { page: 1 };
+  return isVideo(mime) ? { at: 'poster' } : undefined;
+}
+
+/** Refuses a still that this file, or this server, cannot give. */
+export function requireStill({ mime, size }: Pick<Original, 'mime' | 'size'>, choice: StillChoice): void {
+  const isPage = 'page' in choice;
+  if (isPage && mime !== 'application/pdf') fail(415, 'page works only on a PDF');
+  if (!isPage && !isVideo(mime)) fail(415, 'at works only on a video');
+  const maxBytes = isPage ? maxPagedPdfBytes : maxFramedVideoBytes;
+  if (size > maxBytes) fail(413, `No picture is made of a ${isPage ? 'PDF' : 'video'} over ${maxBytes / MiB} MiB`);
+}
+
+export function requirePrograms({ programs, packageName }: (typeof stillPrograms)['page']): void {
+  const missing = programs.find((name) => !findProgram(name));
+  if (missing) fail(501, `This server lacks ${missing}. Its operator can install the package ${packageName}.`);
+}
+
+async function draw({ blobs, settings }: Services, original: Original, choice: StillChoice): Promise<Buffer> {
+  await blobs.requireRoom(original.size);
+  const source = { size: original.size, open: () => blobs.stream(blobOf(original)) };
+  return 'page' in choice
+    ? renderPage(settings.dataDir, source, choice.page)
+    : extractFrame(settings.dataDir, source, choice.at);
+}
+
+function refuse(error: unknown): never {
+  if (error instanceof PdfError || error instanceof VideoError) throw new ApiError(422, error.message);
+  return refuseImage(error);
+}
+
+/** The still as a picture to make variants from. It is stored, so that each further size costs no child process. */
+export async function stillOf(
+  services: Services,
+  original: Original,
+  choice: StillChoice,
+  client: string,
+): Promise<Picture> {
+  requireStill(original, choice);
+  const { blob, mime } = await obtainRendition(services, original, {
+    kind: 'still',
+    key: stillKey(choice),
+    makeRoom: (db) => makeRoomForStill(db, original),
+    async produce(stage) {
+      requirePrograms(stillPrograms['page' in choice ? 'page' : 'at']);
+      const ticket = { workspaceId: original.workspace_id, client, memoryBytes: 0 };
+      const png = await queueOf(services)
+        .run(ticket, () => draw(services, original, choice))
+        .catch(refuse);
+      return { blob: await stage([png], png.length), mime: 'image/png' };
+    },
+  });
+  // A PNG states its width and height right after its signature.
+  const size = await services.blobs.readAll(blob, { start: 16, end: 23 });
+  const image = { width: size.readUInt32BE(0), height: size.readUInt32BE(4), format: 'PNG', mode: 'RGB' };
+  const metadata = JSON.stringify({ image: { ...image, animated: false, frames: 1 } });
+  const { id: blob_id, sha256, wrapped_key } = blob;
+  return { ...original, mime, metadata, blob_id, size: blob.size, sha256, wrapped_key };
+}
