@@ -46,6 +46,7 @@ export const portalItem = z.object({
   byteSize: z.int(),
   width: z.int().nullable(),
   height: z.int().nullable(),
+  alt: z.string().nullable().describe("The file's alt text"),
   createdAt: timestamp,
   previewUrl: z.string().describe('A public path. A password collection also needs `access`.'),
 });

@@ -58,6 +58,7 @@ test('bad input is refused with its field, when a collection is made and when it
     [{ name: 'x'.repeat(201) }, 'name'],
     [{ description: 'x'.repeat(2001) }, 'description'],
     [{ accessMode: 'password' }, 'password'],
+    [{ accessMode: 'public', password }, 'no password is asked for'],
     [{ password: 'x'.repeat(7) }, 'password'],
     [{ password: 'x'.repeat(129) }, 'password'],
     [{ accessMode: 'expiring' }, 'expiresAt'],
@@ -82,6 +83,7 @@ test('a change keeps what it omits, a saved password and expiry included', async
   const kit = await space.addCollection({
     description: 'Logos',
     noindex: false,
+    accessMode: 'private',
     password,
     expiresAt,
     brandName: 'Acme',

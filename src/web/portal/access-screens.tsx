@@ -1,8 +1,7 @@
 import { CalendarX, Link2Off, LockKeyhole, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PortalBranding } from '../../contract/portals.js';
-import { client } from '../lib/anonymous.js';
-import { Button, Field, Form, type FormValues, Input } from '../ui/index.js';
+import { Button, Field, Form, Input } from '../ui/index.js';
 import { backgroundStyle } from './frame.js';
 
 interface DoorProps {
@@ -12,7 +11,7 @@ interface DoorProps {
   children?: ReactNode;
 }
 
-function Door({ icon: Icon, title, advice, children }: DoorProps) {
+export function Door({ icon: Icon, title, advice, children }: DoorProps) {
   return (
     <div className="mx-auto flex w-full max-w-md flex-col gap-4 rounded-xl border bg-surface p-6 shadow-xs sm:mt-[8vh] sm:p-8">
       <Icon className="size-7 text-muted" />
@@ -42,15 +41,12 @@ export const Expired = ({ branding }: { branding: PortalBranding }) => (
 );
 
 interface LockedProps {
-  slug: string;
   branding: PortalBranding;
-  onUnlock(token: string): void;
+  /** Tries a password, and throws if it is wrong. */
+  onUnlock(password: string): Promise<void>;
 }
 
-export function Locked({ slug, branding, onUnlock }: LockedProps) {
-  async function unlock({ text }: FormValues) {
-    onUnlock((await client.portals.unlock(slug, { password: text('password') })).accessToken);
-  }
+export function Locked({ branding, onUnlock }: LockedProps) {
   const footer = (busy: boolean) => (
     <Button type="submit" variant="primary" size="lg" busy={busy} style={backgroundStyle(branding.accentColor)}>
       Open
@@ -62,7 +58,7 @@ export function Locked({ slug, branding, onUnlock }: LockedProps) {
       title="These files need a password"
       advice={`Enter the one that ${branding.name} gave you.`}
     >
-      <Form onSubmit={unlock} footer={footer}>
+      <Form onSubmit={({ text }) => onUnlock(text('password'))} footer={footer}>
         <Field label="Password">
           <Input name="password" type="password" required autoFocus autoComplete="off" className="h-10" />
         </Field>

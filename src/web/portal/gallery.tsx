@@ -1,14 +1,13 @@
 import { Download, FolderOpen } from 'lucide-react';
 import { memo, useEffect, useState } from 'react';
-import type { PortalItem } from '../../contract/collections.js';
-import type { Portal } from '../../contract/portals.js';
+import type { PortalBranding } from '../../contract/portals.js';
 import { useAction } from '../lib/anonymous.js';
 import { Button, EmptyState, FileIcon, formatBytes, formatDateTime, IconButton, plural } from '../ui/index.js';
 import { backgroundStyle } from './frame.js';
 import { Lightbox } from './lightbox.js';
-import { useVisit } from './visit.js';
+import { hasThumbnail, type ShownFile, useVisit } from './visit.js';
 
-const Tile = memo(({ item, onShow }: { item: PortalItem; onShow(id: string): void }) => {
+const Tile = memo(({ item, onShow }: { item: ShownFile; onShow(id: string): void }) => {
   const { thumbnailOf, download } = useVisit();
   const saving = useAction(download);
   const [failed, setFailed] = useState(false);
@@ -20,10 +19,10 @@ const Tile = memo(({ item, onShow }: { item: PortalItem; onShow(id: string): voi
         onClick={() => onShow(item.id)}
         className="relative grid aspect-4/3 w-full place-items-center bg-subtle -outline-offset-2 hover:brightness-95"
       >
-        {item.mime.startsWith('image/') && item.mime !== 'image/svg+xml' && !failed ? (
+        {hasThumbnail(item) && !failed ? (
           <img
-            src={`${thumbnailOf(item)}&v=${item.version}`}
-            alt=""
+            src={thumbnailOf(item)}
+            alt={item.alt ?? ''}
             loading="lazy"
             decoding="async"
             onError={() => setFailed(true)}
@@ -40,56 +39,79 @@ const Tile = memo(({ item, onShow }: { item: PortalItem; onShow(id: string): voi
           </p>
           <p className="text-xs text-muted">{formatBytes(item.byteSize)}</p>
         </div>
-        <IconButton icon={Download} size="lg" label={`Download ${item.name}`} onClick={() => saving.run(item)} />
+        <IconButton
+          icon={Download}
+          size="lg"
+          label={`Download ${item.name}`}
+          disabled={saving.busy}
+          onClick={() => saving.run(item)}
+        />
       </div>
     </li>
   );
 });
 
-export function Gallery({ portal: { name, description, expiresAt, branding, items } }: { portal: Portal }) {
+interface HeadingProps {
+  name: string;
+  description?: string | null;
+  expiresAt: string | null;
+  branding: PortalBranding;
+  fileCount: number;
+  size: number;
+  /** The one file that the page is about, which the button then downloads in place of an archive. */
+  only?: ShownFile | undefined;
+}
+
+export function Heading({ name, description, expiresAt, branding, fileCount, size, only }: HeadingProps) {
   const saving = useAction(useVisit().download);
-  const [shownId, setShownId] = useState<string>();
-  const shown = items.find(({ id }) => id === shownId);
-  const size = items.reduce((sum, { byteSize }) => sum + byteSize, 0);
   useEffect(() => {
     document.title = name;
   }, [name]);
+  const facts = [
+    only ? only.name !== name && only.name : plural(fileCount, 'file'),
+    formatBytes(size),
+    expiresAt && `Available until ${formatDateTime(expiresAt)}`,
+  ];
+  return (
+    <div className="flex flex-wrap items-start justify-between gap-x-8 gap-y-4">
+      <div className="flex min-w-0 flex-1 basis-80 flex-col gap-2 wrap-anywhere">
+        <h1 className="text-2xl font-semibold tracking-tight md:text-3xl">{name}</h1>
+        {description && <p className="max-w-2xl text-base whitespace-pre-wrap">{description}</p>}
+        <p className="text-muted">{facts.filter(Boolean).join(' · ')}</p>
+      </div>
+      {fileCount > 0 && (
+        <Button
+          variant="primary"
+          size="lg"
+          icon={Download}
+          busy={saving.busy}
+          style={backgroundStyle(branding.accentColor)}
+          className="max-sm:w-full"
+          onClick={() => saving.run(only)}
+        >
+          {only ? 'Download' : 'Download all'}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export const NoFiles = ({ branding }: { branding: PortalBranding }) => (
+  <EmptyState icon={FolderOpen} title="No files yet">
+    They appear here once {branding.name} adds them.
+  </EmptyState>
+);
+
+export function Gallery({ items }: { items: ShownFile[] }) {
+  const [shownId, setShownId] = useState<string>();
+  const shown = items.find(({ id }) => id === shownId);
   return (
     <>
-      <div className="flex flex-wrap items-start justify-between gap-x-8 gap-y-4">
-        <div className="flex min-w-0 flex-1 basis-80 flex-col gap-2 wrap-anywhere">
-          <h1 className="text-2xl font-semibold tracking-tight md:text-3xl">{name}</h1>
-          {description && <p className="max-w-2xl text-base whitespace-pre-wrap">{description}</p>}
-          <p className="text-muted">
-            {plural(items.length, 'file')} · {formatBytes(size)}
-            {expiresAt && ` · Available until ${formatDateTime(expiresAt)}`}
-          </p>
-        </div>
-        {items.length > 0 && (
-          <Button
-            variant="primary"
-            size="lg"
-            icon={Download}
-            busy={saving.busy}
-            style={backgroundStyle(branding.accentColor)}
-            className="max-sm:w-full"
-            onClick={() => saving.run()}
-          >
-            Download all
-          </Button>
-        )}
-      </div>
-      {items.length === 0 ? (
-        <EmptyState icon={FolderOpen} title="No files yet">
-          They appear here once {branding.name} adds them.
-        </EmptyState>
-      ) : (
-        <ul aria-label="Files" className="grid grid-cols-2 gap-3 sm:grid-cols-3 md:gap-4 lg:grid-cols-4">
-          {items.map((item) => (
-            <Tile key={item.id} item={item} onShow={setShownId} />
-          ))}
-        </ul>
-      )}
+      <ul aria-label="Files" className="grid grid-cols-2 gap-3 sm:grid-cols-3 md:gap-4 lg:grid-cols-4">
+        {items.map((item) => (
+          <Tile key={item.id} item={item} onShow={setShownId} />
+        ))}
+      </ul>
       {shown && <Lightbox items={items} item={shown} onShow={setShownId} />}
     </>
   );

@@ -1,29 +1,15 @@
 import { ChevronLeft, ChevronRight, Download, X } from 'lucide-react';
-import { type TouchEvent, useEffect, useRef, useState } from 'react';
-import type { PortalItem } from '../../contract/collections.js';
+import { type TouchEvent, useEffect, useRef } from 'react';
 import { useAction } from '../lib/anonymous.js';
-import { Button, Dialog, formatBytes, IconButton, MediaPreview } from '../ui/index.js';
-import { useVisit } from './visit.js';
+import { Button, Dialog, formatBytes, IconButton } from '../ui/index.js';
+import { Preview } from './preview.js';
+import { type ShownFile, useVisit } from './visit.js';
 
 const swipeDistance = 60;
 
-function Preview({ item }: { item: PortalItem }) {
-  // A changed address makes the player ask the portal for a fresh link.
-  const [renewals, setRenewals] = useState(0);
-  return (
-    <MediaPreview
-      url={`${useVisit().previewOf(item)}&v=${item.version}.${renewals}`}
-      contentType={item.mime}
-      name={item.name}
-      onExpired={() => setRenewals(renewals + 1)}
-      className="h-[calc(100dvh-9.5rem)] sm:h-[68dvh]"
-    />
-  );
-}
-
 interface LightboxProps {
-  items: PortalItem[];
-  item: PortalItem;
+  items: ShownFile[];
+  item: ShownFile;
   onShow(id: string | undefined): void;
 }
 
@@ -68,7 +54,7 @@ export function Lightbox({ items, item, onShow }: LightboxProps) {
         <IconButton icon={X} size="lg" label="Close" onClick={close} />
       </div>
       <div className="px-2" {...swiping}>
-        <Preview key={item.id} item={item} />
+        <Preview key={item.id} item={item} className="h-[calc(100dvh-9.5rem)] sm:h-[68dvh]" />
       </div>
       <div className="flex h-14 items-center gap-1 px-2">
         <IconButton icon={ChevronLeft} size="lg" label="Previous" onClick={() => step(-1)} />
@@ -76,7 +62,7 @@ export function Lightbox({ items, item, onShow }: LightboxProps) {
           {index + 1} of {items.length}
         </span>
         <IconButton icon={ChevronRight} size="lg" label="Next" onClick={() => step(1)} />
-        <Button icon={Download} size="lg" className="ml-auto" onClick={() => saving.run(item)}>
+        <Button icon={Download} size="lg" className="ml-auto" busy={saving.busy} onClick={() => saving.run(item)}>
           Download
         </Button>
       </div>

@@ -1,31 +1,24 @@
 import { useQuery } from '@tanstack/react-query';
-import { useMemo, useRef, useState } from 'react';
-import type { PortalBranding } from '../../contract/portals.js';
+import { useMemo, useRef } from 'react';
+import type { Portal, PortalBranding } from '../../contract/portals.js';
 import { ApiError } from '../../sdk/index.js';
 import { client } from '../lib/anonymous.js';
 import { Loaded } from '../ui/index.js';
 import { Expired, Locked, Unknown } from './access-screens.js';
 import { Frame } from './frame.js';
-import { Gallery } from './gallery.js';
+import { Gallery, Heading, NoFiles } from './gallery.js';
+import { portalVisit } from './portal-visit.js';
+import { useTabValue } from './use-tab-value.js';
 import { VisitContext } from './visit.js';
 
-/** The token outlives a reload but not the tab. Where the browser refuses storage, it lasts as long as the page. */
-function useAccessToken(slug: string): [string | undefined, (token: string) => void] {
-  const key = `holdfast.portal.${slug}`;
-  const [token, setToken] = useState(() => {
-    try {
-      return sessionStorage.getItem(key) ?? undefined;
-    } catch {
-      return undefined;
-    }
-  });
-  function keep(next: string) {
-    setToken(next);
-    try {
-      sessionStorage.setItem(key, next);
-    } catch {}
-  }
-  return [token, keep];
+function Contents({ portal: { name, description, expiresAt, branding, items } }: { portal: Portal }) {
+  const size = items.reduce((sum, { byteSize }) => sum + byteSize, 0);
+  return (
+    <>
+      <Heading {...{ name, description, expiresAt, branding, size }} fileCount={items.length} />
+      {items.length === 0 ? <NoFiles branding={branding} /> : <Gallery items={items} />}
+    </>
+  );
 }
 
 interface PortalProps {
@@ -37,8 +30,8 @@ interface PortalProps {
 }
 
 export default function PortalPage({ slug, branding, refusal }: PortalProps) {
-  const [access, setAccess] = useAccessToken(slug);
-  const visit = useMemo(() => ({ slug, access }), [slug, access]);
+  const [access, setAccess] = useTabValue(`portal.${slug}`);
+  const visit = useMemo(() => portalVisit(slug, access), [slug, access]);
   const known = refusal === 401 && access ? undefined : refusal;
   const counted = useRef(false);
   const query = useQuery({
@@ -54,11 +47,13 @@ export default function PortalPage({ slug, branding, refusal }: PortalProps) {
   const status = known ?? (query.error instanceof ApiError ? query.error.status : undefined);
   const brand = query.data?.branding ?? branding;
 
+  const unlock = async (password: string) => setAccess((await client.portals.unlock(slug, { password })).accessToken);
+
   function content() {
     if (status === 404 || !brand) return <Unknown />;
     if (status === 410) return <Expired branding={brand} />;
-    if (status === 401) return <Locked slug={slug} branding={brand} onUnlock={setAccess} />;
-    return <Loaded query={query}>{(portal) => <Gallery portal={portal} />}</Loaded>;
+    if (status === 401) return <Locked branding={brand} onUnlock={unlock} />;
+    return <Loaded query={query}>{(portal) => <Contents portal={portal} />}</Loaded>;
   }
   return (
     <VisitContext value={visit}>

@@ -1,43 +1,29 @@
 import { createContext, use } from 'react';
-import type { PortalItem } from '../../contract/collections.js';
-import { client, refresh } from '../lib/anonymous.js';
 
-/** Which portal this is, and the token that opened it, if it needed one. */
-interface Visit {
-  slug: string;
-  access: string | undefined;
+/** A file on a portal or on a share's page. */
+export interface ShownFile {
+  id: string;
+  name: string;
+  mime: string;
+  byteSize: number;
+  width: number | null;
+  height: number | null;
+  alt: string | null;
+  /** Changes with the bytes, so that a replacement shows. */
+  version: number | string;
 }
 
-export const VisitContext = createContext<Visit>({ slug: '', access: undefined });
-
-/** Browsers cannot draw these, so their thumbnail stands in. */
-const undrawable = /^image\/(tiff|hei[cf])$/;
-
-export function useVisit() {
-  const { slug, access } = use(VisitContext);
-  const urlOf = (path: string, query = {}) =>
-    `/api/public/collections/${slug}/${path}?${new URLSearchParams({ ...query, ...(access && { access }) })}`;
-  const thumbnailOf = ({ id }: PortalItem) => urlOf(`items/${id}/preview`, { thumbnail: true });
-
-  /** Asks first, since a browser that is sent to a refusal shows or saves its JSON. */
-  async function download(item?: PortalItem): Promise<void> {
-    const href = urlOf(item ? `items/${item.id}/download` : 'archive');
-    const { status } = await fetch(href, { method: 'HEAD', redirect: 'manual' });
-    if (status >= 400) {
-      void refresh();
-      // Only the answer to a GET says why.
-      const asked = item
-        ? client.portals.download(slug, item.id, { access })
-        : client.portals.archive(slug, { access });
-      await (await asked).body?.cancel();
-    }
-    Object.assign(document.createElement('a'), { href, download: '' }).click();
-  }
-
-  return {
-    download,
-    thumbnailOf,
-    previewOf: (item: PortalItem) =>
-      undrawable.test(item.mime) ? thumbnailOf(item) : urlOf(`items/${item.id}/preview`, { redirect: true }),
-  };
+/** How the parts of a public page reach its files. The addresses have a query. */
+export interface Visit {
+  thumbnailOf(item: ShownFile): string;
+  /** Absent where only thumbnails may be shown. */
+  previewOf?: ((item: ShownFile) => string) | undefined;
+  /** Without an item, everything as a ZIP. */
+  download(item?: ShownFile): Promise<void>;
 }
+
+export const VisitContext = createContext<Visit | null>(null);
+
+export const useVisit = (): Visit => use(VisitContext) as Visit;
+
+export const hasThumbnail = ({ mime }: ShownFile): boolean => mime.startsWith('image/') && mime !== 'image/svg+xml';

@@ -66,17 +66,19 @@ interface MediaProps {
   url: string;
   contentType: string;
   name: string;
+  /** What a picture shows. Its name stands in. */
+  alt?: string | null;
   /** Asked for a new `url` when a player needs more bytes and this one is about to expire. */
   onExpired?(): void;
 }
 
-function Media({ url, contentType, name, onExpired }: MediaProps) {
+function Media({ url, contentType, name, alt, onExpired }: MediaProps) {
   const [failedUrl, setFailedUrl] = useState<string>();
   const source = { src: url, onError: () => setFailedUrl(url) };
   const player = { ...source, ...useRenewal(url, onExpired), controls: true, preload: 'metadata', 'aria-label': name };
   switch (failedUrl === url ? undefined : previewKind(contentType)) {
     case 'image':
-      return <img {...source} alt={name} className="checkerboard max-h-full max-w-full object-contain" />;
+      return <img {...source} alt={alt ?? name} className="checkerboard max-h-full max-w-full object-contain" />;
     case 'video':
       return <video {...player} className="size-full bg-black" />;
     case 'audio':

@@ -7,12 +7,12 @@ const html = (text: string) =>
 const markdown = (text: string) => text.replace(/[\\[\]<>*_`]/g, '\\$&');
 
 /** Ways to put the file on a page, by name. */
-export function snippetsFor({ objectAssetId: assetId, key, contentType }: FileStat): Record<string, string> {
+export function snippetsFor({ objectAssetId: assetId, key, contentType, alt }: FileStat): Record<string, string> {
   const url = linkTo(assetId);
   const name = nameOf(key);
   const kind = previewKind(contentType);
   const elements = {
-    image: `<img src="${url}" alt="${html(name)}">`,
+    image: `<img src="${url}" alt="${html(alt ?? name)}">`,
     video: `<video src="${url}" controls></video>`,
     audio: `<audio src="${url}" controls></audio>`,
     pdf: `<iframe src="${url}" title="${html(name)}" width="100%" height="600"></iframe>`,
@@ -22,9 +22,9 @@ export function snippetsFor({ objectAssetId: assetId, key, contentType }: FileSt
   const srcset = [640, 1280, 1920].map((w) => `${sized(w)} ${w}w`).join(',\n    ');
   return {
     HTML: elements[kind ?? 'text'],
-    Markdown: `${kind === 'image' ? '!' : ''}[${markdown(name)}](${url})`,
+    Markdown: kind === 'image' ? `![${markdown(alt ?? name)}](${url})` : `[${markdown(name)}](${url})`,
     ...(isRaster(contentType) && {
-      Responsive: `<img src="${sized(1280)}"\n  srcset="${srcset}"\n  sizes="100vw" alt="${html(name)}">`,
+      Responsive: `<img src="${sized(1280)}"\n  srcset="${srcset}"\n  sizes="100vw" alt="${html(alt ?? name)}">`,
     }),
     curl: `curl -fLOJ ${url}`,
   };

@@ -5,6 +5,7 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import { planOf } from '../../core/plans/index.js';
 import type { WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { parseDetails } from '../../library/details/index.js';
 import type { Item } from './queries.js';
 import type { CollectionRow } from './tables.js';
 
@@ -71,6 +72,7 @@ export const toItem = (collection: CollectionRow, item: Item, position: number):
   byteSize: item.byte_size,
   width: item.width,
   height: item.height,
+  alt: parseDetails(item.details).alt,
   createdAt: formatTimestamp(item.created_at),
   previewUrl: previewPathOf(collection, item),
 });

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
+import { detailsColumn } from '../../library/details/index.js';
 import { isClean } from '../../library/files/index.js';
 import type { CollectionRow } from './tables.js';
 
@@ -53,7 +54,7 @@ const selectItems = (db: Reader, collectionId: string) =>
         .on('revisions.number', '=', sql<number>`coalesce(items.pinned_number, files.current_number)`),
     )
     .innerJoin('blobs', 'blobs.id', 'revisions.blob_id')
-    .select(['items.id', 'items.file_id', 'items.pinned_number', 'items.created_at', 'files.name'])
+    .select(['items.id', 'items.file_id', 'items.pinned_number', 'items.created_at', 'files.name', detailsColumn])
     .select(['revisions.id as revision_id', 'revisions.workspace_id', 'revisions.number', 'revisions.filename'])
     .select(['revisions.mime', 'revisions.byte_size', 'revisions.width', 'revisions.height'])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at as revised_at'])

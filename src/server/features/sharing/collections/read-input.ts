@@ -1,11 +1,11 @@
 import type { CollectionInput } from '../../../../contract/collections.js';
 import { parseTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
-import { hashPassword } from '../../../platform/crypto/passwords.js';
 import { toFlag } from '../../../platform/db/index.js';
 import { planOf } from '../../core/plans/index.js';
 import type { WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { hashPagePassword } from '../passwords/index.js';
 import type { CollectionRow } from './tables.js';
 
 export type Changes = Partial<CollectionRow>;
@@ -38,12 +38,6 @@ function readExpiry(value: string | null): number | null {
   return instant >= 0 && instant <= lastInstant ? instant : fail(422, 'expiresAt must be an ISO 8601 date and time');
 }
 
-async function readPassword(password: string | null): Promise<string | null> {
-  if (password === null) return null;
-  if (lengthOf(password) < 8 || lengthOf(password) > 128) fail(422, 'password must be 8 to 128 characters');
-  return hashPassword(password);
-}
-
 const ifGiven = <Value, Read>(value: Value | undefined, read: (value: Value) => Read): Read | undefined =>
   value === undefined ? undefined : read(value);
 
@@ -68,7 +62,7 @@ export async function readChanges(
     primary_color: ifGiven(primaryColor, (colour) => readColour('primaryColor', colour)),
     accent_color: ifGiven(accentColor, (colour) => readColour('accentColor', colour)),
     remove_service_branding: ifGiven(removeServiceBranding, toFlag),
-    password_hash: await ifGiven(input.password, readPassword),
+    password_hash: await ifGiven(input.password, hashPagePassword),
   };
   return Object.fromEntries(Object.entries(columns).filter(([, value]) => value !== undefined));
 }
@@ -77,6 +71,9 @@ export async function readChanges(
 export function requireCompleteAccess(after: CollectionRow, changes: Changes, now: number): void {
   if (after.access_mode === 'password' && after.password_hash === null) {
     fail(422, 'A password is required for password access');
+  }
+  if (changes.password_hash && (after.access_mode === 'public' || after.access_mode === 'expiring')) {
+    fail(422, `With accessMode ${after.access_mode} no password is asked for; set accessMode to password`);
   }
   if (changes.access_mode === 'expiring' && after.expires_at === null) {
     fail(422, 'expiresAt is required for expiring access');

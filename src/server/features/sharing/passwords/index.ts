@@ -1,0 +1,1 @@
+export { hashPagePassword, PasswordGate } from './password-gate.js';
