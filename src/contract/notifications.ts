@@ -14,6 +14,7 @@ export const notificationKind = z.enum([
   'request.submitted',
   'widget.submitted',
   'schedule.failed',
+  'schedule.skipped',
 ]);
 export type NotificationKind = z.output<typeof notificationKind>;
 

@@ -11,7 +11,14 @@ export const instant = z
   .describe('ISO 8601; read as UTC if it has no offset');
 
 /** When an approved revision becomes current, and when the one before it returns. Without `publishAt`, at once. */
-export const timing = z.object({ publishAt: instant.nullish(), rollbackAt: instant.nullish() });
+export const timing = z.object({
+  publishAt: instant.nullish(),
+  rollbackAt: instant.nullish(),
+  rollbackIfUnchanged: z
+    .boolean()
+    .nullish()
+    .describe('Skips the rollback if another revision is published before it is due. Off unless given'),
+});
 export type Timing = z.output<typeof timing>;
 
 const scheduledRevision = z.object({
@@ -19,6 +26,7 @@ const scheduledRevision = z.object({
   version: z.int(),
   publishAt: timestamp,
   rollbackAt: timestamp.nullable(),
+  rollbackIfUnchanged: z.boolean().describe('Its rollback, or the rollback that it is, gives way to later edits'),
   status: z.enum(['queued', 'processing']).describe('`processing` is due, and waits for its malware scan'),
 });
 export type ScheduledRevision = z.output<typeof scheduledRevision>;

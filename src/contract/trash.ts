@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
-import { flag, id, timestamp } from './common.js';
+import { flag, id, queryBoolean, timestamp } from './common.js';
 import { objectKey, pageLimit } from './files.js';
 import { operation } from './operation.js';
 
@@ -13,13 +13,29 @@ export const trashEntry = z.object({
   name: z.string(),
   size: z.int().describe('Of the current revision'),
   contentType: z.string(),
+  folderId: id.nullable().describe('The trashed folder that it went with'),
   trashedAt: timestamp,
   expiresAt: timestamp.describe('When it is deleted for good'),
 });
 export type TrashEntry = z.output<typeof trashEntry>;
 
+export const trashedFolder = z.object({
+  id,
+  bucketId: id,
+  bucketName: z.string(),
+  path: z.string(),
+  name: z.string(),
+  files: z.int().describe('How many of its files are still in the trash'),
+  size: z.int().describe('Of their current revisions'),
+  trashedAt: timestamp,
+  expiresAt: timestamp.describe('When it is deleted for good'),
+});
+export type TrashedFolder = z.output<typeof trashedFolder>;
+
 const oneBucket = z.object({ bucket_id: id.optional().describe('Only the files of this bucket') });
+const page = oneBucket.extend({ limit: pageLimit.default(100), cursor: z.string().max(200).optional() });
 const notInTrash = { 404: 'The trash holds no such file.' };
+const noSuchFolder = { 404: 'The trash holds no such folder.' };
 
 export const trashOperations = {
   listTrash: operation({
@@ -29,7 +45,10 @@ export const trashOperations = {
     access: access.readAssets,
     scope: 'assets:read',
     cost: 'read',
-    query: oneBucket.extend({ limit: pageLimit.default(100), cursor: z.string().max(200).optional() }),
+    query: page.extend({
+      folder_id: id.optional().describe('Only the files that went with this trashed folder'),
+      loose: queryBoolean.default(false).describe('Only the files that went with no folder'),
+    }),
     response: z.object({ items: z.array(trashEntry), nextCursor: z.string().nullable() }),
     errors: { ...bucketErrors, 422: 'The cursor is not valid.' },
   }),
@@ -58,6 +77,43 @@ export const trashOperations = {
     cost: 'write',
     response: flag('deleted'),
     errors: notInTrash,
+  }),
+  listTrashedFolders: operation({
+    method: 'GET',
+    path: '/api/trash/folders',
+    summary: 'List the folders in the trash, most recently deleted first',
+    access: access.readAssets,
+    scope: 'assets:read',
+    cost: 'read',
+    query: page,
+    response: z.object({ items: z.array(trashedFolder), nextCursor: z.string().nullable() }),
+    errors: { ...bucketErrors, 422: 'The cursor is not valid.' },
+  }),
+  restoreFolder: operation({
+    method: 'POST',
+    path: '/api/trash/folders/{folder_id}/restore',
+    summary: 'Take a folder out of the trash, with its files and empty subfolders',
+    access: access.writeAssets,
+    scope: 'assets:write',
+    cost: 'write',
+    query: z.object({ to_path: z.string().max(1024).optional().describe('Where to put it, if not where it was') }),
+    response: flag('restored').extend({ bucketId: id, path: z.string(), objectsRestored: z.int() }),
+    errors: {
+      ...noSuchFolder,
+      400: 'The new path is not valid.',
+      409: 'The key of one of its files is taken, or the folder is being moved or deleted.',
+      422: 'The new path is too long.',
+    },
+  }),
+  deleteTrashedFolder: operation({
+    method: 'DELETE',
+    path: '/api/trash/folders/{folder_id}',
+    summary: 'Delete a folder in the trash for good',
+    access: access.writeAssets,
+    scope: 'assets:write',
+    cost: 'write',
+    response: flag('deleted').extend({ objectsDeleted: z.int() }),
+    errors: { ...noSuchFolder, 409: 'The folder is still on its way to the trash.' },
   }),
   emptyTrash: operation({
     method: 'DELETE',

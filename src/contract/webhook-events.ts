@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { id } from './common.js';
 import type { EventType } from './events.js';
+import { visibility } from './files.js';
 
 const event = <Type extends EventType, Data extends z.ZodType>(type: Type, description: string, data: Data) =>
   z
@@ -19,6 +20,8 @@ const published = z.object({
   metadata: z.looseObject({ version: z.int(), key: z.string().optional(), objectAssetId: id.optional() }),
 });
 
+const file = z.object({ assetId: id, bucketId: id, key: z.string() });
+
 const scanned = z.object({
   assetId: id,
   revision: z.int(),
@@ -36,6 +39,22 @@ const blockedBeforeCommit = z.object({
 /** What a generic webhook endpoint receives. */
 export const webhookEvents = {
   'asset.revision.published': event('asset.revision.published', 'A revision became the current one', published),
+  'asset.deleted': event(
+    'asset.deleted',
+    'A file went to the trash, or was deleted for good',
+    file.extend({ trashed: z.boolean().describe('False if it is gone for good, from the trash or without it') }),
+  ),
+  'asset.restored': event('asset.restored', 'A file came back from the trash', file),
+  'asset.moved': event(
+    'asset.moved',
+    'A file got another key or bucket',
+    file.extend({ previousBucketId: id, previousKey: z.string() }),
+  ),
+  'asset.visibility.changed': event(
+    'asset.visibility.changed',
+    "A file's own visibility changed",
+    file.extend({ visibility, previousVisibility: visibility }),
+  ),
   'asset.scan.completed': event(
     'asset.scan.completed',
     'A malware scan ended',

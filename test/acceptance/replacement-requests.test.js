@@ -155,6 +155,17 @@ test('a rollback time alone publishes now and takes it back then', async () => {
   expect(await textAt(request.file.url)).toBe('old');
 });
 
+test('an approval can leave a later edit in place of its rollback', async () => {
+  const request = await space.addRequest();
+  await request.send('today only');
+  const body = { rollbackAt: ahead(server, hour), rollbackIfUnchanged: true };
+  await api.ok('POST', `${request.path}/approve`, { body });
+  const { bucketId, key } = await api.ok('GET', `/api/assets/object/${request.assetId}/stat`);
+  await space.put(bucketId, key, 'edited');
+  await server.advance(hour);
+  expect(await textAt(request.file.url)).toBe('edited');
+});
+
 test.each([
   ['rejected', 'POST', '/reject'],
   ['revoked', 'DELETE', ''],

@@ -30,7 +30,9 @@ test('a revision is published on time, and rolled back to the one that was curre
   const file = await fileWith(2);
   const job = await file.schedule(1, hour, 3 * hour);
   expect(job.status).toBe('queued');
-  expect(await file.list()).toEqual([{ ...job, version: 1, rollbackAt: expect.any(String) }]);
+  expect(await file.list()).toEqual([
+    { ...job, version: 1, rollbackAt: expect.any(String), rollbackIfUnchanged: false },
+  ]);
   await space.put(space.bucket, file.key, '3');
 
   await server.advance(hour - minute);
@@ -96,10 +98,11 @@ test('a schedule holds on to its revisions until it is cancelled', async () => {
   expect([await remove(1), await remove(2)]).toEqual([200, 200]);
 });
 
-test('moving a file to the trash cancels its schedules', async () => {
+test('a schedule that falls due while its file is in the trash is dropped', async () => {
   const file = await fileWith(2);
   await file.schedule(1, hour);
   await api.ok('DELETE', `/api/assets/${space.bucket}/objects`, { query: { key: file.key, trash: true } });
+  await server.advance(hour);
   await api.ok('POST', `/api/trash/${file.assetId}/restore`);
   await server.advance(hour);
   expect(await textAt(file.url)).toBe('2');
@@ -152,4 +155,29 @@ test('a crash at publish time neither skips nor repeats a switch, and those miss
     expect(versions).toEqual([1, 2, 3, 2]);
     expect(await textAt(file.url)).toBe('2');
   }
+});
+
+test.each([
+  ['nobody has published', false, '2'],
+  ['someone has published', true, '3'],
+])('a rollback that respects later edits, when %s since', async (_, isEdited, expected) => {
+  const file = await fileWith(2);
+  const times = { publishAt: ahead(server, hour), rollbackAt: ahead(server, 2 * hour), rollbackIfUnchanged: true };
+  await api.ok('POST', file.path, { body: { version: 1, ...times } });
+  await server.advance(hour);
+  expect(await file.list()).toMatchObject([{ version: 2, rollbackIfUnchanged: true }]);
+  if (isEdited) await space.put(space.bucket, file.key, '3');
+  await server.advance(hour);
+  expect([await textAt(file.url), await file.list()]).toEqual([expected, []]);
+  const { items } = await space.owner.ok('GET', '/api/notifications');
+  expect(items.map(({ title }) => title)).toEqual(isEdited ? ['menu.txt was not rolled back'] : []);
+});
+
+test('a rollback that respects later edits returns to one made while the schedule waited', async () => {
+  const file = await fileWith(2);
+  const times = { publishAt: ahead(server, hour), rollbackAt: ahead(server, 2 * hour), rollbackIfUnchanged: true };
+  await api.ok('POST', file.path, { body: { version: 1, ...times } });
+  await space.put(space.bucket, file.key, '3');
+  await server.advance(2 * hour);
+  expect(await textAt(file.url)).toBe('3');
 });

@@ -26,6 +26,8 @@ export function files(api: Api) {
     rename: api.query('POST /api/assets/{bucket_id}/objects/rename'),
     setVisibility: api.query('POST /api/assets/{bucket_id}/objects/visibility'),
     delete: api.query('DELETE /api/assets/{bucket_id}/objects'),
+    update: api.body('PATCH /api/assets/object/{asset_id}'),
+    trash: api.plain('DELETE /api/assets/object/{asset_id}'),
     purgeVariants: api.plain('POST /api/assets/{asset_id}/purge'),
     getFocalPoint: api.plain('GET /api/platform/assets/{asset_id}/focal-point'),
     setFocalPoint: api.body('PUT /api/platform/assets/{asset_id}/focal-point'),

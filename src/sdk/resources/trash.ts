@@ -11,6 +11,9 @@ export function trash(api: Api) {
       paginate((cursor) => list({ ...query, cursor }, options)),
     restore: api.query('POST /api/trash/{asset_id}/restore'),
     delete: api.plain('DELETE /api/trash/{asset_id}'),
+    listFolders: api.query('GET /api/trash/folders'),
+    restoreFolder: api.query('POST /api/trash/folders/{folder_id}/restore'),
+    deleteFolder: api.plain('DELETE /api/trash/folders/{folder_id}'),
     empty: api.query('DELETE /api/trash'),
   };
 }

@@ -16,6 +16,7 @@ const topics: Topic[] = [
   ['request.submitted', 'A request form is submitted', 'assets:write'],
   ['widget.submitted', 'A widget receives files', 'assets:write'],
   ['schedule.failed', 'A scheduled change fails', 'assets:write'],
+  ['schedule.skipped', 'A rollback is skipped because the file changed', 'assets:write'],
   ['migration.completed', 'A bulk migration ends', 'assets:write'],
 ];
 const route = 'PUT /api/notifications/preferences';

@@ -18,6 +18,7 @@ export const kindRules: Record<NotificationKind, KindRules> = {
   'replacement.submitted': { permission: 'assets:write', emailByDefault: true },
   'request.submitted': { permission: 'assets:write', emailByDefault: true },
   'widget.submitted': { permission: 'assets:write', emailByDefault: false },
+  'schedule.skipped': { permission: 'assets:write', emailByDefault: true },
   'schedule.failed': { permission: 'assets:write', emailByDefault: true },
 };
 

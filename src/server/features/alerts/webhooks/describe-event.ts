@@ -13,6 +13,13 @@ async function fileOf(db: Reader, assetId: unknown): Promise<{ key: string; path
   return { key: file?.key ?? 'A deleted file', path: `/files/${assetId}` };
 }
 
+const aboutFile = ({ assetId, key }: Data, title: string, description: string): Description => ({
+  title,
+  description,
+  fields: [['File', String(key)]],
+  path: `/files/${assetId}`,
+});
+
 const describers: Record<WorkspaceEvent['type'], (db: Reader, data: Data) => Promise<Description>> = {
   async 'asset.revision.published'(db, { action, assetId, metadata }) {
     const { objectAssetId, version } = metadata as Data;
@@ -55,6 +62,20 @@ const describers: Record<WorkspaceEvent['type'], (db: Reader, data: Data) => Pro
       path,
     };
   },
+  'asset.deleted': async (_db, { key, trashed }) => ({
+    title: trashed ? 'File moved to the trash' : 'File deleted',
+    description: trashed ? `${key} can be restored for 30 days.` : `${key} is gone for good.`,
+    fields: [['File', String(key)]],
+    path: trashed ? '/trash' : '/',
+  }),
+  'asset.restored': async (_db, data) => aboutFile(data, 'File restored', `${data.key} is back from the trash.`),
+  'asset.moved': async (_db, data) => aboutFile(data, 'File moved', `${data.previousKey} is now ${data.key}.`),
+  'asset.visibility.changed': async (_db, data) =>
+    aboutFile(
+      data,
+      'Visibility changed',
+      data.visibility === 'inherit' ? `${data.key} now follows its bucket.` : `${data.key} is now ${data.visibility}.`,
+    ),
   'asset.delivery.threshold': async (_db, { threshold, usage, limit, periodEnd }) => ({
     title: `${threshold}% of the delivery allowance is used`,
     description: `${formatSize(Number(usage))} of ${formatSize(Number(limit))} have been delivered this period.`,

@@ -5,12 +5,15 @@ const titles: Record<string, string> = {
   'asset.revision_promote': 'Revision made current',
   'asset.revision_withhold': 'Revision added for later',
   'asset.revision_schedule_cancel': 'Schedule cancelled',
+  'asset.revision_rollback_skip': 'Rollback skipped',
   'asset.revision_schedule_fail': 'Schedule failed',
   'asset.scan_infected': 'Malware found',
   'asset.version_prune': 'Old revisions removed',
   'bucket.privacy': 'Bucket privacy changed',
   'trash.delete': 'File deleted from the trash',
   'trash.restore': 'File restored',
+  'trash.restore_folder': 'Folder restored',
+  'trash.delete_folder': 'Folder deleted for good',
 };
 
 const irregular: Record<string, string> = {

@@ -11,8 +11,9 @@ import {
   getFile,
   type PreparedRevision,
   prepareRevision,
+  withPendingWrite,
 } from '../../library/files/index.js';
-import { scheduleRevision, type Times } from '../../library/schedules/index.js';
+import { scheduleRevision, skipIfChanged, type Times } from '../../library/schedules/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
 import { type Candidate, nothingToReviewMessage } from './candidates.js';
 import { requireCleanScan } from './scan.js';
@@ -55,17 +56,22 @@ export async function approveCandidate(
     'file' in destination
       ? await getBucket(services.db.read, by.workspaceId, destination.file.bucket_id)
       : destination.bucket;
-  const prepared = await prepareRevision(services, by, { bucket, blob, filename, declaredType });
-
-  return writeLocked(services.db, by.workspaceId, async (tx) => {
-    if (!(await releaseSlot(tx, candidate.slot_id))) fail(409, nothingToReviewMessage);
-    const approved =
-      'file' in destination
-        ? await replace(services, tx, by, prepared, destination.file.id, approval)
-        : await create(services, tx, by, prepared, destination.folder + filename);
-    await record(tx, approved);
-    return approved;
-  });
+  const write = async (pendingId?: string) => {
+    const prepared = await prepareRevision(services, by, { bucket, blob, filename, declaredType });
+    return writeLocked(services.db, by.workspaceId, async (tx) => {
+      if (!(await releaseSlot(tx, candidate.slot_id))) fail(409, nothingToReviewMessage);
+      const approved =
+        'file' in destination
+          ? await replace(services, tx, by, prepared, { assetId: destination.file.id, pendingId }, approval)
+          : await create(services, tx, by, prepared, destination.folder + filename);
+      await record(tx, approved);
+      return approved;
+    });
+  };
+  // A new file overwrites nothing, and a schedule's switches take their places when they are made.
+  if (!('file' in destination) || times.publishAt !== null || times.rollbackAt !== null) return write();
+  const place = { workspaceId: by.workspaceId, bucketId: bucket.id, key: destination.file.key, size: blob.size };
+  return withPendingWrite(services, place, write);
 }
 
 async function create(services: Services, tx: Tx, by: WorkspaceActor, prepared: PreparedRevision, key: string) {
@@ -81,12 +87,12 @@ async function replace(
   tx: Tx,
   by: WorkspaceActor,
   prepared: PreparedRevision,
-  assetId: string,
-  { candidate: { filename }, times: { publishAt, rollbackAt } }: Approval,
+  { assetId, pendingId }: { assetId: string; pendingId: string | undefined },
+  { candidate: { filename }, times: { publishAt, rollbackAt, rollbackIfUnchanged } }: Approval,
 ): Promise<Approved> {
   const before = await getFile(tx, by.workspaceId, assetId);
   const schedule = (version: number, from: number, until: number | null) =>
-    scheduleRevision(services, tx, by, { assetId, version, publishAt: from, rollbackAt: until });
+    scheduleRevision(services, tx, by, { assetId, version, publishAt: from, rollbackAt: until, rollbackIfUnchanged });
   // Queued before the commit, so that the bucket's retention spares the revision to return to.
   const rollbackId = publishAt === null && rollbackAt ? await schedule(before.current_number, rollbackAt, null) : null;
   const keepsName = extname(filename).toLowerCase() === extname(before.name).toLowerCase();
@@ -95,7 +101,9 @@ async function replace(
     action: 'asset.commit',
     filename: keepsName ? undefined : filename,
     withhold: publishAt !== null,
+    pendingId,
   });
+  if (rollbackId && rollbackIfUnchanged) await skipIfChanged(tx, rollbackId, file);
   const scheduledJobId = publishAt === null ? rollbackId : await schedule(revision.number, publishAt, rollbackAt);
   return { file, version: revision.number, scheduledJobId };
 }

@@ -125,7 +125,7 @@ export async function completeSession(services: Services, visit: WidgetRequest, 
 async function publishAtOnce(services: Services, upload: UploadRow): Promise<string | null> {
   try {
     const by = { ...anonymousActor, workspaceId: upload.workspace_id };
-    return await publish(services, by, upload, '', { publishAt: null, rollbackAt: null });
+    return await publish(services, by, upload, '', { publishAt: null, rollbackAt: null, rollbackIfUnchanged: false });
   } catch (error) {
     await services.db.write(async (tx) => {
       const { status } = await getSubmission(tx, upload.workspace_id, upload.id, services.clock.now());

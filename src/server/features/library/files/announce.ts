@@ -8,13 +8,14 @@ export type CommitAction = 'asset.object_version_create' | 'bucket.object_replac
 
 type Cause = { action: CommitAction } | { action: 'asset.revision_promote'; previousRevisionId: string };
 
-/** Writes the audit entry and the event for a revision that has become current. */
+/** Writes the audit entry and the event for a revision that has become current. An overtaken one has no event. */
 export async function announcePublished(
   services: Services,
   tx: Tx,
   by: WorkspaceActor,
   { file, revision }: { file: FileRow; revision: RevisionRow },
   { action, ...promotion }: Cause,
+  { isOvertaken = false } = {},
 ): Promise<void> {
   const details = {
     'asset.object_version_create': { bucketId: file.bucket_id, key: file.key, scan_status: revision.scan_status },
@@ -22,9 +23,10 @@ export async function announcePublished(
     'asset.commit': { mime: revision.mime, byte_size: revision.byte_size },
     'asset.revision_promote': promotion,
   }[action];
-  const metadata = { version: revision.number, ...details };
+  const metadata = { version: revision.number, ...details, ...(isOvertaken && { overtaken: true }) };
   const assetId = action === 'bucket.object_replace' ? file.bucket_id : file.id;
   await recordAudit(services, tx, by, { action, asset: { id: assetId, name: file.name }, metadata });
+  if (isOvertaken) return;
   await recordEvent(services, tx, {
     workspaceId: file.workspace_id,
     type: 'asset.revision.published',

@@ -1,14 +1,14 @@
 import { fail } from '../../../http/errors.js';
-import type { Tx } from '../../../platform/db/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { announcePublished } from './announce.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
+import { overtake, reinstateWrites, writesAhead } from './pending-writes.js';
 import { findFile, findRevision, getFile, getRevision, isClean } from './queries.js';
-import { removeFile } from './remove-file.js';
-import type { RevisionRow } from './tables.js';
+import { discardFile } from './remove-file.js';
+import type { FileRow, RevisionRow } from './tables.js';
 
 export interface RevisionName {
   assetId: string;
@@ -17,7 +17,7 @@ export interface RevisionName {
 
 export async function labelRevision(
   services: Services,
-  tx: Tx,
+  tx: LockedTx,
   by: WorkspaceActor,
   { assetId, number }: RevisionName,
   text: { label?: string | null | undefined; note?: string | null | undefined },
@@ -30,7 +30,7 @@ export async function labelRevision(
   return { ...revision, ...change };
 }
 
-/** Makes a revision current. No bytes move. */
+/** Makes a revision current, ahead of any upload that is still pending. No bytes move. */
 export async function promoteRevision(
   services: Services,
   tx: LockedTx,
@@ -40,10 +40,14 @@ export async function promoteRevision(
   const file = await getFile(tx, by.workspaceId, assetId);
   const revision = await getRevision(tx, file, number);
   if (!isClean(revision.scan_status)) fail(409, 'Only clean revisions can be promoted');
+  const ahead = await writesAhead(tx, file);
+  const last_number = file.last_number + ahead.length;
+  await overtake(tx, ahead, file.id, file.last_number);
+  if (ahead.length > 0) await tx.updateTable('files').set({ last_number }).where('id', '=', file.id).execute();
   if (number === file.current_number) return revision;
   const previous = await getRevision(tx, file);
   const now = services.clock.now();
-  await makeCurrent(tx, file, number, now);
+  await makeCurrent(tx, { ...file, last_number }, number, now);
   if (revision.published_at === null) {
     await tx.updateTable('revisions').set({ published_at: now }).where('id', '=', revision.id).execute();
   }
@@ -72,23 +76,41 @@ export async function deleteRevision(
   const need = needs.find((entry) => entry.number === number);
   if (need) fail(409, { code: 'revision_in_use', message: `Revision ${number} cannot be deleted: ${need.reason}` });
 
+  const others = tx
+    .selectFrom('revisions')
+    .select('number')
+    .where('file_id', '=', file.id)
+    .where('number', '!=', number);
+  // A revision that waits for its schedule must not go public this way.
+  const published = others.where('published_at', 'is not', null).orderBy('number', 'desc').limit(1);
+  const clean = published.where((eb) => eb('scan_status', 'is', null).or('scan_status', '=', 'clean'));
+  let current = file.current_number;
   if (isCurrent) {
-    const others = await tx
-      .selectFrom('revisions')
-      .select(['number', 'published_at'])
-      .where('file_id', '=', file.id)
-      .where('number', '!=', number)
-      .orderBy('number', 'desc')
-      .execute();
-    if (others.length === 0) return removeFile(services, tx, by, file);
-    // A revision that waits for its schedule must not go public this way.
-    const heir = others.find((other) => other.published_at !== null);
-    if (!heir)
+    if (!(await others.limit(1).executeTakeFirst())) {
+      await reinstateWrites(tx, file.id, 0);
+      return discardFile(services, tx, by, file);
+    }
+    const heir =
+      (await clean.executeTakeFirst()) ??
+      (await published.where('scan_status', '!=', 'infected').executeTakeFirst()) ??
+      (await published.executeTakeFirst()) ??
       fail(409, { code: 'revision_in_use', message: 'The other revisions are unpublished; promote one first' });
-    await makeCurrent(tx, file, heir.number, services.clock.now());
+    current = heir.number;
+    await handOver(services, tx, file, current);
+  }
+  if (isCurrent || number === file.fallback_number) {
+    const fallback = await clean.where('number', '!=', current).executeTakeFirst();
+    const change = { fallback_number: fallback?.number ?? null };
+    await tx.updateTable('files').set(change).where('id', '=', file.id).execute();
   }
   await tx.deleteFrom('revisions').where('id', '=', revision.id).execute();
   await recordAudit(services, tx, by, { action: 'asset.version_delete', asset: file, metadata: { version: number } });
+}
+
+/** Makes `heir` current in place of a revision that is about to be deleted. */
+async function handOver({ clock }: Services, tx: LockedTx, file: FileRow, heir: number): Promise<void> {
+  await makeCurrent(tx, file, heir, clock.now());
+  await reinstateWrites(tx, file.id, heir);
 }
 
 /** Takes back a revision that was never served: the link returns to what it served before. */
@@ -101,6 +123,6 @@ export async function withdrawRevision(
   const file = await findFile(tx, name.assetId);
   if (!file || !(await findRevision(tx, file.id, name.number))) return;
   const before = file.fallback_number === null ? undefined : await findRevision(tx, file.id, file.fallback_number);
-  if (before && file.current_number === name.number) await makeCurrent(tx, file, before.number, services.clock.now());
+  if (before && file.current_number === name.number) await handOver(services, tx, file, before.number);
   await deleteRevision(services, tx, by, name, true);
 }

@@ -10,15 +10,18 @@ import type { LockedTx } from '../../locked.js';
 import { type BucketRow, bucketSettingsOf, getBucket } from '../buckets/index.js';
 import { announcePublished, type CommitAction } from './announce.js';
 import { requireAllowedName } from './bucket-policy.js';
-import { ensureFolder } from './folder-rows.js';
 import { revisionCommitted } from './hooks.js';
 import { parseKey, splitKey } from './keys.js';
-import { makeCurrent } from './make-current.js';
+import { takeNextNumber } from './next-number.js';
+import { dropPendingWrite, findPendingWrite } from './pending-writes.js';
+import { isKeyTaken } from './place-file.js';
 import type { PreparedRevision } from './prepare-revision.js';
 import { pruneRevisions } from './prune-revisions.js';
-import { findFileByKey, getFile, getRevision } from './queries.js';
-import type { FileRow, RevisionRow } from './tables.js';
-import { restoreByKey } from './trash-rows.js';
+import { findFileByKey, getFile, getRevision, isClean } from './queries.js';
+import { applyVisibility } from './set-visibility.js';
+import { offerAsFallback } from './store-scan-result.js';
+import type { FileRow, PendingWriteRow, RevisionRow } from './tables.js';
+import { reviveFile } from './trash-rows.js';
 
 /** A key that may have a file (`ifTaken` says what then; a new revision unless given), or a file that must exist. */
 export type CommitTarget = { key: string; ifTaken?: 'rename' | 'refuse' } | { assetId: string };
@@ -35,6 +38,8 @@ export interface CommitOptions {
   ifMatch?: string | undefined;
   /** Keeps a revision of an existing file aside until it is promoted. */
   withhold?: boolean;
+  /** The pending write that has kept this one's place. Without it, or once that is gone, the write is the latest. */
+  pendingId?: string | undefined;
 }
 
 export interface Committed {
@@ -54,20 +59,25 @@ export async function commitRevision(
   options: CommitOptions,
 ): Promise<Committed> {
   const { locked: tx, workspace } = await lockWorkspace(transaction, by.workspaceId);
-  const bucket = await getBucket(tx, workspace.id, bucketId);
-  const { existing, key } = await resolveTarget(tx, bucket, options.target);
+  const pending = await takePendingWrite(tx, options.pendingId);
+  const target = pending && 'key' in options.target ? { ...options.target, key: pending.key } : options.target;
+  const bucket = await getBucket(tx, workspace.id, pending?.bucket_id ?? bucketId);
+  const { existing, key } = await resolveTarget(tx, bucket, target);
   if (options.ifMatch !== undefined) await requireMatch(tx, existing, options.ifMatch);
   requireStorage(services, workspace, blob.size);
 
   const now = services.clock.now();
   const withheld = existing !== undefined && options.withhold === true;
-  const earlier = existing ?? (await claimKey(tx, bucket, key, options.target, now));
-  const file = earlier ? await advance(tx, earlier, withheld, now) : await createFile(tx, bucket, key, now);
+  const earlier = existing ?? (await claimKey(services, tx, bucket, key, target));
+  const isOvertaken = existing !== undefined && pending?.file_id === existing.id;
+  const { file, number } = isOvertaken
+    ? { file: existing, number: pending.number as number }
+    : await takeNextNumber(tx, { bucket, key, earlier, place: pending?.place, withheld, now });
   const revision: RevisionRow = {
     id: newId(),
     file_id: file.id,
     workspace_id: workspace.id,
-    number: file.last_number,
+    number,
     blob_id: blob.id,
     byte_size: blob.size,
     sha256: blob.sha256,
@@ -91,23 +101,31 @@ export async function commitRevision(
       asset: file,
       metadata: { version: revision.number },
     });
-  } else await announcePublished(services, tx, by, { file, revision }, { action: options.action });
+  } else await announcePublished(services, tx, by, { file, revision }, { action: options.action }, { isOvertaken });
+  if (isOvertaken && isClean(revision.scan_status)) await offerAsFallback(tx, revision);
+  if (pending?.visibility) await applyVisibility(services, tx, by, file, pending.visibility, pending.place);
   await services.hooks.fire(tx, revisionCommitted, { bucket, file, revision });
-  if (earlier) await pruneRevisions(services, tx, by, bucket, { file, revision });
+  if (earlier && !withheld) await pruneRevisions(services, tx, by, bucket, file);
   return { file, revision };
+}
+
+async function takePendingWrite(tx: LockedTx, id: string | undefined): Promise<PendingWriteRow | undefined> {
+  const pending = id === undefined ? undefined : await findPendingWrite(tx, id);
+  if (pending) await dropPendingWrite(tx, pending.id);
+  return pending;
 }
 
 /** For a key without a file. A sender who may not overwrite may not take over a trashed file's link either. */
 async function claimKey(
+  services: Services,
   tx: LockedTx,
   bucket: BucketRow,
   key: string,
   target: CommitTarget,
-  now: number,
 ): Promise<FileRow | undefined> {
   requireAllowedName(bucket, key);
   const revives = bucketSettingsOf(bucket).trash_on_delete && 'key' in target && !target.ifTaken;
-  return revives ? restoreByKey(tx, bucket.id, key, now) : undefined;
+  return revives ? reviveFile(services, tx, bucket.id, key) : undefined;
 }
 
 async function resolveTarget(
@@ -120,8 +138,8 @@ async function resolveTarget(
     return { existing, key: existing.key };
   }
   const { key } = parseKey(target.key);
-  const existing = await findFileByKey(tx, bucket.id, key);
-  if (!existing || !target.ifTaken) return { existing, key };
+  if (!target.ifTaken) return { existing: await findFileByKey(tx, bucket.id, key), key };
+  if (!(await isKeyTaken(tx, bucket.id, key))) return { key };
   return target.ifTaken === 'refuse'
     ? fail(409, 'Destination already exists')
     : { key: await freeKey(tx, bucket.id, key) };
@@ -134,7 +152,7 @@ async function freeKey(tx: Tx, bucketId: string, key: string): Promise<string> {
   const stem = [...name.slice(0, name.length - extension.length)].slice(0, 470).join('');
   for (let copy = 2; ; copy++) {
     const candidate = `${parent}${stem} (${copy <= 20 ? copy : newUnguessableId().slice(0, 8)})${extension}`;
-    if (!(await findFileByKey(tx, bucketId, candidate))) return candidate;
+    if (!(await isKeyTaken(tx, bucketId, candidate))) return candidate;
   }
 }
 
@@ -143,34 +161,4 @@ async function requireMatch(tx: Tx, file: FileRow | undefined, ifMatch: string):
   if (!current || !listsEtag(ifMatch, `"${current.sha256}"`, 'strong')) {
     fail(412, { code: 'precondition_failed', message: 'If-Match does not name the current revision' });
   }
-}
-
-async function advance(tx: LockedTx, file: FileRow, withheld: boolean, now: number): Promise<FileRow> {
-  const last_number = file.last_number + 1;
-  if (!withheld) return makeCurrent(tx, file, last_number, now);
-  await tx.updateTable('files').set({ last_number }).where('id', '=', file.id).execute();
-  return { ...file, last_number };
-}
-
-async function createFile(tx: LockedTx, bucket: BucketRow, key: string, now: number): Promise<FileRow> {
-  const file: FileRow = {
-    id: newUnguessableId(),
-    listing_id: newId(),
-    workspace_id: bucket.workspace_id,
-    bucket_id: bucket.id,
-    ...splitKey(key),
-    visibility: bucketSettingsOf(bucket).default_public ? 'public' : 'inherit',
-    current_number: 1,
-    fallback_number: null,
-    last_number: 1,
-    focal_x: null,
-    focal_y: null,
-    created_at: now,
-    updated_at: now,
-    validator_at: now,
-    trashed_at: null,
-  };
-  await ensureFolder(tx, bucket.id, file.parent, now);
-  await insertRow(tx, 'files', file);
-  return file;
 }

@@ -6,6 +6,7 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { type BucketRow, deleteBucketRow, getBucket, hideBuckets } from '../buckets/index.js';
+import { eventColumns, type NamedFile, recordDeletions } from './file-events.js';
 
 const step = 200;
 
@@ -33,15 +34,18 @@ export async function deleteBucket(services: Services, by: WorkspaceActor, id: s
   await emptyBucket(services, bucketId);
 }
 
-export function emptyBucket({ db }: Services, bucketId: string, signal?: AbortSignal): Promise<void> {
-  return db.writeInSteps((tx) => emptyBucketStep(tx, bucketId), signal);
+export function emptyBucket(services: Services, bucketId: string, signal?: AbortSignal): Promise<void> {
+  return services.db.writeInSteps(async (tx) => {
+    const deleted = await emptyBucketStep(tx, bucketId);
+    await recordDeletions(services, tx, deleted);
+    return deleted.length > 0;
+  }, signal);
 }
 
-/** False once the bucket itself is gone. */
-export async function emptyBucketStep(tx: Tx, bucketId: string): Promise<boolean> {
+/** Returns the files that it deleted: none once the bucket itself is gone. */
+export async function emptyBucketStep(tx: Tx, bucketId: string): Promise<NamedFile[]> {
   const some = tx.selectFrom('files').select('id').where('bucket_id', '=', bucketId).limit(step);
-  const { numDeletedRows } = await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst();
-  if (numDeletedRows > 0n) return true;
-  await deleteBucketRow(tx, bucketId);
-  return false;
+  const deleted = await tx.deleteFrom('files').where('id', 'in', some).returning(eventColumns).execute();
+  if (deleted.length === 0) await deleteBucketRow(tx, bucketId);
+  return deleted;
 }

@@ -1,16 +1,20 @@
-import { sql } from 'kysely';
-import { startsWith } from '../../../platform/db/index.js';
+import { type RawBuilder, sql } from 'kysely';
+import { insertRow, startsWith } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
+import { eventColumns, type NamedFile, recordFileEvent } from './file-events.js';
 import { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 import { keyProblem } from './keys.js';
+import { cancelWritesUnder, moveWrites, pendingWritesUnder } from './pending-writes.js';
+import { isKeyTaken } from './place-file.js';
+import { findFileByKey } from './queries.js';
 import type { FileRow, FolderTaskRow } from './tables.js';
 import { trashFiles } from './trash-rows.js';
 
 /** Small enough that SQLite, which runs on the event loop, holds up other requests for milliseconds only. */
 const stepSize = 100;
 
-type Listed = Pick<FileRow, 'id' | 'key' | 'parent' | 'updated_at'>;
+type Listed = NamedFile & Pick<FileRow, 'parent' | 'updated_at'>;
 
 export interface Step {
   /** How many files it moved or trashed. */
@@ -19,13 +23,45 @@ export interface Step {
   rest: FolderTaskRow | undefined;
 }
 
+/** Cancels the uploads that are bound for the folder, and returns its id in the trash, if there is such a folder. */
+export async function beginDelete(tx: LockedTx, task: FolderTaskRow): Promise<string | null> {
+  const { id, workspace_id, bucket_id, from_path: path, created_at: trashed_at } = task;
+  await cancelWritesUnder(tx, bucket_id, path);
+  if (!(await hasFolder(tx, bucket_id, path))) return null;
+  await insertRow(tx, 'trashed_folders', { id, workspace_id, bucket_id, path, trashed_at });
+  return id;
+}
+
+/** Uploads that have no file yet move with their folder at once. The others move when their file does. */
+export async function moveFirstUploads(
+  tx: LockedTx,
+  { bucket_id, from_path }: FolderTaskRow,
+  to: string,
+): Promise<void> {
+  for (const key of new Set((await pendingWritesUnder(tx, bucket_id, from_path)).map((write) => write.key))) {
+    const moved = to + key.slice(from_path.length);
+    const stays =
+      keyProblem(moved) || (await findFileByKey(tx, bucket_id, key)) || (await isKeyTaken(tx, bucket_id, moved));
+    if (!stays) await moveWrites(tx, { bucket_id, key }, { bucket_id, key: moved });
+  }
+}
+
+/** A column's path, with the folder `from` at its start replaced by `to`. */
+export const rebased = (column: string, from: string, to: string): RawBuilder<string> =>
+  sql<string>`${to} || substr(${sql.ref(column)}, cast(${[...from].length + 1} as integer))`;
+
+async function hasFolder(tx: LockedTx, bucketId: string, path: string): Promise<boolean> {
+  const folder = tx.selectFrom('folders').select('path').where('bucket_id', '=', bucketId).where('path', '=', path);
+  return (await folder.executeTakeFirst()) !== undefined;
+}
+
 /** Does a bounded part of a move or delete: first the files, then the empty folders. */
 export async function stepFolderTask(services: Services, tx: LockedTx, task: FolderTaskRow): Promise<Step> {
   const { bucket_id, from_path, to_path, after_key } = task;
   const nested = nestedSource(task);
   const listed = await tx
     .selectFrom('files')
-    .select(['id', 'key', 'parent', 'updated_at'])
+    .select([...eventColumns, 'parent', 'updated_at'])
     .where('bucket_id', '=', bucket_id)
     .where('key', '>', after_key)
     .where('key', '<', `${from_path.slice(0, -1)}0`) // '0' follows '/'.
@@ -40,14 +76,7 @@ export async function stepFolderTask(services: Services, tx: LockedTx, task: Fol
   const rest = { ...task, after_key: listed.at(-1)?.key ?? after_key };
   if (listed.length === stepSize || (await moveMarks(services, tx, task, nested))) return { files, rest };
 
-  const hasNested =
-    nested !== null &&
-    (await tx
-      .selectFrom('folders')
-      .select('path')
-      .where('bucket_id', '=', bucket_id)
-      .where('path', '=', nested)
-      .executeTakeFirst());
+  const hasNested = nested !== null && (await hasFolder(tx, bucket_id, nested));
   return { files, rest: hasNested ? { ...task, from_path: nested, to_path: from_path, after_key: nested } : undefined };
 }
 
@@ -63,7 +92,7 @@ async function deleteFiles(services: Services, tx: LockedTx, task: FolderTaskRow
   // The delete does not cover what was uploaded after it was asked for. Its first step runs with the request.
   const isFirstStep = task.after_key === task.from_path;
   const files = listed.filter((file) => isFirstStep || file.updated_at <= task.created_at);
-  await trashFiles(services, tx, task.bucket_id, files);
+  await trashFiles(services, tx, files, { folderId: task.trashed_folder_id });
   return files.length;
 }
 
@@ -80,7 +109,7 @@ async function moveFiles(
   if (files.length === 0) return 0;
   const displaced = await tx
     .selectFrom('files')
-    .select(['id', 'parent'])
+    .select([...eventColumns, 'parent'])
     .where('bucket_id', '=', bucket_id)
     .where(
       'key',
@@ -89,15 +118,13 @@ async function moveFiles(
     )
     .where('trashed_at', 'is', null)
     .execute();
-  await trashFiles(services, tx, bucket_id, displaced);
+  await trashFiles(services, tx, displaced);
 
   const parents = new Set(files.map((file) => file.parent));
   for (const parent of parents) await ensureFolder(tx, bucket_id, moved(parent), services.clock.now());
-  const rebased = (column: string) =>
-    sql<string>`${to} || substr(${sql.ref(column)}, cast(${[...from_path].length + 1} as integer))`;
   await tx
     .updateTable('files')
-    .set({ key: rebased('key'), parent: rebased('parent') })
+    .set({ key: rebased('key', from_path, to), parent: rebased('parent', from_path, to) })
     .where(
       'id',
       'in',
@@ -105,20 +132,27 @@ async function moveFiles(
     )
     .execute();
   for (const parent of parents) await pruneFolder(tx, bucket_id, parent);
+  const pending = await Promise.all([from_path, to].map((path) => pendingWritesUnder(tx, bucket_id, path)));
+  const awaited = new Set(pending.flat().map((write) => write.key));
+  for (const file of files) {
+    const placed = { ...file, key: moved(file.key) };
+    if (awaited.has(file.key) || awaited.has(placed.key)) await moveWrites(tx, file, placed);
+    await recordFileEvent(services, tx, 'asset.moved', placed, { previousBucketId: bucket_id, previousKey: file.key });
+  }
   return files.length;
 }
 
-/** Moves or removes folders that were made on purpose. True if there may be more. */
+/** Moves or trashes folders that were made on purpose. True if there may be more. */
 async function moveMarks(
   { clock }: Services,
   tx: LockedTx,
   task: FolderTaskRow,
   nested: string | null,
 ): Promise<boolean> {
-  const { bucket_id, from_path, to_path } = task;
+  const { bucket_id, from_path, to_path, trashed_folder_id } = task;
   const marked = await tx
     .selectFrom('folders')
-    .select(['path', 'attributes'])
+    .select(['path', 'attributes', 'created_at'])
     .where('bucket_id', '=', bucket_id)
     .where(startsWith('path', from_path))
     .where(({ not, and }) => and(nested === null ? [] : [not(startsWith('path', nested))]))
@@ -126,9 +160,16 @@ async function moveMarks(
     .orderBy('path', 'desc')
     .limit(stepSize)
     .execute();
-  for (const { path, attributes } of marked) {
+  for (const { path, attributes, created_at } of marked) {
     if (to_path !== null)
       await markFolder(tx, bucket_id, to_path + path.slice(from_path.length), clock.now(), { attributes });
+    if (trashed_folder_id !== null) {
+      await tx
+        .insertInto('trashed_subfolders')
+        .values({ trashed_folder_id, path, attributes, created_at })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
     await unmarkFolder(tx, bucket_id, path);
   }
   return marked.length === stepSize;

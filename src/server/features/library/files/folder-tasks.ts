@@ -9,7 +9,8 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
-import { stepFolderTask } from './folder-steps.js';
+import { beginDelete, moveFirstUploads, stepFolderTask } from './folder-steps.js';
+import { folderTaskBegun } from './hooks.js';
 import type { FolderTaskRow } from './tables.js';
 
 /** Milliseconds between steps, in which other requests have the event loop and the workspace to themselves. */
@@ -40,15 +41,19 @@ export async function runFolderTask(
       bucket_id: bucket.id,
       ...paths,
       after_key: paths.from_path,
+      trashed_folder_id: null as string | null,
       created_at: now,
     };
     await requireNoOverlap(tx, task);
+    if (paths.to_path === null) task.trashed_folder_id = await beginDelete(tx, task);
+    else await moveFirstUploads(tx, task, paths.to_path);
     await recordAudit(services, tx, by, {
       asset: bucket,
       ...(paths.to_path === null
         ? { action: 'bucket.folder_delete', metadata: { path: paths.from_path } }
         : { action: 'bucket.folder_rename', metadata: paths }),
     });
+    await services.hooks.fire(tx, folderTaskBegun, { task });
     const step = await stepFolderTask(services, tx, task);
     if (step.rest) {
       await insertRow(tx, 'folder_tasks', step.rest);
@@ -64,8 +69,10 @@ export async function runFolderTask(
   return first.files + (first.rest ? await finishFolderTask(services, first.rest.id) : 0);
 }
 
-async function requireNoOverlap(tx: Tx, task: FolderTaskRow): Promise<void> {
-  const pathsOf = ({ from_path, to_path }: FolderTaskRow) => (to_path === null ? [from_path] : [from_path, to_path]);
+type Paths = Pick<FolderTaskRow, 'bucket_id' | 'from_path' | 'to_path'>;
+
+export async function requireNoOverlap(tx: Tx, task: Paths): Promise<void> {
+  const pathsOf = ({ from_path, to_path }: Paths) => (to_path === null ? [from_path] : [from_path, to_path]);
   const others = await tx.selectFrom('folder_tasks').selectAll().where('bucket_id', '=', task.bucket_id).execute();
   const busy = others.find((other) =>
     pathsOf(other).some((a) => pathsOf(task).some((b) => a.startsWith(b) || b.startsWith(a))),

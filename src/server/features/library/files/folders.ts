@@ -9,7 +9,7 @@ import { markFolder } from './folder-rows.js';
 import { runFolderTask } from './folder-tasks.js';
 import { asFolder, keyProblem, maxKeyBytes, maxPathLength, normalizeFolder } from './keys.js';
 
-function newFolder(path: string): string {
+export function newFolder(path: string): string {
   const folder = normalizeFolder(path, 'Invalid folder path');
   const problem = keyProblem(`${folder}x`);
   return problem ? fail(422, `Invalid folder path: ${problem}`) : folder;

@@ -4,6 +4,7 @@ import { workspaceListeners } from './clear-workspace.js';
 import { emptyBucket, emptyBucketJob } from './delete-bucket.js';
 import { folderRoutes } from './folder-routes.js';
 import { finishFolderTask, folderTaskJob } from './folder-tasks.js';
+import { expirePendingWrites } from './pending-writes.js';
 import { revisionRoutes } from './revision-routes.js';
 import { fileRoutes } from './routes.js';
 import { expireTrash } from './trash.js';
@@ -15,8 +16,17 @@ export { type CommitOptions, type CommitTarget, type Committed, commitRevision }
 export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
 export { setCurrentAttributes, setFocalPoint } from './file-details.js';
 export { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
-export { filesTrashed, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
-export { baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
+export { folderTaskBegun, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
+export { asFolder, baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
+export {
+  addPendingWrite,
+  cancelWritesAt,
+  dropPendingWrite,
+  findPendingWrite,
+  isKeyAwaited,
+  withPendingWrite,
+} from './pending-writes.js';
+export { isKeyTaken, placeFile } from './place-file.js';
 export { type PreparedRevision, prepareRevision, type RevisionInput } from './prepare-revision.js';
 export {
   effectiveVisibility,
@@ -34,7 +44,7 @@ export { scanColumnsOf } from './scan-before-commit.js';
 export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
 export { storeScanResult } from './store-scan-result.js';
-export type { FileRow, FolderRow, RevisionRow } from './tables.js';
+export type { FileRow, FolderRow, FolderTaskRow, RevisionRow } from './tables.js';
 
 export const files = (services: Services): Feature => ({
   routes: [...fileRoutes(services), ...folderRoutes(services), ...revisionRoutes(services), ...trashRoutes(services)],
@@ -43,5 +53,5 @@ export const files = (services: Services): Feature => ({
     handle(folderTaskJob, async ({ taskId }, { signal }) => void (await finishFolderTask(services, taskId, signal))),
   ],
   listeners: workspaceListeners(services),
-  chores: [expireTrash(services)],
+  chores: [expireTrash(services), expirePendingWrites(services)],
 });

@@ -3,22 +3,22 @@ import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { type BucketRow, bucketSettingsOf } from '../buckets/index.js';
 import { revisionsNeeded } from './hooks.js';
-import { isClean } from './queries.js';
-import type { FileRow, RevisionRow } from './tables.js';
+import { getFile, getRevision, isClean } from './queries.js';
+import type { FileRow } from './tables.js';
 
 /** A longer backlog, as after the setting is first made, goes with the next revisions. */
 const mostAtOnce = 500;
 
-/** Applies `keep_revisions` to a file that has just got `revision`. */
+/** Applies `keep_revisions` to a file that has just got a published revision. */
 export async function pruneRevisions(
   services: Services,
   tx: LockedTx,
   by: WorkspaceActor,
   bucket: BucketRow,
-  { file, revision }: { file: FileRow; revision: RevisionRow },
+  file: FileRow,
 ): Promise<void> {
   const keep = bucketSettingsOf(bucket).keep_revisions;
-  if (!keep || revision.published_at === null) return;
+  if (!keep) return;
   const published = tx
     .selectFrom('revisions')
     .select('number')
@@ -30,7 +30,10 @@ export async function pruneRevisions(
   const needs = (await services.hooks.fire(tx, revisionsNeeded, { fileId: file.id })).flat();
   const spared = [file.current_number, ...needs.map((need) => need.number)];
   // Until the new bytes prove clean, the last ones that did are all there is to go back to.
-  if (!isClean(revision.scan_status) && file.fallback_number !== null) spared.push(file.fallback_number);
+  if (!isClean((await getRevision(tx, file)).scan_status)) {
+    const { fallback_number } = await getFile(tx, file.workspace_id, file.id);
+    if (fallback_number !== null) spared.push(fallback_number);
+  }
   const surplus = published
     .where('number', '<=', newestSurplus.number)
     .where('number', 'not in', spared)

@@ -4,14 +4,16 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { bucketSettingsOf, getBucket } from '../buckets/index.js';
+import { recordDeletions } from './file-events.js';
 import { pruneFolder } from './folder-rows.js';
-import { findFileByKey } from './queries.js';
+import { cancelWritesAt } from './pending-writes.js';
+import { findFileByKey, getFile } from './queries.js';
 import type { FileRow } from './tables.js';
 import { trashFiles } from './trash-rows.js';
 
 /**
- * The one way that a single file is deleted: into the trash if the caller or the bucket says so, otherwise for good.
- * Its blobs go later, once nothing names them.
+ * The one way that a single file is deleted. With `trash` it goes there on purpose. Without, it is a plain delete: for
+ * good, unless the bucket sends every delete to the trash, from where an upload to its key then revives it.
  */
 export async function removeFile(
   services: Services,
@@ -20,15 +22,34 @@ export async function removeFile(
   file: FileRow,
   { trash = false } = {},
 ): Promise<void> {
+  await cancelWritesAt(tx, file.bucket_id, file.key);
+  await discardFile(services, tx, by, file, { trash, isRevivable: !trash });
+}
+
+/** Leaves alone the uploads that are bound for the file's key. Its blobs go later, once nothing names them. */
+export async function discardFile(
+  services: Services,
+  tx: LockedTx,
+  by: WorkspaceActor,
+  file: FileRow,
+  { trash = false, isRevivable = false } = {},
+): Promise<void> {
   const trashed =
     trash || bucketSettingsOf(await getBucket(tx, by.workspaceId, file.bucket_id)).trash_on_delete === true;
-  if (trashed) await trashFiles(services, tx, file.bucket_id, [file]);
+  if (trashed) await trashFiles(services, tx, [file], { isRevivable });
   else {
     await tx.deleteFrom('files').where('id', '=', file.id).execute();
     await pruneFolder(tx, file.bucket_id, file.parent);
+    await recordDeletions(services, tx, [file]);
   }
   const metadata = { bucketId: file.bucket_id, key: file.key, trashed };
   await recordAudit(services, tx, by, { action: 'bucket.object_delete', asset: file, metadata });
+}
+
+export function trashFileById(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {
+  return writeLocked(services.db, by.workspaceId, async (tx) =>
+    removeFile(services, tx, by, await getFile(tx, by.workspaceId, assetId, 'Not found'), { trash: true }),
+  );
 }
 
 export function deleteFileByKey(

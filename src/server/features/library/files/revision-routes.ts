@@ -16,7 +16,7 @@ export const revisionRoutes = (services: Services): Route[] => [
     listRevisions(services.db.read, caller.workspaceId, params.asset_id),
   ),
   route(operations.labelRevision, async ({ caller, params, body }) => {
-    const { id, number, label, note } = await services.db.write((tx) =>
+    const { id, number, label, note } = await writeLocked(services.db, caller.workspaceId, (tx) =>
       labelRevision(services, tx, caller, named(params), body),
     );
     return { id, versionNumber: number, label, note };

@@ -3,10 +3,11 @@ import { fileOperations as operations } from '../../../../contract/files.js';
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
+import { changeFile } from './change-file.js';
 import { deleteBucket } from './delete-bucket.js';
 import { listFolder } from './list-folder.js';
 import { listWorkspaceFiles } from './list-workspace.js';
-import { deleteFileByKey } from './remove-file.js';
+import { deleteFileByKey, trashFileById } from './remove-file.js';
 import { renameFile } from './rename-file.js';
 import { setVisibility } from './set-visibility.js';
 import { statFile, statKey } from './stat-file.js';
@@ -26,6 +27,11 @@ export const fileRoutes = (services: Services): Route[] => [
   route(operations.statFile, ({ caller, params, query }) =>
     statFile(services.db.read, caller.workspaceId, params.asset_id, query.v),
   ),
+  route(operations.updateFile, ({ caller, params, body }) => changeFile(services, caller, params.asset_id, body)),
+  route(operations.trashFile, async ({ caller, params }) => {
+    await trashFileById(services, caller, params.asset_id);
+    return { deleted: true };
+  }),
   route(operations.setFileVisibility, async ({ caller, params, query }) => {
     await setVisibility(services, caller, params.bucket_id, query);
     return { updated: true };

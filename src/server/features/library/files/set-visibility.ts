@@ -5,6 +5,8 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { getBucket } from '../buckets/index.js';
+import { recordFileEvent } from './file-events.js';
+import { overruleVisibility } from './pending-writes.js';
 import { findFileByKey } from './queries.js';
 import type { FileRow } from './tables.js';
 
@@ -21,14 +23,21 @@ export function setVisibility(
   });
 }
 
+/** `place` is that of the pending write which asked for it. */
 export async function applyVisibility(
   services: Services,
   tx: LockedTx,
   by: WorkspaceActor,
   file: FileRow,
   visibility: Visibility,
+  place?: number,
 ): Promise<void> {
-  await tx.updateTable('files').set({ visibility }).where('id', '=', file.id).execute();
+  await overruleVisibility(tx, file, place);
+  if (visibility !== file.visibility) {
+    await tx.updateTable('files').set({ visibility }).where('id', '=', file.id).execute();
+    const change = { visibility, previousVisibility: file.visibility };
+    await recordFileEvent(services, tx, 'asset.visibility.changed', file, change);
+  }
   await recordAudit(services, tx, by, {
     action: 'bucket.object_visibility',
     asset: file,

@@ -23,7 +23,7 @@ export async function storeScanResult(
 }
 
 /** A revision that was replaced before its scan ended is still the best stand-in for its successor. */
-async function offerAsFallback(tx: LockedTx, { file_id, number }: RevisionRow): Promise<void> {
+export async function offerAsFallback(tx: LockedTx, { file_id, number }: RevisionRow): Promise<void> {
   await tx
     .updateTable('files')
     .set({ fallback_number: number })

@@ -28,6 +28,10 @@ export interface FileRow {
   /** As `updated_at`, but at least a second later for each change, since HTTP dates count whole seconds. */
   validator_at: number;
   trashed_at: number | null;
+  /** In the trash: the deleted folder that it went with. */
+  trashed_folder_id: string | null;
+  /** In the trash: 1 if an upload to its key brings it back. */
+  is_revivable: Flag;
 }
 
 /** Copied from the current revision by triggers. */
@@ -89,7 +93,35 @@ export interface FolderTaskRow {
   to_path: string | null;
   /** The last key that was dealt with. */
   after_key: string;
+  /** Where a delete gathers what it takes. */
+  trashed_folder_id: string | null;
   created_at: number;
+}
+
+export interface TrashedFolderRow {
+  id: string;
+  workspace_id: string;
+  bucket_id: string;
+  path: string;
+  trashed_at: number;
+}
+
+/** A write that has been accepted and not yet committed. It holds the write's place among those to its key. */
+export interface PendingWriteRow {
+  /** An upload session's own id. */
+  id: string;
+  bucket_id: string;
+  /** It follows the file when that moves. */
+  key: string;
+  /** Higher for a write to the same key that was accepted later. */
+  place: number;
+  /** What the write asks for, unless something later has chosen. */
+  visibility: Visibility | null;
+  /** Once it is overtaken: the file, and the revision number that is set aside for it. */
+  file_id: string | null;
+  number: number | null;
+  /** Null for an upload session, which outlives its request. */
+  expires_at: number | null;
 }
 
 declare module '../../../platform/db/types.js' {
@@ -99,5 +131,9 @@ declare module '../../../platform/db/types.js' {
     folders: FolderRow & { stamp: Generated<number> };
     sanitized_pdfs: { revision_id: string; blob_id: string };
     folder_tasks: FolderTaskRow;
+    trashed_folders: TrashedFolderRow;
+    /** The folders of a trashed one, itself included, that were made on purpose. */
+    trashed_subfolders: Pick<FolderRow, 'path' | 'attributes' | 'created_at'> & { trashed_folder_id: string };
+    pending_writes: PendingWriteRow;
   }
 }

@@ -2,6 +2,7 @@ import { trashOperations as operations } from '../../../../contract/trash.js';
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { deleteFromTrash, emptyTrash, listTrash, restoreFile } from './trash.js';
+import { deleteTrashedFolder, listTrashedFolders, restoreFolder } from './trashed-folders.js';
 
 export const trashRoutes = (services: Services): Route[] => [
   route(operations.listTrash, ({ caller, query }) => listTrash(services, caller.workspaceId, query)),
@@ -13,6 +14,15 @@ export const trashRoutes = (services: Services): Route[] => [
     await deleteFromTrash(services, caller, params.asset_id);
     return { deleted: true };
   }),
+  route(operations.listTrashedFolders, ({ caller, query }) => listTrashedFolders(services, caller.workspaceId, query)),
+  route(operations.restoreFolder, async ({ caller, params, query }) => ({
+    restored: true,
+    ...(await restoreFolder(services, caller, params.folder_id, query.to_path)),
+  })),
+  route(operations.deleteTrashedFolder, async ({ caller, params }) => ({
+    deleted: true,
+    objectsDeleted: await deleteTrashedFolder(services, caller, params.folder_id),
+  })),
   route(operations.emptyTrash, async ({ caller, query }) => ({
     deleted: true,
     objectsDeleted: await emptyTrash(services, caller, query.bucket_id),

@@ -1,51 +1,64 @@
 import { prepared } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { ensureFolder, pruneFolder } from './folder-rows.js';
-import { filesTrashed } from './hooks.js';
-import { splitKey } from './keys.js';
+import { type NamedFile, recordFileEvent } from './file-events.js';
+import { pruneFolder } from './folder-rows.js';
+import { placeFile } from './place-file.js';
 import type { FileRow } from './tables.js';
 
-/** Hides files and frees their keys. */
+interface Trashing {
+  /** An upload to the key brings the file back. Only for a plain delete, as a sync tool sends it. */
+  isRevivable?: boolean;
+  /** The deleted folder that the files went with. */
+  folderId?: string | null;
+}
+
+/** Hides files of one bucket and frees their keys. Their schedules and places in collections wait with them. */
 export async function trashFiles(
-  { clock, hooks }: Services,
+  services: Services,
   tx: LockedTx,
-  bucketId: string,
-  files: Pick<FileRow, 'id' | 'parent'>[],
+  files: (NamedFile & Pick<FileRow, 'parent'>)[],
+  { isRevivable = false, folderId = null }: Trashing = {},
 ): Promise<void> {
-  if (files.length === 0) return;
-  const fileIds = files.map((file) => file.id);
-  await tx.updateTable('files').set({ trashed_at: clock.now() }).where('id', 'in', fileIds).execute();
+  const bucketId = files[0]?.bucket_id;
+  if (!bucketId) return;
+  const keys = files.map((file) => file.key);
+  const ids = files.map((file) => file.id);
+  // Only the last file that left a key can be revived there.
+  await tx
+    .updateTable('files')
+    .set({ is_revivable: 0 })
+    .where('bucket_id', '=', bucketId)
+    .where('key', 'in', keys)
+    .where('trashed_at', 'is not', null)
+    .where('is_revivable', '=', 1)
+    .execute();
+  await tx
+    .updateTable('files')
+    .set({ trashed_at: services.clock.now(), is_revivable: isRevivable ? 1 : 0, trashed_folder_id: folderId })
+    .where('id', 'in', ids)
+    .execute();
   for (const parent of new Set(files.map((file) => file.parent))) await pruneFolder(tx, bucketId, parent);
-  await hooks.fire(tx, filesTrashed, { fileIds });
+  for (const file of files) await recordFileEvent(services, tx, 'asset.deleted', file, { trashed: true });
 }
 
-/** Puts a file, trashed or not, at a key that is free. */
-export async function placeFile(tx: LockedTx, file: FileRow, key: string, now: number): Promise<FileRow> {
-  const change = { ...splitKey(key), trashed_at: null };
-  await ensureFolder(tx, file.bucket_id, change.parent, now);
-  await tx.updateTable('files').set(change).where('id', '=', file.id).execute();
-  return { ...file, ...change };
-}
-
-const lastTrashed = prepared((db, { bucketId, key }: { bucketId: string; key: string }) =>
+const revivableAt = prepared((db, { bucketId, key }: { bucketId: string; key: string }) =>
   db
     .selectFrom('files')
     .selectAll()
     .where('bucket_id', '=', bucketId)
     .where('key', '=', key)
     .where('trashed_at', 'is not', null)
-    .orderBy('trashed_at', 'desc')
-    .limit(1),
+    .where('is_revivable', '=', 1),
 );
 
-/** Brings back the file that last had a key which is now free, if the trash holds one. */
-export async function restoreByKey(
+/** Brings back the file that a plain delete took from a key which is now free, if the trash holds one. */
+export async function reviveFile(
+  services: Services,
   tx: LockedTx,
   bucketId: string,
   key: string,
-  now: number,
 ): Promise<FileRow | undefined> {
-  const [file] = await lastTrashed(tx, { bucketId, key });
-  return file && placeFile(tx, file, key, now);
+  const [file] = await revivableAt(tx, { bucketId, key });
+  return file && placeFile(services, tx, file, key);
 }

@@ -4,7 +4,7 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import type { TrashEntry } from '../../../../contract/trash.js';
 import { fail } from '../../../http/errors.js';
 import { day, hour } from '../../../platform/clock.js';
-import type { Reader } from '../../../platform/db/index.js';
+import { prune, type Reader } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
@@ -13,27 +13,36 @@ import type { LockedTx } from '../../locked.js';
 import { getBucket, requireOwn } from '../buckets/index.js';
 import { decodeCursor, encodeCursor } from './cursors.js';
 import { selectEntries } from './file-entries.js';
+import { eventColumns, recordDeletions } from './file-events.js';
+import { placeFile } from './place-file.js';
 import { requireDestination } from './rename-file.js';
 import type { FileRow } from './tables.js';
-import { placeFile } from './trash-rows.js';
 
-const trashLife = 30 * day;
+export const trashLife = 30 * day;
 const stepSize = 100;
 const position = z.tuple([z.int(), z.string()]);
+
+export interface TrashPage {
+  bucket_id?: string | undefined;
+  limit: number;
+  cursor?: string | undefined;
+}
 
 export async function listTrash(
   { db }: Services,
   workspaceId: string,
-  { bucket_id, limit, cursor }: { bucket_id?: string | undefined; limit: number; cursor?: string | undefined },
+  { bucket_id, limit, cursor, folder_id, loose }: TrashPage & { folder_id?: string | undefined; loose: boolean },
 ): Promise<{ items: TrashEntry[]; nextCursor: string | null }> {
   let query = selectEntries(db.read)
     .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
-    .select(['bucket_id', 'buckets.name as bucket_name', 'trashed_at'])
+    .select(['bucket_id', 'buckets.name as bucket_name', 'trashed_at', 'trashed_folder_id'])
     .where('files.workspace_id', '=', workspaceId)
     .where('trashed_at', 'is not', null)
     .where('buckets.deleted_at', 'is', null)
     .$narrowType<{ trashed_at: number }>();
   if (bucket_id) query = query.where('bucket_id', '=', (await getBucket(db.read, workspaceId, bucket_id)).id);
+  if (folder_id) query = query.where('trashed_folder_id', '=', folder_id.toLowerCase());
+  if (loose) query = query.where('trashed_folder_id', 'is', null);
   if (cursor) query = query.where(sql`(trashed_at, files.id)`, '<', sql`(${sql.join(decodeCursor(position, cursor))})`);
   const rows = await db.report(
     query
@@ -51,6 +60,7 @@ export async function listTrash(
       name: row.name,
       size: row.byte_size,
       contentType: row.mime,
+      folderId: row.trashed_folder_id,
       trashedAt: formatTimestamp(row.trashed_at),
       expiresAt: formatTimestamp(row.trashed_at + trashLife),
     })),
@@ -73,7 +83,7 @@ export function restoreFile(services: Services, by: WorkspaceActor, assetId: str
     const file = await getTrashed(tx, by.workspaceId, assetId);
     const key = toKey ?? file.key;
     await requireDestination(tx, await getBucket(tx, by.workspaceId, file.bucket_id), file, key);
-    const restored = await placeFile(tx, file, key, services.clock.now());
+    const restored = await placeFile(services, tx, file, key);
     await recordAudit(services, tx, by, {
       action: 'trash.restore',
       asset: restored,
@@ -87,6 +97,7 @@ export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId:
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const file = await getTrashed(tx, by.workspaceId, assetId);
     await tx.deleteFrom('files').where('id', '=', file.id).execute();
+    await recordDeletions(services, tx, [file]);
     await recordAudit(services, tx, by, {
       action: 'trash.delete',
       asset: file,
@@ -102,29 +113,57 @@ const trashedBy = (db: Reader, instant: number) =>
 export async function emptyTrash(services: Services, by: WorkspaceActor, bucketId?: string): Promise<number> {
   const { db, clock } = services;
   const bucket = bucketId ? await getBucket(db.read, by.workspaceId, bucketId) : undefined;
-  const own = trashedBy(db.read, clock.now()).where('workspace_id', '=', by.workspaceId);
-  const some = (bucket ? own.where('bucket_id', '=', bucket.id) : own).limit(stepSize);
-  await db.write((tx) => recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) }));
+  const scope = { workspace_id: by.workspaceId, ...(bucket && { bucket_id: bucket.id }) };
+  const some = trashedBy(db.read, clock.now())
+    .where((eb) => eb.and(scope))
+    .limit(stepSize);
+  await writeLocked(db, by.workspaceId, async (tx) => {
+    await recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) });
+  });
+  const folders = await db.read
+    .selectFrom('trashed_folders')
+    .select('id')
+    .where((eb) => eb.and(scope))
+    .execute();
   let total = 0;
   for (let deleted = stepSize; deleted === stepSize; total += deleted) {
     deleted = await writeLocked(db, by.workspaceId, async (tx) => {
-      return Number((await tx.deleteFrom('files').where('id', 'in', some).executeTakeFirst()).numDeletedRows);
+      const files = await tx.deleteFrom('files').where('id', 'in', some).returning(eventColumns).execute();
+      await recordDeletions(services, tx, files);
+      return files.length;
     });
+  }
+  for (let start = 0; start < folders.length; start += stepSize) {
+    const ids = folders.slice(start, start + stepSize).map(({ id }) => id);
+    await writeLocked(db, by.workspaceId, (tx) => tx.deleteFrom('trashed_folders').where('id', 'in', ids).execute());
   }
   return total;
 }
 
-export const expireTrash = ({ db, clock }: Services): Chore => ({
+export const expireTrash = (services: Services): Chore => ({
   name: 'expire-trash',
   every: hour,
-  run: (signal) =>
-    db.writeInSteps(async (tx) => {
-      const cutOff = clock.now() - trashLife;
-      // The second condition spares a file that PostgreSQL sees restored while it waits for the row.
-      const expired = tx
+  async run(signal) {
+    const { db, clock } = services;
+    const cutOff = clock.now() - trashLife;
+    await db.writeInSteps(async (tx) => {
+      const expired = await tx
         .deleteFrom('files')
         .where('id', 'in', trashedBy(tx, cutOff).limit(stepSize))
-        .where('trashed_at', '<=', cutOff);
-      return (await expired.executeTakeFirst()).numDeletedRows > 0n;
-    }, signal),
+        // Spares a file that PostgreSQL sees restored while it waits for the row.
+        .where('trashed_at', '<=', cutOff)
+        .returning(eventColumns)
+        .execute();
+      await recordDeletions(services, tx, expired);
+      return expired.length > 0;
+    }, signal);
+    // A large folder's last files were trashed a while after the folder, and expire with a later run.
+    await prune(
+      db,
+      'trashed_folders',
+      sql`trashed_at <= ${cutOff} and id not in (
+      select trashed_folder_id from files where trashed_folder_id is not null)`,
+      signal,
+    );
+  },
 });

@@ -1,11 +1,12 @@
 import { on } from '../../../platform/hooks.js';
 import type { Feature, Services } from '../../feature.js';
-import { filesTrashed, revisionsNeeded } from '../files/index.js';
+import { revisionsNeeded } from '../files/index.js';
 import { scheduleRoutes } from './routes.js';
 import { waitingSchedules } from './rows.js';
 import { runSchedules } from './run-schedules.js';
 
 export { scheduleRevision, withdrawSchedule } from './manage-schedules.js';
+export { skipIfChanged } from './rows.js';
 export { oneYearAfter, readTimes, type Times } from './times.js';
 
 const spareRevisions = on(revisionsNeeded, async (tx, { fileId }) =>
@@ -15,18 +16,8 @@ const spareRevisions = on(revisionsNeeded, async (tx, { fileId }) =>
   ]),
 );
 
-const cancelInTrash = on(filesTrashed, async (tx, { fileIds }) => {
-  if (fileIds.length === 0) return;
-  await tx
-    .updateTable('schedules')
-    .set({ status: 'cancelled', check_at: null })
-    .where('file_id', 'in', fileIds)
-    .where('check_at', 'is not', null)
-    .execute();
-});
-
 export const schedules = (services: Services): Feature => ({
   routes: scheduleRoutes(services),
   chores: [runSchedules(services)],
-  listeners: [spareRevisions, cancelInTrash],
+  listeners: [spareRevisions],
 });

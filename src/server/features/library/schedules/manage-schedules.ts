@@ -18,6 +18,7 @@ export interface NewSchedule {
   publishAt: number;
   /** When the revision that is current now returns. */
   rollbackAt: number | null;
+  rollbackIfUnchanged: boolean;
 }
 
 export async function scheduleRevision(
@@ -40,6 +41,7 @@ export async function scheduleRevision(
     publish_at: publishAt,
     rollback_number: rollbackAt === null ? null : file.current_number,
     rollback_at: rollbackAt,
+    rolls_back_if_unchanged: rollbackAt !== null && wanted.rollbackIfUnchanged ? 1 : 0,
   });
   const metadata = {
     jobId: id,
@@ -58,6 +60,7 @@ export async function listSchedules(db: Reader, workspaceId: string, assetId: st
     version: row.number,
     publishAt: formatTimestamp(row.publish_at),
     rollbackAt: formatTimestamp(row.rollback_at),
+    rollbackIfUnchanged: row.rolls_back_if_unchanged === 1 || row.expected_validator !== null,
     status: row.status === 'processing' ? 'processing' : 'queued',
   }));
 }

@@ -7,7 +7,7 @@ import { readTimes } from './times.js';
 
 export const scheduleRoutes = (services: Services): Route[] => [
   route(operations.scheduleRevision, async ({ caller, params, body }) => {
-    const { rollbackAt } = readTimes(services.clock.now(), body);
+    const { rollbackAt, rollbackIfUnchanged } = readTimes(services.clock.now(), body);
     const publishAt = parseTimestamp(body.publishAt);
     const id = await services.db.write((tx) =>
       scheduleRevision(services, tx, caller, {
@@ -15,6 +15,7 @@ export const scheduleRoutes = (services: Services): Route[] => [
         version: body.version,
         publishAt,
         rollbackAt,
+        rollbackIfUnchanged,
       }),
     );
     return { id, status: 'queued' as const, publishAt: formatTimestamp(publishAt) };

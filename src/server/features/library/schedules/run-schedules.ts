@@ -6,8 +6,16 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { type FileRow, findFile, findRevision, isClean, promoteRevision } from '../files/index.js';
-import { endSchedule, queueSwitch, waitingSchedules } from './rows.js';
+import {
+  type FileRow,
+  findFile,
+  findRevision,
+  getFile,
+  isClean,
+  isKeyAwaited,
+  promoteRevision,
+} from '../files/index.js';
+import { endSchedule, queueSwitch, skipIfChanged, waitingSchedules } from './rows.js';
 import type { ScheduleRow } from './tables.js';
 
 const scanPatience = day;
@@ -42,21 +50,27 @@ export const runSchedules = (services: Services): Chore => ({
  * neither skips nor repeats one, and after downtime the link never shows the steps between.
  */
 async function runDueSchedules(services: Services, tx: LockedTx, fileId: string): Promise<void> {
-  const file = await findFile(tx, fileId);
   const now = services.clock.now();
   const held = new Map<string, ScheduleRow>();
   for (;;) {
     const schedule = (await waitingSchedules(tx, fileId)).find((row) => row.publish_at <= now && !held.has(row.id));
     if (!schedule) return;
+    const file = await findFile(tx, fileId);
     const revision = await findRevision(tx, fileId, schedule.number);
+    const isConditional = schedule.expected_validator !== null;
+    // What falls due while its file is in the trash is dropped.
     if (!file || !revision) await endSchedule(tx, schedule.id, 'cancelled');
+    else if (isConditional && schedule.expected_validator !== file.validator_at)
+      await skip(services, tx, file, schedule);
+    // Whether that upload counts as a later edit shows once it has landed or been refused.
+    else if (isConditional && (await isKeyAwaited(tx, file.bucket_id, file.key))) return;
     else if (revision.scan_status === 'infected') await giveUp(services, tx, file, schedule, 'it holds malware');
     else if (hasWaitedTooLong(schedule, now)) await giveUp(services, tx, file, schedule, 'its scan took too long');
     else if (isClean(revision.scan_status)) {
       // Publishing these afterwards would undo a switch that was meant to follow them.
       for (const earlier of held.values()) await giveUp(services, tx, file, earlier, 'a later schedule came first');
       held.clear();
-      await publish(services, tx, schedule);
+      await publish(services, tx, file, schedule);
     } else {
       const change = { status: 'processing' as const, check_at: now + scanPoll };
       await tx.updateTable('schedules').set(change).where('id', '=', schedule.id).execute();
@@ -74,14 +88,33 @@ const authorOf = (row: ScheduleRow): WorkspaceActor => ({
   keyId: row.key_id,
 });
 
-async function publish(services: Services, tx: LockedTx, schedule: ScheduleRow): Promise<void> {
-  const { file_id, number, rollback_number, rollback_at } = schedule;
+async function publish(services: Services, tx: LockedTx, file: FileRow, schedule: ScheduleRow): Promise<void> {
+  const { file_id, number, rollback_number, rollback_at, rolls_back_if_unchanged } = schedule;
   const by = authorOf(schedule);
-  if (rollback_number !== null && rollback_at !== null) {
-    await queueSwitch(services, tx, by, { file_id, number: rollback_number, publish_at: rollback_at });
-  }
   await promoteRevision(services, tx, by, { assetId: file_id, number });
   await endSchedule(tx, schedule.id, 'done');
+  if (rollback_number === null || rollback_at === null) return;
+  // Respecting later edits includes those that were made while the schedule waited.
+  const back = rolls_back_if_unchanged && file.current_number !== number ? file.current_number : rollback_number;
+  const id = await queueSwitch(services, tx, by, { file_id, number: back, publish_at: rollback_at });
+  if (rolls_back_if_unchanged) await skipIfChanged(tx, id, await getFile(tx, by.workspaceId, file_id));
+}
+
+async function skip(services: Services, tx: Tx, file: FileRow, schedule: ScheduleRow): Promise<void> {
+  await endSchedule(tx, schedule.id, 'skipped');
+  await recordAudit(services, tx, authorOf(schedule), {
+    action: 'asset.revision_rollback_skip',
+    asset: file,
+    metadata: { jobId: schedule.id, version: schedule.number, currentVersion: file.current_number },
+  });
+  await notify(services, tx, {
+    workspaceId: file.workspace_id,
+    kind: 'schedule.skipped',
+    title: `${file.name} was not rolled back`,
+    body: `Revision ${file.current_number} was published in the meantime, so it stays instead of revision ${schedule.number}.`,
+    path: `/files/${file.id}`,
+    resource: { assetId: file.id, jobId: schedule.id },
+  });
 }
 
 async function giveUp(services: Services, tx: Tx, file: FileRow, schedule: ScheduleRow, reason: string) {

@@ -6,6 +6,7 @@ import { second } from '../../../platform/clock.js';
 export interface Times {
   publishAt: number | null;
   rollbackAt: number | null;
+  rollbackIfUnchanged: boolean;
 }
 
 export function oneYearAfter(instant: number): number {
@@ -24,5 +25,5 @@ export function readTimes(now: number, timing: Timing): Times {
     if (rollbackAt <= publishAt) fail(422, 'rollbackAt must be after publishAt');
     if (rollbackAt > oneYearAfter(publishAt)) fail(422, 'rollbackAt must be within one year of publishAt');
   }
-  return { publishAt, rollbackAt };
+  return { publishAt, rollbackAt, rollbackIfUnchanged: timing.rollbackIfUnchanged ?? false };
 }

@@ -5,7 +5,7 @@ import type { Chore } from '../../../platform/jobs/index.js';
 import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { withdrawRevision } from '../files/index.js';
+import { addPendingWrite, withdrawRevision } from '../files/index.js';
 import { finalizeUploadJob } from './finalize-upload.js';
 import { acceptsContent, expiredColumns, getSession, isFinal, noError, updateSession } from './sessions.js';
 import { fillSlot, sealSlot } from './slots.js';
@@ -38,7 +38,7 @@ export async function receiveContent(
   });
 }
 
-/** Fixes the session's bytes and queues the rest. The session must be one that takes bytes. */
+/** Fixes the session's bytes and its place among the writes to its key, and queues the rest. The session must be one that takes bytes. */
 export async function beginCommit(
   services: Services,
   tx: LockedTx,
@@ -47,6 +47,8 @@ export async function beginCommit(
 ): Promise<UploadSessionRow> {
   if (hasExpired(session, services.clock.now())) return updateSession(services, tx, session, expiredColumns);
   await sealSlot(tx, session.slot_id, null);
+  const { id, bucket_id, path, filename, visibility } = session;
+  await addPendingWrite(tx, { id, bucket_id, key: path + filename, visibility, expires_at: null });
   await services.jobs.enqueue(tx, finalizeUploadJob, { sessionId: session.id }, { workspaceId: session.workspace_id });
   return updateSession(services, tx, session, { status: 'committing', idempotency_key: idempotencyKey });
 }

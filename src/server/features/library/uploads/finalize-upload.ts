@@ -5,7 +5,14 @@ import { Job, type JobRun } from '../../../platform/jobs/index.js';
 import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
-import { applyVisibility, commitRevision, isClean, prepareRevision, revisionScanned } from '../files/index.js';
+import {
+  commitRevision,
+  findPendingWrite,
+  findRevision,
+  isClean,
+  prepareRevision,
+  revisionScanned,
+} from '../files/index.js';
 import { failureColumns, findSession, getSession, noError, updateSession } from './sessions.js';
 import { findSlot, releaseSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
@@ -55,15 +62,23 @@ async function commit(services: Services, session: UploadSessionRow): Promise<vo
     const latest = await getSession(tx, by.workspaceId, session.id);
     if (latest.status !== 'committing') return;
     await releaseSlot(tx, latest.slot_id);
+    if (!(await findPendingWrite(tx, session.id))) {
+      // Its key was deleted after it was accepted, unless the whole bucket is gone, which is a failure.
+      await getBucket(tx, by.workspaceId, bucket.id);
+      await updateSession(services, tx, latest, { status: 'cancelled', ...noError });
+      return;
+    }
     const target = { key: session.path + session.filename };
     const { file, revision } = await commitRevision(services, tx, by, prepared, {
       target,
       action: 'asset.object_version_create',
       createdBy: null,
+      pendingId: session.id,
     });
-    if (session.visibility) await applyVisibility(services, tx, by, file, session.visibility);
+    // An overtaken revision may have been pruned already, and then no scan will come.
+    const awaitsScan = !isClean(revision.scan_status) && (await findRevision(tx, file.id, revision.number));
     await updateSession(services, tx, latest, {
-      status: isClean(revision.scan_status) ? 'ready' : 'scanning',
+      status: awaitsScan ? 'scanning' : 'ready',
       file_id: file.id,
       revision_id: revision.id,
       revision_number: revision.number,

@@ -46,10 +46,10 @@ export const uploadRoutes = (services: Services): Route[] => [
   ),
   route(operations.replaceFile, async ({ caller, params, query, header }) => {
     const bucket = await getBucket(services.db.read, caller.workspaceId, params.bucket_id);
-    const { key, name } = parseKey(query.key);
+    const { key } = parseKey(query.key);
     const { file, revision } = await commitTempUpload(services, caller, {
       bucket,
-      name,
+      key,
       target: { key },
       action: 'bucket.object_replace',
       tempKey: query.upload_temp_key,
@@ -62,7 +62,7 @@ export const uploadRoutes = (services: Services): Route[] => [
     const file = await getFile(services.db.read, caller.workspaceId, params.asset_id);
     const { revision } = await commitTempUpload(services, caller, {
       bucket: await getBucket(services.db.read, caller.workspaceId, file.bucket_id),
-      name: file.name,
+      key: file.key,
       target: { assetId: file.id },
       action: 'asset.commit',
       tempKey: query.upload_temp_key,

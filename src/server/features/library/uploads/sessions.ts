@@ -6,6 +6,7 @@ import { prepared, type Reader } from '../../../platform/db/index.js';
 import { Hook } from '../../../platform/hooks.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
+import { dropPendingWrite } from '../files/index.js';
 import { releaseSlot } from './slots.js';
 import type { UploadSessionRow } from './tables.js';
 
@@ -45,7 +46,7 @@ export async function getSession(db: Reader, workspaceId: string, id: string): P
   return session?.workspace_id === workspaceId ? session : fail(404, 'Upload session not found');
 }
 
-/** Every change of state goes through here, so that a final one always frees the slot and is announced. */
+/** Every change of state goes through here, so that a final one always frees the slot and its place, and is announced. */
 export async function updateSession(
   { clock, hooks }: Services,
   tx: LockedTx,
@@ -57,6 +58,7 @@ export async function updateSession(
   const updated = { ...session, ...stamped };
   if (isFinal(updated.status) && !isFinal(session.status)) {
     await releaseSlot(tx, session.slot_id);
+    await dropPendingWrite(tx, session.id);
     await hooks.fire(tx, sessionEnded, updated);
   }
   return updated;

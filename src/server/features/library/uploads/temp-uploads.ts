@@ -6,7 +6,15 @@ import { requireStorage, requireUploadSize } from '../../core/plans/index.js';
 import { getWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
-import { baseName, type CommitOptions, type Committed, commitRevision, prepareRevision } from '../files/index.js';
+import {
+  baseName,
+  type CommitOptions,
+  type Committed,
+  commitRevision,
+  prepareRevision,
+  splitKey,
+  withPendingWrite,
+} from '../files/index.js';
 import { uploadUrlFor, uploadUrlTtl } from './presigned-put.js';
 import { findSlot, openSlot, releaseSlot } from './slots.js';
 import { tusUrlFor } from './tus-url.js';
@@ -52,28 +60,28 @@ export async function createTempUpload(
 export interface TempCommit extends Pick<CommitOptions, 'target' | 'action' | 'ifMatch'> {
   bucket: BucketRow;
   tempKey: string;
-  /** The name of the file at the target. */
-  name: string;
+  /** The key of the file at the target. */
+  key: string;
   originalFilename: string | undefined;
 }
 
 /** A refusal leaves the bytes under their key, so that they need not be sent again. */
 export async function commitTempUpload(services: Services, by: WorkspaceActor, commit: TempCommit): Promise<Committed> {
   const { db, blobs } = services;
-  const { bucket, tempKey, name, originalFilename, ...options } = commit;
+  const { bucket, tempKey, key, originalFilename, ...options } = commit;
   const slot = await findSlot(db.read, tempKey);
   if (slot?.purpose !== purpose || slot.workspace_id !== by.workspaceId || !slot.blob_id) fail(400, unknownKey);
   const blob = (await blobs.find(db.read, slot.blob_id)) ?? fail(400, unknownKey);
   const filename = baseName(originalFilename ?? '') || undefined;
-  const prepared = await prepareRevision(services, by, {
-    bucket,
-    blob,
-    filename: filename ?? name,
-    declaredType: slot.declared_type,
-  });
-  return writeLocked(db, by.workspaceId, async (tx) => {
-    const released = (await releaseSlot(tx, slot.id)) ?? fail(400, unknownKey);
-    if (released.blob_id !== blob.id) fail(409, 'The bytes were sent again during the commit; repeat it');
-    return commitRevision(services, tx, by, prepared, { ...options, filename });
-  });
+  const write = async (pendingId?: string) => {
+    const input = { bucket, blob, filename: filename ?? splitKey(key).name, declaredType: slot.declared_type };
+    const prepared = await prepareRevision(services, by, input);
+    return writeLocked(db, by.workspaceId, async (tx) => {
+      const released = (await releaseSlot(tx, slot.id)) ?? fail(400, unknownKey);
+      if (released.blob_id !== blob.id) fail(409, 'The bytes were sent again during the commit; repeat it');
+      return commitRevision(services, tx, by, prepared, { ...options, filename, pendingId });
+    });
+  };
+  if (options.ifMatch !== undefined) return write();
+  return withPendingWrite(services, { workspaceId: by.workspaceId, bucketId: bucket.id, key, size: blob.size }, write);
 }

@@ -1,7 +1,14 @@
 import type { StagedBlob } from '../../../platform/blobs/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
-import { type Committed, commitRevision, markFolder, prepareRevision, splitKey } from '../../library/files/index.js';
+import {
+  type Committed,
+  commitRevision,
+  markFolder,
+  prepareRevision,
+  splitKey,
+  withPendingWrite,
+} from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
 import type { Attributes } from './attributes.js';
@@ -17,6 +24,7 @@ export async function prepareObject(
   bucket: BucketRow,
   blob: StagedBlob,
   attributes: Attributes,
+  pendingId?: string,
 ): Promise<(tx: LockedTx) => Promise<Committed>> {
   const key = fileKeyOf(request.key);
   const declaredType = attributes.headers['content-type'] ?? 'application/octet-stream';
@@ -29,17 +37,32 @@ export async function prepareObject(
       target: { key },
       action: 'asset.object_version_create',
       attributes: JSON.stringify(attributes),
+      pendingId,
     });
     if (isMarkerKey(request.key)) await markFolder(tx, bucket.id, request.key, committed.file.updated_at);
     return committed;
   };
 }
 
-export async function commitObject(
+/** Keeps the request's place among the writes to its key while `write` runs. A conditional one has none until it commits. */
+export function inOrder<Result>(
+  { services, request, by }: Call,
+  bucket: BucketRow,
+  size: number,
+  write: (pendingId?: string) => Promise<Result>,
+): Promise<Result> {
+  if (request.header('if-match') || request.header('if-none-match')) return write();
+  const key = fileKeyOf(request.key);
+  return withPendingWrite(services, { workspaceId: by.workspaceId, bucketId: bucket.id, key, size }, write);
+}
+
+export function commitObject(
   call: Call,
   bucket: BucketRow,
   blob: StagedBlob,
   attributes: Attributes,
 ): Promise<Committed> {
-  return writeLocked(call.services.db, call.by.workspaceId, await prepareObject(call, bucket, blob, attributes));
+  return inOrder(call, bucket, blob.size, async (pendingId) =>
+    writeLocked(call.services.db, call.by.workspaceId, await prepareObject(call, bucket, blob, attributes, pendingId)),
+  );
 }

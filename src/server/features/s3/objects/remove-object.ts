@@ -1,5 +1,5 @@
 import type { BucketRow } from '../../library/buckets/index.js';
-import { findFileByKey, removeFile, unmarkFolder } from '../../library/files/index.js';
+import { cancelWritesAt, findFileByKey, removeFile, unmarkFolder } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
 import { type DeleteConditions, requireDeleteConditions } from './conditions.js';
@@ -18,7 +18,7 @@ export async function removeObject(
   removal: Removal,
 ): Promise<void> {
   const object = await findObject(tx, bucket.id, removal.key);
-  if (!object) return;
+  if (!object) return cancelWritesAt(tx, bucket.id, fileKeyOf(removal.key));
   requireDeleteConditions(object, removal);
   const file = await findFileByKey(tx, bucket.id, fileKeyOf(removal.key));
   if (file) await removeFile(services, tx, by, file);

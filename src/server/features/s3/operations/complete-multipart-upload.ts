@@ -9,7 +9,7 @@ import { planChecksum } from '../multipart/object-checksum.js';
 import { selectParts } from '../multipart/parts.js';
 import { getOpenUpload, getUpload } from '../multipart/uploads.js';
 import { encryptionHeaderIf, parseAttributes } from '../objects/attributes.js';
-import { prepareObject } from '../objects/commit-object.js';
+import { inOrder, prepareObject } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { stageCopy } from '../objects/copy-source.js';
 import { requireSpace, withDiscardOnFailure } from '../objects/receive.js';
@@ -71,22 +71,30 @@ async function join(call: Call, bucket: BucketRow, listed: ListedPart[]): Promis
   requireSpace(call, size, size);
 
   const pieces = parts.map((blob) => ({ blob }));
-  const { blob, checksum: computed } = await stageCopy(call, pieces, plan.algorithm);
   const joined = parts.map(
     ({ number, size, checksum_algorithm, checksum }): JoinedPart => ({ number, size, checksum_algorithm, checksum }),
   );
-  return withDiscardOnFailure(call, blob, async () => {
-    const checksum = plan.settle(computed);
-    const commit = await prepareObject(call, bucket, blob, { ...parseAttributes(upload.attributes), checksum });
-    const outcome: Outcome = { list: fingerprint(listed), md5: blob.md5, checksum };
-    await writeLocked(db, workspace.id, async (tx) => {
-      await getOpenUpload(call, tx, bucket);
-      await tx.deleteFrom('s3_parts').where('upload_id', '=', upload.id).execute();
-      const { revision } = await commit(tx);
-      await insertRow(tx, 's3_part_lists', { revision_id: revision.id, parts: JSON.stringify(joined) });
-      const ended = { outcome: JSON.stringify(outcome), expires_at: clock.now() + outcomeLife };
-      await tx.updateTable('s3_uploads').set(ended).where('id', '=', upload.id).execute();
+  return inOrder(call, bucket, size, async (pendingId) => {
+    const { blob, checksum: computed } = await stageCopy(call, pieces, plan.algorithm);
+    return withDiscardOnFailure(call, blob, async () => {
+      const checksum = plan.settle(computed);
+      const commit = await prepareObject(
+        call,
+        bucket,
+        blob,
+        { ...parseAttributes(upload.attributes), checksum },
+        pendingId,
+      );
+      const outcome: Outcome = { list: fingerprint(listed), md5: blob.md5, checksum };
+      await writeLocked(db, workspace.id, async (tx) => {
+        await getOpenUpload(call, tx, bucket);
+        await tx.deleteFrom('s3_parts').where('upload_id', '=', upload.id).execute();
+        const { revision } = await commit(tx);
+        await insertRow(tx, 's3_part_lists', { revision_id: revision.id, parts: JSON.stringify(joined) });
+        const ended = { outcome: JSON.stringify(outcome), expires_at: clock.now() + outcomeLife };
+        await tx.updateTable('s3_uploads').set(ended).where('id', '=', upload.id).execute();
+      });
+      return outcome;
     });
-    return outcome;
   });
 }

@@ -1,7 +1,7 @@
 import { type Listener, on } from '../../../platform/hooks.js';
 import type { Services } from '../../feature.js';
 import { collectionExists, collectionFileAdded } from '../../intake/widgets/index.js';
-import { filesTrashed, revisionsNeeded } from '../../library/files/index.js';
+import { revisionsNeeded } from '../../library/files/index.js';
 import { appendItem, holdsFile, maxItems, touch } from './manage-items.js';
 import { countItems, findCollection } from './queries.js';
 
@@ -16,10 +16,6 @@ export const collectionListeners = (services: Services): Listener[] => [
     return pins.flatMap(({ pinned_number: number, name }) =>
       number === null ? [] : [{ number, reason: `it is pinned in the collection "${name}"` }],
     );
-  }),
-
-  on(filesTrashed, async (tx, { fileIds }) => {
-    if (fileIds.length > 0) await tx.deleteFrom('collection_items').where('file_id', 'in', fileIds).execute();
   }),
 
   on(collectionExists, async (tx, { workspaceId, collectionId }) =>
