@@ -71,7 +71,8 @@ test('a portal shows even private files through links that soon end, and a priva
 test.each(['public', 'password', 'expiring'])(
   'a %s collection ends at its expiry, and can be reopened',
   async (accessMode) => {
-    const kit = await space.addCollection({ accessMode, password, expiresAt: ahead(server, 4 * minute) });
+    const lock = accessMode === 'password' ? { password } : {};
+    const kit = await space.addCollection({ accessMode, ...lock, expiresAt: ahead(server, 4 * minute) });
     const item = await kit.add('a.txt');
     const { accessToken } = (await kit.unlock(password)).body;
     const before = await everyRoute(kit, item, accessToken);
