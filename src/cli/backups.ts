@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { BlobReport, OnProgress } from '../server/app/backups/each-blob.js';
+import type { BlobReport, OnProgress } from '../server/features/operator/backups/index.js';
+import type { Settings } from '../server/settings/index.js';
 import { formatSize } from './client/output.js';
 import { withProgress } from './client/progress.js';
 import { localSettings, withExistingInstall } from './local-install.js';
@@ -37,20 +38,23 @@ function positive(text: string): number {
 export function backup(program: Command): void {
   program
     .command('backup <folder>')
-    .description('add a snapshot of this install to a folder, copying only new files; the server can keep running')
+    .description(
+      'add a snapshot of this install to a folder or an s3:// URL, copying only new files; the server can keep running',
+    )
     .option('--keep <count>', 'then drop all but this many snapshots, and the files that only they need', positive)
     .action((folder: string, { keep }: { keep?: number }) =>
       withExistingInstall(async (services) => {
-        const { backUp } = await import('../server/app/backups/back-up.js');
+        const { backUp } = await import('../server/features/operator/backups/index.js');
         const { describeBlob } = await import('../server/app/backups/verify.js');
-        const result = await showingProgress((onProgress) => backUp(services, folder, keep, onProgress));
+        const result = await showingProgress((onProgress) => backUp(services, folder, { keep, onProgress }));
         const { secretKey, encryptionKey } = services.settings;
         console.log(`Snapshot ${result.snapshot}: ${amountOf(result)}, of which ${result.copied} were new.`);
         console.log(
           secretKey
             ? 'HOLDFAST_SECRET_KEY is not in the backup, and a restore needs it.'
-            : 'The backup holds the secret key: keep it private.',
+            : `The backup holds the secret key${result.isEncrypted ? '.' : ': keep it private.'}`,
         );
+        if (result.isEncrypted) console.log('The backup is encrypted, and is lost without HOLDFAST_BACKUP_KEY.');
         console.log(
           `The encryption key is not in the backup${encryptionKey.length > 0 ? ': without it, encrypted files are lost.' : ' (none is set).'}`,
         );
@@ -62,25 +66,42 @@ export function backup(program: Command): void {
 export function restore(program: Command): void {
   program
     .command('restore <folder>')
-    .description('fill an empty install from a backup, on whichever database and store the settings name')
+    .description(
+      'fill an empty install from a backup in a folder or at an s3:// URL, on whichever database and store the settings name',
+    )
     .option('--snapshot <name>', 'which one; the newest unless given')
     .option('--nothing-written-since', 'do not skip revision numbers ahead; for a planned move')
     .action(async (folder: string, options: { snapshot?: string; nothingWrittenSince?: boolean }) => {
       const settings = await localSettings();
       const backups = await import('../server/app/backups/restore.js');
       const result = await showingProgress((onProgress) => backups.restore(settings, folder, options, onProgress));
+      for (const table of result.skippedTables)
+        console.log(`warning: the table ${table} is not Holdfast's; it is left out`);
       console.log(`Restored snapshot ${result.snapshot}: ${amountOf(result)}.`);
       await failOnProblems(result, 'Everything else is restored; `holdfast verify` names the files.');
     });
 }
 
+/** Asked before the install is opened, which a damaged database may not survive. */
+async function requireSoundDatabase(settings: Settings): Promise<void> {
+  const { findDatabaseDamage } = await import('../server/platform/db/integrity.js');
+  const { createLogger } = await import('../server/platform/log.js');
+  const damage = await findDatabaseDamage(settings, createLogger(settings.logLevel));
+  if (damage) throw new Error(damage);
+}
+
 export function verify(program: Command): void {
   program
     .command('verify')
-    .description('read every stored file and compare it with its hash')
-    .option('--repair <backup>', 'put back good copies of missing and damaged files from this backup folder')
-    .action(({ repair }: { repair?: string }) =>
-      withExistingInstall(async (services) => {
+    .description('check the database, and compare every stored file with its hash')
+    .option(
+      '--repair <backup>',
+      'put back good copies of missing and damaged files from this backup folder or s3:// URL',
+    )
+    .action(async ({ repair }: { repair?: string }) => {
+      const settings = await localSettings();
+      await requireSoundDatabase(settings);
+      await withExistingInstall(async (services) => {
         const checks = await import('../server/app/backups/verify.js');
         const result = await showingProgress((onProgress) => checks.verify(services, repair, onProgress));
         for (const id of result.repaired) console.log(`repaired: ${id}, ${await checks.describeBlob(services, id)}`);
@@ -93,6 +114,6 @@ export function verify(program: Command): void {
           ? 'This backup has no good copy of them. Try another, or upload them again and delete the damaged revisions.'
           : '`holdfast verify --repair BACKUP` puts good copies back.';
         await failOnProblems(result, advice, (id) => checks.describeBlob(services, id));
-      }),
-    );
+      }, settings);
+    });
 }

@@ -18,8 +18,11 @@ export async function withLocalInstall<Result>(work: (services: Services) => Pro
 }
 
 /** Run from the wrong folder, as cron does, a command would otherwise make an empty install and report success on it. */
-export async function withExistingInstall<Result>(work: (services: Services) => Promise<Result>): Promise<Result> {
-  const settings = await localSettings();
+export async function withExistingInstall<Result>(
+  work: (services: Services) => Promise<Result>,
+  given?: Settings,
+): Promise<Result> {
+  const settings = given ?? (await localSettings());
   const { databaseUrl, dataDir } = settings;
   const [place, setting] = databaseUrl ? ['this database', 'HOLDFAST_DATABASE_URL'] : [dataDir, 'HOLDFAST_DATA_DIR'];
   const refusal = new Error(

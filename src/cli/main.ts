@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { explainError } from '../server/platform/errors.js';
 import * as commands from './commands.js';
 
 const program = new Command('holdfast').description('One permanent link for every file.');
@@ -7,7 +8,8 @@ for (const add of Object.values(commands)) add(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  const { message, stack, exitCode = 1 } = error as Error & { exitCode?: number };
+  const { stack, exitCode = 1 } = error as Error & { exitCode?: number };
+  const message = explainError(error);
   console.error(process.env.HOLDFAST_LOG_LEVEL === 'debug' ? stack : `holdfast: ${message.replace(/\s*\n\s*/g, ' ')}`);
   process.exit(exitCode);
 }

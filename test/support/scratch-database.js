@@ -16,6 +16,7 @@ export async function scratchDatabase(postgresUrl) {
   const log = createLogger('error');
   return {
     dataDir,
+    databaseUrl,
     /** Opens and migrates it as a start does, then closes it. */
     async migrate(migrations) {
       await (await openDatabase({ dataDir, databaseUrl }, migrations, log)).close();

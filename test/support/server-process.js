@@ -10,7 +10,8 @@ import { hashPassword } from '../../dist/server/platform/crypto/passwords.js';
 import { loadSettings } from '../../dist/server/settings/index.js';
 
 let offset = Number(process.argv[2]);
-const clock = { now: () => Date.now() + offset };
+let advanced = 0;
+const clock = { now: () => Date.now() + offset, elapsed: () => performance.now() + advanced };
 const server = await startServer(loadSettings(process.env), clock).catch((error) => {
   console.error(error.constructor.name === 'StartupError' ? error.message : error);
   process.exit(1);
@@ -26,6 +27,8 @@ const signIn = (userId) =>
 
 const orders = {
   setClock(milliseconds) {
+    // Moving on stands for time that passes; moving back, for a clock that is corrected.
+    advanced += Math.max(0, milliseconds - offset);
     offset = milliseconds;
   },
   settle: () => server.settle(),

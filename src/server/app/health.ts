@@ -4,7 +4,7 @@ import { sendJson } from '../http/respond.js';
 import type { Mount } from '../http/route.js';
 import { readInstallValue } from './install-identity.js';
 
-/** `/healthz` says that the process lives; `/readyz`, that it can reach its database and its store. */
+/** `/healthz` says that the process lives; `/readyz`, that it can write to its database and reach its store. */
 export function healthMounts({ db, blobs }: Services): Mount[] {
   return [
     {
@@ -21,6 +21,7 @@ export function healthMounts({ db, blobs }: Services): Mount[] {
         const [installId, owner] = await Promise.all([
           readInstallValue(db, 'id'),
           blobs.store.readOwner().catch(() => null),
+          db.requireWritable(),
         ]);
         if (owner !== installId) throw new ApiError(503, 'The storage is not available');
         sendJson(response, 200, { status: 'ready' });

@@ -24,3 +24,7 @@ export const errorCode = (error: unknown): string | undefined => {
 
 export const errorMessage = (error: unknown): string =>
   error instanceof Error ? error.message || (errorCode(error) ?? error.name) : String(error);
+
+/** For the operator, who unlike a caller needs to know why a part is not available. */
+export const explainError = (error: unknown): string =>
+  error instanceof UnavailableError ? `${error.message}: ${errorMessage(error.cause)}` : errorMessage(error);

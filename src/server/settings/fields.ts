@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { planIds } from '../../contract/plans.js';
+import { backupFields, isS3Url, s3UrlRule } from './backup-fields.js';
 import { addressRange, dnsServer, hostAndPort } from './network-fields.js';
 
 const port = (fallback: number) =>
@@ -51,20 +52,15 @@ export const fields = {
     .string()
     .regex(/^postgres(ql)?:\/\//, 'must begin with postgres://')
     .optional(),
-  storageUrl: z
-    .string()
-    .refine((text) => {
-      const url = URL.parse(text);
-      const endpoint = url?.searchParams.get('endpoint') ?? 'https://amazon';
-      return url?.protocol === 's3:' && url.hostname !== '' && url.username === '' && /^https?:\/\/./.test(endpoint);
-    }, 'must look like s3://bucket/prefix?endpoint=https://…&region=…, with credentials in AWS_* variables')
-    .optional(),
+  databaseTimeoutSeconds: z.coerce.number('must be a number of seconds').int().min(0).max(86_400).default(30),
+  storageUrl: z.string().refine(isS3Url, `${s3UrlRule}, with credentials in AWS_* variables`).optional(),
   storageCacheBytes: z.coerce
     .number('must be a number of bytes')
     .int()
     .min(2 ** 24, 'must be at least 16777216')
     .default(2 ** 30),
   scrubDays: z.coerce.number('must be a number of days').int().min(0).max(3650).default(30),
+  ...backupFields,
   roles: listOf(z.enum(nodeRoles, `must list some of ${nodeRoles.join(', ')}`)).transform((given) =>
     given.length > 0 ? given : nodeRoles,
   ),

@@ -19,12 +19,16 @@ export function readEnvironment(): Environment {
   return process.env;
 }
 
-/** Checks every setting and names all the wrong ones in one message. An empty variable counts as unset. */
+/** An empty variable counts as unset. So does a port of `tcp://…`, which Kubernetes sets for a Service named `holdfast`. */
+function givenValue(name: string, environment: Environment): string | undefined {
+  const text = environment[name]?.trim() ?? '';
+  return text === '' || (name.endsWith('_PORT') && text.startsWith('tcp://')) ? undefined : text;
+}
+
+/** Checks every setting and names all the wrong ones in one message. */
 export function loadSettings(environment: Environment): Settings {
   const parsed = schema.safeParse(
-    Object.fromEntries(
-      Object.keys(fields).map((field) => [field, environment[variableFor(field)]?.trim() || undefined]),
-    ),
+    Object.fromEntries(Object.keys(fields).map((field) => [field, givenValue(variableFor(field), environment)])),
   );
   if (!parsed.success) {
     throw invalid(parsed.error.issues.map((issue) => `${variableFor(String(issue.path[0]))}: ${issue.message}`));
@@ -70,6 +74,10 @@ function findConflicts(settings: Settings): string[] {
     [
       settings.databaseUrl !== undefined && settings.secretKey === undefined,
       'HOLDFAST_SECRET_KEY: is required with PostgreSQL; `openssl rand -hex 32` makes one',
+    ],
+    [
+      (settings.backupAccessKeyId === undefined) !== (settings.backupSecretAccessKey === undefined),
+      'HOLDFAST_BACKUP_ACCESS_KEY_ID and HOLDFAST_BACKUP_SECRET_ACCESS_KEY: set both or neither',
     ],
     [
       settings.databaseUrl === undefined && new Set(settings.roles).size < 3,

@@ -1,16 +1,13 @@
-import { join } from 'node:path';
-import { type Blobs, checkBlob, DiskStore, type StoredBlob } from '../../platform/blobs/index.js';
-import { StartupError } from '../../platform/errors.js';
-import { listSnapshots } from './backup-folder.js';
-import { copyBlob } from './copy-blob.js';
+import type { Services } from '../../features/feature.js';
+import { copyBlob, openBackup, openSnapshot } from '../../features/operator/backups/index.js';
+import { checkBlob, type StoredBlob } from '../../platform/blobs/index.js';
 
 /** Resolves with whether the blob is sound afterwards. */
 export type Repair = (blob: StoredBlob) => Promise<boolean>;
 
-export async function repairFrom(folder: string, { store, keys }: Blobs): Promise<Repair> {
-  if ((await listSnapshots(folder)).length === 0)
-    throw new StartupError(`${folder} holds no finished Holdfast backup.`);
-  const backup = await DiskStore.open(join(folder, 'blobs'));
+export async function repairFrom(place: string, { settings, blobs: { store, keys } }: Services): Promise<Repair> {
+  // Opening the newest snapshot proves that there is a backup, and that it can be read.
+  const backup = (await openSnapshot(await openBackup(settings, place), undefined)).backup.blobs;
   return async (blob) => {
     // Damaged bytes are worth more than none, so they give way only to a copy that is known to be good.
     if (await checkBlob(backup, keys, blob)) return false;

@@ -1,23 +1,34 @@
-import { join } from 'node:path';
 import { sql } from 'kysely';
-import { DiskStore, dropPauses, KeyRing, openStore } from '../../platform/blobs/index.js';
-import { second } from '../../platform/clock.js';
+import {
+  type Backup,
+  type BlobReport,
+  blobsIn,
+  copyBlob,
+  eachBlob,
+  hasCompleteBlob,
+  type Manifest,
+  type OnProgress,
+  openBackup,
+  openSnapshot,
+  readPages,
+  readText,
+  secretFile,
+  skippedNumbers,
+} from '../../features/operator/backups/index.js';
+import { dropPauses, KeyRing, openStore } from '../../platform/blobs/index.js';
 import { Secrets } from '../../platform/crypto/secrets.js';
-import { loadDatabase } from '../../platform/db/dump.js';
+import { listOtherTables, loadDatabase } from '../../platform/db/dump.js';
 import type { Tx } from '../../platform/db/index.js';
 import { listApplied, migrate } from '../../platform/db/migrate.js';
 import { openEngine, snapshotPath } from '../../platform/db/open.js';
 import type { Engine } from '../../platform/db/types.js';
-import { readTextIfPresent, replaceFile } from '../../platform/durable-files.js';
+import { replaceFile } from '../../platform/durable-files.js';
 import { StartupError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { Settings } from '../../settings/index.js';
 import { lockDataFolder, prepareDataFolder, secretPath } from '../data-folder.js';
 import { secretProofOf } from '../install-identity.js';
 import { knownMigrations } from '../open-install.js';
-import { blobsOf, listSnapshots, type Manifest, readManifest, readPages, snapshotsIn } from './backup-folder.js';
-import { copyBlob, hasCompleteBlob } from './copy-blob.js';
-import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
 
 /** Tells rows that an unfinished restore loaded, which another may replace, from those of a working install. */
 const loadedMark = 'restoring';
@@ -32,18 +43,18 @@ export interface RestoreOptions {
 /** Fills an empty install, on any database and store, from a backup. If it is interrupted, run it again. */
 export async function restore(
   settings: Settings,
-  folder: string,
+  place: string,
   options: RestoreOptions,
   onProgress: OnProgress,
-): Promise<BlobReport & { snapshot: string }> {
-  const name = await chooseSnapshot(folder, options.snapshot);
-  const snapshot = join(snapshotsIn(folder), name);
-  const manifest = await readManifest(snapshot);
+): Promise<BlobReport & { snapshot: string; skippedTables: string[] }> {
+  const backup = await openBackup(settings, place);
+  const snapshot = await openSnapshot(backup, options.snapshot);
+  const { name, manifest } = snapshot;
   const migrations = await knownMigrations();
   const unknown = manifest.migrations.find((applied) => !migrations.some((known) => known.name === applied));
   if (unknown)
     throw new StartupError(`The backup was made by a newer Holdfast (it has the migration ${unknown}). Upgrade first.`);
-  const secret = await matchingSecret(settings, folder, manifest);
+  const secret = await matchingSecret(settings, backup, manifest);
 
   await prepareDataFolder(settings.dataDir);
   const release = await lockDataFolder(settings);
@@ -57,11 +68,10 @@ export async function restore(
     await requireEmptyDatabase(engine, manifest);
     await store.writeOwner(mark);
 
-    const source = await DiskStore.open(join(folder, 'blobs'));
     const keys = new KeyRing(settings.encryptionKey);
     const report = await eachBlob(
-      () => blobsOf(snapshot),
-      async (blob) => ((await hasCompleteBlob(store, blob)) ? undefined : copyBlob(source, store, keys, blob)),
+      () => blobsIn(readPages(snapshot)),
+      async (blob) => ((await hasCompleteBlob(store, blob)) ? undefined : copyBlob(backup.blobs, store, keys, blob)),
       onProgress,
     );
     // The rows go into the schema that they came from; the next start migrates them like any older install.
@@ -70,7 +80,7 @@ export async function restore(
       migrations.filter((known) => manifest.migrations.includes(known.name)),
       snapshotPath(settings.dataDir),
     );
-    await loadDatabase(engine, readPages(snapshot), async (tx) => {
+    const skippedTables = await loadDatabase(engine, readPages(snapshot), async (tx) => {
       await dropPauses(tx);
       await tx
         .insertInto('install')
@@ -82,27 +92,20 @@ export async function restore(
     if (!settings.secretKey) await replaceFile(secretPath(settings.dataDir), secret);
     await store.writeOwner(manifest.installId);
     await engine.kysely.deleteFrom('install').where('name', '=', loadedMark).execute();
-    return { ...report, snapshot: name };
+    return { ...report, snapshot: name, skippedTables };
   } finally {
     await engine.close();
     release();
   }
 }
 
-async function chooseSnapshot(folder: string, wanted: string | undefined): Promise<string> {
-  const names = await listSnapshots(folder);
-  if (names.length === 0) throw new StartupError(`${folder} holds no finished Holdfast backup.`);
-  if (wanted && !names.includes(wanted))
-    throw new StartupError(`There is no snapshot ${wanted}. The newest are: ${names.slice(-5).join(', ')}`);
-  return wanted ?? (names.at(-1) as string);
-}
-
-async function matchingSecret({ secretKey }: Settings, folder: string, manifest: Manifest): Promise<string> {
-  const kept = await readTextIfPresent(secretPath(folder));
+async function matchingSecret({ secretKey }: Settings, backup: Backup, manifest: Manifest): Promise<string> {
+  const kept = await readText(backup.files, secretFile);
   const secret = secretKey ?? kept;
   if (secret && secretProofOf(new Secrets(secret)) === manifest.secretProof) return secret;
+  const original = backup.isEncrypted ? `the backed-up install's ${secretFile}` : `${backup.name}/${secretFile}`;
   throw new StartupError(
-    `Set HOLDFAST_SECRET_KEY to ${kept ? `the contents of ${secretPath(folder)}` : 'the key that the backed-up install had'}.`,
+    `Set HOLDFAST_SECRET_KEY to ${kept ? `the contents of ${original}` : 'the key that the backed-up install had'}.`,
   );
 }
 
@@ -115,17 +118,10 @@ async function requireEmptyDatabase(engine: Engine, manifest: Manifest): Promise
       and application_name like 'holdfast %' and application_name != current_setting('application_name')`;
     if ((await others.execute(engine.kysely)).rows.length > 0) throw refuse('a server is running on this database');
   }
+  const [other] = await listOtherTables(engine);
+  if (other) throw refuse(`this database holds another program's tables, such as ${other}`);
   const applied = await listApplied(engine);
-  if (applied.length === 0) {
-    const tables = await engine.kysely.introspection.getTables();
-    const schema =
-      engine.dialect === 'postgres'
-        ? (await sql<{ name: string }>`select current_schema() as name`.execute(engine.kysely)).rows[0]?.name
-        : undefined;
-    if (tables.some((table) => table.schema === schema && table.name !== 'migrations'))
-      throw refuse("this database holds another program's tables");
-    return;
-  }
+  if (applied.length === 0) return;
   // The second migration makes the table of accounts.
   const account =
     applied.length > 1 && (await engine.kysely.selectFrom('users').select('id').limit(1).executeTakeFirst());
@@ -135,12 +131,8 @@ async function requireEmptyDatabase(engine: Engine, manifest: Manifest): Promise
     throw refuse('a newer release has set this database up; use a new one');
 }
 
-/**
- * Revisions written after the backup are lost, but caches keep their pinned URLs for a year. Skipping a number for each
- * second since puts new ones beyond them, and beyond those given out after an earlier restore of the same backup.
- */
-async function skipRevisionNumbers(tx: Tx, { takenAt }: Manifest): Promise<void> {
-  const skip = 1000 + Math.max(0, Math.ceil((Date.now() - Date.parse(takenAt)) / second));
+async function skipRevisionNumbers(tx: Tx, manifest: Manifest): Promise<void> {
+  const skip = skippedNumbers(manifest, Date.now());
   await tx
     .updateTable('files')
     .set((eb) => ({ last_number: eb('last_number', '+', skip) }))

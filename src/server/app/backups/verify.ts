@@ -1,9 +1,9 @@
 import type { Services } from '../../features/feature.js';
 import { recordFinding } from '../../features/library/scrub/index.js';
+import { type BlobReport, eachBlob, type OnProgress } from '../../features/operator/backups/index.js';
 import { diagnoseBlob, type StoredBlob, withCollectionPaused } from '../../platform/blobs/index.js';
 import type { Reader } from '../../platform/db/index.js';
 import { StartupError } from '../../platform/errors.js';
-import { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
 import { repairFrom } from './repair.js';
 
 export interface VerifyResult extends BlobReport {
@@ -39,7 +39,7 @@ export async function verify(
 ): Promise<VerifyResult> {
   const { db, blobs, clock } = services;
   const { store, keys } = blobs;
-  const repair = backup === undefined ? undefined : await repairFrom(backup, blobs);
+  const repair = backup === undefined ? undefined : await repairFrom(backup, services);
   const repaired: string[] = [];
   async function check(blob: StoredBlob) {
     if (blob.wrapped_key !== null && !keys.canUnwrap(blob.wrapped_key)) {

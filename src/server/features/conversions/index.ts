@@ -3,7 +3,7 @@ import { clearJobFolders } from '../../platform/sandbox/index.js';
 import type { Feature, Services } from '../feature.js';
 import { expireJobs } from './advance-job.js';
 import { serveBundles } from './bundle.js';
-import { processJob } from './process-job.js';
+import { giveUpJob, processJob } from './process-job.js';
 import { convertPage } from './public-page.js';
 import { convertJob, convertVideoJob } from './queue.js';
 import { conversionRoutes } from './routes.js';
@@ -16,7 +16,11 @@ export const conversions = (services: Services): Feature => ({
   routes: conversionRoutes(services),
   mounts: [serveBundles(services), convertPage(services)],
   jobs: [convertJob, convertVideoJob].map((job) =>
-    handle(job, ({ conversionId }, run) => processJob(services, conversionId, run)),
+    handle(
+      job,
+      ({ conversionId }, run) => processJob(services, conversionId, run),
+      (tx, { conversionId }) => giveUpJob(services, tx, conversionId),
+    ),
   ),
   chores: [expireJobs(services), clearJobFolders(services.settings.dataDir)],
   listeners: [recordSaveResult],

@@ -1,8 +1,9 @@
 import type { StagedBlob } from '../../platform/blobs/index.js';
 import { second } from '../../platform/clock.js';
 import { ConversionError } from '../../platform/converters/conversion-error.js';
+import type { Tx } from '../../platform/db/index.js';
 import { DiskFullError } from '../../platform/errors.js';
-import type { JobRun } from '../../platform/jobs/index.js';
+import { holdsJob, type JobRun } from '../../platform/jobs/index.js';
 import { lockWorkspace } from '../core/workspaces/index.js';
 import type { Services } from '../feature.js';
 import { spendUnits } from './admission.js';
@@ -29,6 +30,10 @@ function follow({ db }: Services, id: string, stopper: AbortController) {
   return { report, end: () => clearInterval(timer) };
 }
 
+/** A run that has stalled, and whose job another has taken, must not end that one's work. */
+const updateOwn = async (tx: Tx, id: string, run: JobRun, change: Partial<ConversionRow>) =>
+  (await holdsJob(tx, run)) ? updateRunning(tx, id, change) : undefined;
+
 async function complete(services: Services, job: ConversionRow, output: StagedBlob): Promise<void> {
   const { db, blobs, clock } = services;
   const kept = await db.write(async (tx) => {
@@ -42,19 +47,29 @@ async function complete(services: Services, job: ConversionRow, output: StagedBl
   if (!kept) await blobs.discard(output);
 }
 
-async function markFailed({ db, clock }: Services, id: string, { code, message }: ConversionError): Promise<void> {
-  const failure = { error_code: code, error_message: message.replaceAll('\0', ''), finished_at: clock.now() };
-  await db.write((tx) => updateRunning(tx, id, { ...releasedColumns, ...failure, status: 'failed' }));
+const failureColumns = ({ clock }: Services, { code, message }: ConversionError): Partial<ConversionRow> => ({
+  ...releasedColumns,
+  status: 'failed',
+  error_code: code,
+  error_message: message.replaceAll('\0', ''),
+  finished_at: clock.now(),
+});
+
+export async function giveUpJob(services: Services, tx: Tx, id: string): Promise<void> {
+  const error = new ConversionError('internal_error', 'The server could not run the conversion');
+  await updateRunning(tx, id, failureColumns(services, error));
 }
 
 export async function processJob(services: Services, id: string, run: JobRun): Promise<void> {
   const { db, clock, log } = services;
   const begun = { status: 'processing', progress: startedPercent, started_at: clock.now() } as const;
-  const job = await db.write((tx) => updateRunning(tx, id, begun));
+  const job = await db.write((tx) => updateOwn(tx, id, run, begun));
   if (!job) return;
   const stopper = new AbortController();
   abortControllersOf(services).set(id, stopper);
   const { report, end } = follow(services, id, stopper);
+  const markFailed = async (error: ConversionError) =>
+    void (await db.write((tx) => updateOwn(tx, id, run, failureColumns(services, error))));
   try {
     await complete(
       services,
@@ -64,16 +79,14 @@ export async function processJob(services: Services, id: string, run: JobRun): P
   } catch (error) {
     if (stopper.signal.aborted) return;
     if (error instanceof ConversionError) {
-      log.debug({ conversion: id, code: error.code, engine: error.cause }, 'conversion failed');
-      return await markFailed(services, id, error);
+      log.info({ conversion: id, code: error.code, cause: error.message, engine: error.cause }, 'conversion failed');
+      return await markFailed(error);
     }
-    if (run.isLastAttempt && !run.signal.aborted) {
-      const message = error instanceof DiskFullError ? error.message : 'The server could not run the conversion';
-      await markFailed(services, id, new ConversionError('internal_error', message));
-    }
+    if (run.isLastAttempt && error instanceof DiskFullError)
+      await markFailed(new ConversionError('internal_error', error.message));
     throw error;
   } finally {
     end();
-    abortControllersOf(services).delete(id);
+    if (abortControllersOf(services).get(id) === stopper) abortControllersOf(services).delete(id);
   }
 }

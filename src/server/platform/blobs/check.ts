@@ -2,7 +2,7 @@ import { UnavailableError } from '../errors.js';
 import { encryptedSize } from './cipher.js';
 import type { KeyRing } from './key-ring.js';
 import { readChecked } from './read-checked.js';
-import { BlobDamagedError, BlobMissingError, type BlobStore } from './store.js';
+import { BlobDamagedError, BlobMissingError, type BlobSource, type BlobStore } from './store.js';
 import type { BlobProblem, BlobRef } from './tables.js';
 
 export const storedSizeOf = ({ size, wrapped_key }: BlobRef): number =>
@@ -10,7 +10,7 @@ export const storedSizeOf = ({ size, wrapped_key }: BlobRef): number =>
 
 /** Reads a blob in full and compares it with its recorded hash. */
 export async function checkBlob(
-  store: BlobStore,
+  store: BlobSource,
   keys: KeyRing,
   blob: BlobRef,
   signal?: AbortSignal,

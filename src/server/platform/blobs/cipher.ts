@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { KiB } from '../sizes.js';
-import { BlobDamagedError, type BlobStore, type ByteRange, type Sink } from './store.js';
+import { BlobDamagedError, type BlobSource, type ByteRange, type Sink } from './store.js';
 
 // The stored form: each 64 KiB of plain bytes becomes AES-256-GCM ciphertext followed by its tag. The nonce is the
 // chunk's index, which is safe because every blob has a key of its own, and which pins each chunk to its place.
@@ -15,6 +15,7 @@ function nonceFor(index: number): Buffer {
 }
 
 export const encryptedSize = (size: number): number => size + Math.ceil(size / plainLength) * tagLength;
+export const plainSizeOf = (stored: number): number => stored - Math.ceil(stored / sealedLength) * tagLength;
 
 export async function* encryptChunks(key: Buffer, source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   let index = 0;
@@ -38,7 +39,7 @@ export async function* encryptChunks(key: Buffer, source: AsyncIterable<Buffer>)
 
 /** Reads the chunks that cover a range of the plain bytes. Nothing reaches `sink` before its tag has been checked. */
 export async function readDecrypted(
-  store: BlobStore,
+  store: BlobSource,
   blob: { id: string; size: number },
   key: Buffer,
   range: ByteRange,

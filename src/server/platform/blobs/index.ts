@@ -6,5 +6,13 @@ export { KeyRing } from './key-ring.js';
 export { openStore } from './open-store.js';
 export { dropPauses, withCollectionPaused } from './pause.js';
 export { streamOf } from './read.js';
-export { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
+export {
+  BlobDamagedError,
+  BlobMissingError,
+  type BlobSource,
+  type BlobStore,
+  type ByteRange,
+  type ByteSource,
+  type Sink,
+} from './store.js';
 export type { BlobProblem, BlobRef, StoredBlob } from './tables.js';

@@ -1,11 +1,11 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { readDecrypted } from './cipher.js';
 import type { KeyRing } from './key-ring.js';
-import type { BlobStore, ByteRange, Sink } from './store.js';
+import type { BlobSource, ByteRange, Sink } from './store.js';
 import type { BlobRef } from './tables.js';
 
 export async function readPlain(
-  store: BlobStore,
+  store: BlobSource,
   keys: KeyRing,
   blob: BlobRef,
   range: ByteRange,

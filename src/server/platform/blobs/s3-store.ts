@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { paginateListObjectsV2, S3 } from '@aws-sdk/client-s3';
-import { minute, second } from '../clock.js';
-import { errorCode, UnavailableError } from '../errors.js';
+import { S3 } from '@aws-sdk/client-s3';
+import { minute } from '../clock.js';
 import { MiB } from '../sizes.js';
+import { statusOf, withRetries } from './s3-retries.js';
 import { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
 
 /** Reads go in requests of this size, so that each can be timed and repeated whole. */
@@ -10,26 +9,19 @@ export const blockSize = 4 * MiB;
 const smallestPart = 8 * MiB;
 /** S3 takes 10,000; the rest is room for the tags that encryption adds. */
 const mostParts = 9900;
-const attempts = 3;
 
-type Call<Result> = (options: { abortSignal: AbortSignal }) => Promise<Result>;
+const isNoSuchKey = (error: Error): boolean => (error.cause as Error | undefined)?.name === 'NoSuchKey';
 
-const statusOf = (error: unknown): number =>
-  (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode ?? 0;
-const isNoSuchKey = (error: unknown): boolean => (error as { cause?: Error }).cause?.name === 'NoSuchKey';
+/** Google's store answers 404 for what is already gone, where S3 answers 204. A missing bucket is still a fault. */
+function ignoreAbsence(error: Error): undefined {
+  if (statusOf(error.cause) !== 404 || (error.cause as Error).name === 'NoSuchBucket') throw error;
+}
 
-/** The SDK neither times nor retries the reading of a body, so both happen here, around the whole call. */
-async function persist<Result>(call: Call<Result>, timeout = 30 * second): Promise<Result> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await call({ abortSignal: AbortSignal.timeout(timeout) });
-    } catch (error) {
-      const status = statusOf(error);
-      const isFinal = status >= 300 && status < 500 && status !== 408 && status !== 429;
-      if (isFinal || attempt === attempts) throw new UnavailableError('storage', error);
-      await sleep((errorCode(error) === 'ECONNREFUSED' ? 50 : 400) * attempt * (1 + Math.random()));
-    }
-  }
+export interface S3StoreOptions {
+  /** Where the objects go beneath the URL's prefix. */
+  folder?: string;
+  /** Unless given, they come from wherever the AWS SDK looks for them. */
+  credentials?: { accessKeyId: string; secretAccessKey: string } | undefined;
 }
 
 /** Every part but the last has the same size, which some stores insist on. The last may be empty. */
@@ -51,9 +43,13 @@ export class S3Store implements BlobStore {
   readonly #s3: S3;
   readonly #bucket: string;
   readonly #prefix: string;
+  readonly #folder: string;
 
-  /** `s3://bucket/prefix?endpoint=…&region=…`. Credentials come from wherever the AWS SDK looks for them. */
-  constructor(storageUrl: string) {
+  /** `s3://bucket/prefix?endpoint=…&region=…`. */
+  constructor(storageUrl: string, { folder = 'blobs/', credentials }: S3StoreOptions = {}) {
+    // On Node 20 the SDK warns of its own release plans, in plain text between the JSON lines of the log.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+    this.#folder = folder;
     const { hostname, pathname, searchParams } = new URL(storageUrl);
     const endpoint = searchParams.get('endpoint');
     this.#bucket = hostname;
@@ -65,6 +61,7 @@ export class S3Store implements BlobStore {
     this.#s3 = new S3({
       region: searchParams.get('region') ?? process.env.AWS_REGION ?? 'us-east-1',
       ...(endpoint && { endpoint, forcePathStyle: searchParams.get('pathStyle') !== 'false' }),
+      ...(credentials && { credentials }),
       maxAttempts: 1,
       // Many stores refuse the SDK's own checksums. The signature already covers each body's SHA-256.
       requestChecksumCalculation: 'WHEN_REQUIRED',
@@ -80,20 +77,20 @@ export class S3Store implements BlobStore {
     let sending: Promise<unknown> = Promise.resolve();
     for await (const Body of partsOf(source, partSize)) {
       if (!UploadId && Body.length < partSize)
-        return void (await persist((options) => this.#s3.putObject({ ...object, Body }, options), 5 * minute));
-      UploadId ??= (await persist((options) => this.#s3.createMultipartUpload(object, options))).UploadId;
+        return void (await withRetries((options) => this.#s3.putObject({ ...object, Body }, options), 5 * minute));
+      UploadId ??= (await withRetries((options) => this.#s3.createMultipartUpload(object, options))).UploadId;
       // One part stays in flight while the next is gathered.
       await sending;
       if (Body.length === 0) break;
       const PartNumber = Parts.length + 1;
-      sending = persist(
+      sending = withRetries(
         (options) => this.#s3.uploadPart({ ...object, UploadId, PartNumber, Body }, options),
         5 * minute,
       ).then(({ ETag }) => Parts.push({ PartNumber, ETag }));
       sending.catch(() => {});
     }
     await sending;
-    await persist(
+    await withRetries(
       (options) => this.#s3.completeMultipartUpload({ ...object, UploadId, MultipartUpload: { Parts } }, options),
       10 * minute,
     );
@@ -113,27 +110,60 @@ export class S3Store implements BlobStore {
     try {
       return await this.#get({ ...this.#object(id), Range: `bytes=${start}-${start + length - 1}` });
     } catch (error) {
-      throw isNoSuchKey(error) || statusOf((error as Error).cause) === 416 ? new BlobMissingError(id) : error;
+      throw isNoSuchKey(error as Error) || statusOf((error as Error).cause) === 416 ? new BlobMissingError(id) : error;
     }
   }
 
   async delete(id: string, mayBeUnfinished = false): Promise<void> {
     const object = this.#object(id);
     if (mayBeUnfinished) {
-      const { Uploads = [] } = await persist((options) =>
+      const { Uploads = [] } = await withRetries((options) =>
         this.#s3.listMultipartUploads({ Bucket: this.#bucket, Prefix: object.Key }, options),
       );
       for (const { UploadId } of Uploads)
-        await persist((options) => this.#s3.abortMultipartUpload({ ...object, UploadId }, options));
+        await withRetries((options) => this.#s3.abortMultipartUpload({ ...object, UploadId }, options)).catch(
+          ignoreAbsence,
+        );
     }
-    await persist((options) => this.#s3.deleteObject(object, options));
+    await withRetries((options) => this.#s3.deleteObject(object, options)).catch(ignoreAbsence);
   }
 
   async *list(): AsyncIterable<string> {
-    const { Bucket, Key: Prefix } = this.#object('');
-    for await (const { Contents = [] } of paginateListObjectsV2({ client: this.#s3 }, { Bucket, Prefix })) {
-      for (const { Key = '' } of Contents) yield Key.slice(Prefix.length);
-    }
+    for await (const { id } of this.objects()) yield id;
+  }
+
+  /** Those whose ids begin with `start`. */
+  async *objects(start = ''): AsyncIterable<{ id: string; size: number }> {
+    const { Bucket, Key: root } = this.#object('');
+    let ContinuationToken: string | undefined;
+    do {
+      const request = { Bucket, Prefix: root + start, ContinuationToken };
+      const page = await withRetries((options) => this.#s3.listObjectsV2(request, options));
+      for (const { Key = '', Size = 0 } of page.Contents ?? []) yield { id: Key.slice(root.length), size: Size };
+      ContinuationToken = page.NextContinuationToken;
+    } while (ContinuationToken);
+  }
+
+  /** Undefined if there is no such object. */
+  async sizeOf(id: string): Promise<number | undefined> {
+    const head = await withRetries((options) => this.#s3.headObject(this.#object(id), options)).catch(ignoreAbsence);
+    return head?.ContentLength;
+  }
+
+  /** Whether deleted objects stay for good: the bucket keeps versions, and no rule expires old ones under the prefix. */
+  async keepsDeletedBytes(): Promise<boolean> {
+    const bucket = { Bucket: this.#bucket };
+    const { Status } = await withRetries((options) => this.#s3.getBucketVersioning(bucket, options));
+    if (Status !== 'Enabled') return false;
+    const lifecycle = await withRetries((options) => this.#s3.getBucketLifecycleConfiguration(bucket, options)).catch(
+      () => undefined,
+    );
+    return !lifecycle?.Rules?.some(
+      (rule) =>
+        rule.Status === 'Enabled' &&
+        rule.NoncurrentVersionExpiration &&
+        this.#object('').Key.startsWith(rule.Filter?.Prefix ?? rule.Prefix ?? ''),
+    );
   }
 
   async freeBytes(): Promise<number> {
@@ -147,17 +177,17 @@ export class S3Store implements BlobStore {
   }
 
   async writeOwner(Body: string): Promise<void> {
-    await persist((options) =>
+    await withRetries((options) =>
       this.#s3.putObject({ Bucket: this.#bucket, Key: `${this.#prefix}owner`, Body }, options),
     );
   }
 
   #object(id: string): { Bucket: string; Key: string } {
-    return { Bucket: this.#bucket, Key: `${this.#prefix}blobs/${id}` };
+    return { Bucket: this.#bucket, Key: `${this.#prefix}${this.#folder}${id}` };
   }
 
   #get(request: { Bucket: string; Key: string; Range?: string }): Promise<Buffer> {
-    return persist(async (options) => {
+    return withRetries(async (options) => {
       const { Body, ContentLength } = await this.#s3.getObject(request, options);
       const bytes = (await Body?.transformToByteArray()) ?? new Uint8Array();
       if (bytes.length !== (ContentLength ?? bytes.length)) throw new Error('The answer was cut short');

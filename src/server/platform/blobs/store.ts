@@ -40,3 +40,6 @@ export interface BlobStore {
   readOwner(): Promise<string | null>;
   writeOwner(installId: string): Promise<void>;
 }
+
+/** All that it takes to read blobs, which a backup can do too. */
+export type BlobSource = Pick<BlobStore, 'read'>;

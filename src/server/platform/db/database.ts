@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Compilable } from 'kysely';
+import { type Compilable, sql } from 'kysely';
 import type { Dialect, Engine, Reader, Tx } from './types.js';
 
 const commitCallbacks = new WeakMap<Tx, (() => void)[]>();
@@ -50,6 +50,11 @@ export class Database {
   /** For a read that may be slow or large: on SQLite it runs on another thread. */
   report<Row>(query: Compilable<Row>): Promise<Row[]> {
     return this.engine.report(query.compile());
+  }
+
+  /** Throws if the database only reads, as a standby does. It locks no row. */
+  async requireWritable(): Promise<void> {
+    if (this.dialect === 'postgres') await sql`select from install where false for update`.execute(this.engine.kysely);
   }
 
   close(): Promise<void> {

@@ -17,18 +17,38 @@ const rowsOf = async <Result>(tx: Tx, text: string): Promise<Result[]> =>
   (await sql.raw<Result>(text).execute(tx)).rows;
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
+const hasBytetext = `exists (select from pg_attribute where attrelid = t.oid and atttypid = to_regtype('bytetext'))`;
+
+// Each of Holdfast's tables has a column of the type `bytetext`, which tells it from those of other programs.
 // Deferred keys are left out: they are how a cycle is broken.
 const listing = {
   sqlite: `select name, (select group_concat("table") from pragma_foreign_key_list(t.name)) as parents
-    from pragma_table_list t where schema = 'main' and type = 'table' and name not like 'sqlite\\_%' escape '\\'`,
+    from pragma_table_list t where schema = 'main' and type = 'table'
+      and exists (select 1 from pragma_table_info(t.name) where type = 'bytetext')`,
   postgres: `select relname as name,
       (select string_agg(p.relname, ',') from pg_constraint join pg_class p on p.oid = confrelid
         where conrelid = t.oid and not condeferred) as parents
-    from pg_class t where relkind = 'r' and relnamespace = current_schema()::regnamespace`,
+    from pg_class t where relkind = 'r' and relnamespace = current_schema()::regnamespace and ${hasBytetext}`,
 };
 
+// What an extension made, as PostGIS does in every database of some hosts, belongs to no program.
+const otherListing = {
+  sqlite: `select name from pragma_table_list t where schema = 'main' and type = 'table'
+    and name != 'migrations' and name not like 'sqlite\\_%' escape '\\'
+    and not exists (select 1 from pragma_table_info(t.name) where type = 'bytetext')`,
+  postgres: `select relname as name from pg_class t
+    where relkind in ('r', 'p') and relnamespace = current_schema()::regnamespace and relname != 'migrations'
+      and not ${hasBytetext} and not exists (select from pg_depend where objid = t.oid and deptype = 'e')`,
+};
+
+/** The tables beside Holdfast's own. */
+export async function listOtherTables({ dialect, kysely }: Engine): Promise<string[]> {
+  const tables = await rowsOf<{ name: string }>(kysely as Tx, `${otherListing[dialect]} order by 1`);
+  return tables.map(({ name }) => name);
+}
+
 /** The tables that hold data, each after those that it refers to. Full-text indexes are not among them. */
-async function listTables({ dialect }: Engine, tx: Tx): Promise<string[]> {
+export async function listTables({ dialect }: Engine, tx: Tx): Promise<string[]> {
   const tables = await rowsOf<{ name: string; parents: string | null }>(tx, `${listing[dialect]} order by 1`);
   const definitions =
     dialect === 'sqlite' ? await rowsOf<{ name: string; sql: string }>(tx, 'select name, sql from sqlite_schema') : [];
@@ -53,9 +73,9 @@ async function listTables({ dialect }: Engine, tx: Tx): Promise<string[]> {
 
 /**
  * Hands over every row as of one moment, in a form that either database can load, while others go on writing.
- * It holds its engine's connection throughout, so give it an engine of its own.
+ * Resolves with the migrations applied. It holds its engine's connection throughout, so give it an engine of its own.
  */
-export function dumpDatabase(engine: Engine, take: (page: Page) => Promise<void>): Promise<void> {
+export function dumpDatabase(engine: Engine, take: (page: Page) => Promise<void>): Promise<string[]> {
   const isSqlite = engine.dialect === 'sqlite';
   return engine.kysely.connection().execute(async (connection) => {
     const tx = connection as Tx;
@@ -65,6 +85,7 @@ export function dumpDatabase(engine: Engine, take: (page: Page) => Promise<void>
         for await (const rows of (isSqlite ? pagesInSqlite : pagesInPostgres)(tx, quoted(table)))
           await take({ table, rows });
       }
+      return (await rowsOf<{ name: string }>(tx, 'select name from migrations order by 1')).map(({ name }) => name);
     } finally {
       await rowsOf(tx, 'rollback');
     }
@@ -93,18 +114,26 @@ async function* pagesInPostgres(tx: Tx, table: string): AsyncIterable<Row[]> {
   await rowsOf(tx, 'close dump');
 }
 
-/** Replaces every row with those of a dump, all or nothing. The schema must be the one that it was made under. */
+/**
+ * Replaces every row with those of a dump, all or nothing. The schema must be the one that it was made under.
+ * Resolves with the tables that it passed over: the first release also dumped those of other programs.
+ */
 export function loadDatabase(
   engine: Engine,
   pages: AsyncIterable<Page>,
   finish: (tx: Tx) => Promise<void>,
-): Promise<void> {
+): Promise<string[]> {
   return engine.kysely.transaction().execute(async (tx) => {
     const tables = await listTables(engine, tx);
     // The dump already holds what triggers would add.
     const wake = await (engine.dialect === 'sqlite' ? quietSqlite(tx) : quietPostgres(tx, tables));
     for (const table of tables.toReversed()) await rowsOf(tx, `delete from ${quoted(table)}`);
+    const skipped = new Set<string>();
     for await (const { table, rows } of pages) {
+      if (!tables.includes(table)) {
+        skipped.add(table);
+        continue;
+      }
       const columns = Object.keys(rows[0] ?? {});
       const overriding = sql.raw(engine.dialect === 'postgres' ? 'overriding system value' : '');
       for (const left = [...rows]; left.length > 0; ) {
@@ -118,6 +147,7 @@ export function loadDatabase(
     }
     await finish(tx);
     await wake();
+    return [...skipped];
   });
 }
 
@@ -143,12 +173,12 @@ async function quietPostgres(tx: Tx, tables: string[]): Promise<() => Promise<vo
       tx,
       `select table_name, column_name from information_schema.columns where is_identity = 'YES' and table_schema = current_schema()`,
     );
-    for (const { table_name, column_name } of counters) {
+    for (const { table_name, column_name } of counters.filter((counter) => tables.includes(counter.table_name))) {
       const highest = sql`(select max(${sql.id(column_name)}) from ${sql.id(table_name)})`;
       await sql`select setval(pg_get_serial_sequence(${table_name}, ${column_name}), coalesce(${highest}, 0) + 1)`.execute(
         tx,
       );
     }
-    await rowsOf(tx, 'analyze');
+    await rowsOf(tx, `analyze ${tables.map(quoted).join(', ')}`);
   };
 }

@@ -1,5 +1,6 @@
 export { afterCommit, Database } from './database.js';
 export { isSqlite, isUniqueViolation, lockRows, prefixEnd, startsWith, total } from './expressions.js';
+export { deleteInstallValue, findInstallValue, lockInstall, setInstallValue } from './install-values.js';
 export { insertRow, prepared } from './prepared.js';
 export { deleteBatch, prune } from './prune.js';
 export { QueryCache } from './query-cache.js';

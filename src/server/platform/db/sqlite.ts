@@ -125,7 +125,7 @@ function open(path: string): Sqlite.Database {
 }
 
 const cannotOpen = (path: string, error: unknown) =>
-  new StartupError(`Cannot open the database ${path}: ${errorMessage(error)}`);
+  new StartupError(`Cannot open the database ${path}: ${errorMessage(error)}`, { cause: error });
 
 export function openSqlite(path: string, options: Sqlite.Options): Sqlite.Database {
   try {

@@ -1,5 +1,5 @@
-export { type Chore, handle, Job, type JobHandler, type JobRun, PermanentJobError } from './job.js';
-export { holdsJob } from './leases.js';
+export { type Chore, handle, Job, type JobHandler, type JobRun, PermanentJobError, PostponedJobError } from './job.js';
+export { dueIn, holdsJob } from './leases.js';
 export { JobQueue } from './queue.js';
 export type { JobRow } from './tables.js';
 export { JobWorker } from './worker.js';

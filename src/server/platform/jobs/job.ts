@@ -1,4 +1,5 @@
 import { minute, second } from '../clock.js';
+import type { Tx } from '../db/index.js';
 
 export interface JobOptions {
   /** Tries before the job is failed for good; 10 unless given. */
@@ -33,8 +34,17 @@ export class Job<Payload> {
 /** Thrown by a handler when trying again cannot help. It fails the job at once. */
 export class PermanentJobError extends Error {}
 
+/** Thrown by a handler that has to wait for someone else. The job runs again after `wait`, at the cost of no try. */
+export class PostponedJobError extends Error {
+  constructor(readonly wait: number) {
+    super('The job has to wait');
+  }
+}
+
 export interface JobRun {
   id: string;
+  /** Tells this run from every other of the same job. */
+  lease: string;
   /** From 1. */
   attempt: number;
   isLastAttempt: boolean;
@@ -42,13 +52,21 @@ export interface JobRun {
   signal: AbortSignal;
 }
 
+/** Runs in the transaction that fails a job for good, also if its process died. It ends whatever waits for the job. */
+type GiveUp<Payload> = (tx: Tx, payload: Payload, cause: string) => Promise<void>;
+
 export interface JobHandler {
   job: Job<never>;
   run(payload: never, run: JobRun): Promise<void>;
+  giveUp: GiveUp<never> | undefined;
 }
 
-export function handle<Payload>(job: Job<Payload>, run: (payload: Payload, run: JobRun) => Promise<void>): JobHandler {
-  return { job, run };
+export function handle<Payload>(
+  job: Job<Payload>,
+  run: (payload: Payload, run: JobRun) => Promise<void>,
+  giveUp?: GiveUp<Payload>,
+): JobHandler {
+  return { job, run, giveUp };
 }
 
 /** Upkeep that every worker repeats, first at its start. Several nodes may do it at once. */

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { second } from '../clock.js';
-import { lockRows, prepared, type Reader, type Tx } from '../db/index.js';
+import { type Clock, second } from '../clock.js';
+import { type Database, lockRows, prepared, type Reader, type Tx } from '../db/index.js';
+import { newId } from '../ids.js';
 import type { JobRun } from './job.js';
 import type { JobRow } from './tables.js';
 
@@ -9,6 +10,22 @@ export const leaseLength = 20 * second;
 
 // Written out, not bound: SQLite uses a partial index only when it can see that the query matches it.
 const isOpen = sql<boolean>`status in ('queued', 'running')`;
+
+export const dueIn = (wait: number, now: number): Pick<JobRow, 'run_at' | 'timed_at'> => ({
+  run_at: now + Math.ceil(wait),
+  timed_at: now,
+});
+
+/** After the clock has stepped back, starts each wait and lease afresh. Otherwise all would last that much longer. */
+export async function retimeJobs(db: Database, clock: Clock): Promise<void> {
+  const isAhead = (now: number) => sql<boolean>`${isOpen} and run_at > ${now} and timed_at > ${now}`;
+  if (!(await db.read.selectFrom('jobs').select('id').where(isAhead(clock.now())).limit(1).executeTakeFirst())) return;
+  await db.write((tx) => {
+    const now = clock.now();
+    const afresh = { run_at: sql<number>`run_at - timed_at + ${now}`, timed_at: now };
+    return tx.updateTable('jobs').set(afresh).where(isAhead(now)).execute();
+  });
+}
 
 /** The types that have a job due. */
 export const findDueTypes = prepared((db, { now }: { now: number }) =>
@@ -50,7 +67,7 @@ export async function claimJobs(
   if (ids.length === 0) return [];
   const rows = await tx
     .updateTable('jobs')
-    .set((eb) => ({ status: 'running', run_at: now + leaseLength, attempts: eb('attempts', '+', 1) }))
+    .set((eb) => ({ status: 'running', ...dueIn(leaseLength, now), lease: newId(), attempts: eb('attempts', '+', 1) }))
     .where('id', 'in', ids)
     .returningAll()
     .execute();
@@ -58,19 +75,19 @@ export async function claimJobs(
 }
 
 /** False once another run has claimed the job. A stalled node's signal tells it so only some seconds later. */
-export async function holdsJob(tx: Tx, { id, attempt }: JobRun): Promise<boolean> {
-  const job = await tx.selectFrom('jobs').select('attempts').where('id', '=', id).executeTakeFirst();
-  return job?.attempts === attempt;
+export async function holdsJob(tx: Tx, { id, lease }: JobRun): Promise<boolean> {
+  const job = await tx.selectFrom('jobs').select(['lease', 'status']).where('id', '=', id).executeTakeFirst();
+  return job?.lease === lease && job.status === 'running';
 }
 
-/** Changes a job only while this lease holds it: a later claim has raised `attempts`. False if it is lost. */
-export async function updateLeased(tx: Tx, lease: JobRow, change: Partial<JobRow>): Promise<boolean> {
+/** Changes a job only while this lease holds it. False if it is lost. */
+export async function updateLeased(tx: Tx, claimed: JobRow, change: Partial<JobRow>): Promise<boolean> {
   const { numUpdatedRows } = await tx
     .updateTable('jobs')
     .set(change)
-    .where('id', '=', lease.id)
+    .where('id', '=', claimed.id)
     .where('status', '=', 'running')
-    .where('attempts', '=', lease.attempts)
+    .where('lease', '=', claimed.lease)
     .executeTakeFirst();
   return numUpdatedRows > 0n;
 }

@@ -3,6 +3,7 @@ import type { Clock } from '../clock.js';
 import { afterCommit, insertRow, type Tx } from '../db/index.js';
 import { newId } from '../ids.js';
 import type { Job } from './job.js';
+import { dueIn } from './leases.js';
 
 export interface EnqueueOptions {
   /** Shows the job to that workspace. */
@@ -33,9 +34,17 @@ export class JobQueue extends EventEmitter<{ enqueued: [] }> {
       priority: options.priority ?? 0,
       attempts: 0,
       run_at: options.runAt ?? now,
+      timed_at: now,
       created_at: now,
     });
     afterCommit(tx, () => this.emit('enqueued'));
     return id;
+  }
+
+  /** Makes a job that is waiting due now. */
+  async hurry(tx: Tx, id: string): Promise<void> {
+    const due = dueIn(0, this.clock.now());
+    await tx.updateTable('jobs').set(due).where('id', '=', id).where('status', '=', 'queued').execute();
+    afterCommit(tx, () => this.emit('enqueued'));
   }
 }

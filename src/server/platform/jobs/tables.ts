@@ -10,6 +10,10 @@ export interface JobRow {
   attempts: number;
   /** When a queued job is due, or when a running one's lease ends and another worker may take it. */
   run_at: number;
+  /** What the clock said when `run_at` was set. If that is in the future, the clock has stepped back since. */
+  timed_at: number;
+  /** New at each claim, so that a run which has lost the job can tell. */
+  lease: string | null;
   error: string | null;
   created_at: number;
   finished_at: number | null;

@@ -2,12 +2,13 @@ import type { Clock } from '../clock.js';
 import type { Database } from '../db/index.js';
 import { errorMessage } from '../errors.js';
 import type { Logger } from '../log.js';
-import { type Chore, type JobHandler, PermanentJobError } from './job.js';
-import { claimJobs, findDueTypes, leaseLength, lockRunning, updateLeased } from './leases.js';
+import { type Chore, type JobHandler, PermanentJobError, PostponedJobError } from './job.js';
+import { claimJobs, dueIn, findDueTypes, leaseLength, lockRunning, retimeJobs, updateLeased } from './leases.js';
 import type { JobQueue } from './queue.js';
 import type { JobRow } from './tables.js';
 
 const pollMilliseconds = 250;
+const retimeMilliseconds = 5000;
 
 interface Running {
   row: JobRow;
@@ -31,6 +32,8 @@ export class JobWorker {
   readonly #timers: NodeJS.Timeout[] = [];
   #polling: Promise<void> | undefined;
   #pollAgain = false;
+  #polledAt = 0;
+  #retimeAt = 0;
 
   constructor(
     private readonly parts: WorkerParts,
@@ -75,7 +78,7 @@ export class JobWorker {
   #tick(): void {
     const { signal } = this.#stopping;
     if (signal.aborted) return;
-    const now = this.parts.clock.now();
+    const now = this.parts.clock.elapsed();
     for (const entry of this.#chores) {
       if (entry.running || entry.dueAt > now) continue;
       entry.dueAt = now + entry.chore.every;
@@ -105,6 +108,7 @@ export class JobWorker {
 
   async #poll(): Promise<void> {
     const { db, clock } = this.parts;
+    await this.#retime();
     for (const { type } of await findDueTypes(db.read, { now: clock.now() })) {
       // A type without a handler belongs to a newer node.
       const handler = this.#handlers.get(type);
@@ -122,10 +126,20 @@ export class JobWorker {
     }
   }
 
+  /** At once if this node's clock has stepped back, and now and then for the sake of other nodes' clocks. */
+  async #retime(): Promise<void> {
+    const { db, clock } = this.parts;
+    const hasSteppedBack = clock.now() < this.#polledAt;
+    this.#polledAt = clock.now();
+    if (!hasSteppedBack && clock.elapsed() < this.#retimeAt) return;
+    this.#retimeAt = clock.elapsed() + retimeMilliseconds;
+    await retimeJobs(db, clock);
+  }
+
   #begin(handler: JobHandler, row: JobRow): void {
     const abort = new AbortController();
     const ended = this.#execute(handler, row, abort.signal)
-      .then((outcome) => this.parts.db.write((tx) => updateLeased(tx, row, outcome)))
+      .then((outcome) => this.#record(handler, row, outcome))
       .catch((error) => this.parts.log.warn({ job: row.id, err: error }, 'cannot record the end of a job'))
       .then(() => {
         this.#running.delete(row.id);
@@ -134,25 +148,42 @@ export class JobWorker {
     this.#running.set(row.id, { row, abort, ended });
   }
 
+  #record({ giveUp }: JobHandler, row: JobRow, outcome: Partial<JobRow>): Promise<void> {
+    return this.parts.db.write(async (tx) => {
+      const isOwn = await updateLeased(tx, row, outcome);
+      if (isOwn && outcome.status === 'failed')
+        await giveUp?.(tx, JSON.parse(row.payload) as never, outcome.error ?? '');
+    });
+  }
+
   async #execute({ job, run }: JobHandler, row: JobRow, signal: AbortSignal): Promise<Partial<JobRow>> {
     const { clock, log } = this.parts;
+    if (row.attempts > job.attempts) {
+      // The last try left no outcome. Another might bring the process down again.
+      log.error({ job: row.id, type: row.type }, 'job given up: the process ended during its last try');
+      const error = 'The server stopped during the last try';
+      return { status: 'failed', attempts: row.attempts - 1, error, finished_at: clock.now() };
+    }
     const isLastAttempt = row.attempts >= job.attempts;
+    const lease = row.lease as string;
     try {
-      await run(JSON.parse(row.payload) as never, { id: row.id, attempt: row.attempts, isLastAttempt, signal });
+      await run(JSON.parse(row.payload) as never, { id: row.id, lease, attempt: row.attempts, isLastAttempt, signal });
       return { status: 'done', error: null, finished_at: clock.now() };
     } catch (error) {
-      if (signal.aborted) return { status: 'queued', run_at: clock.now(), attempts: row.attempts - 1 };
+      const wait = error instanceof PostponedJobError ? error.wait : undefined;
+      if (signal.aborted || wait !== undefined)
+        return { status: 'queued', ...dueIn(wait ?? 0, clock.now()), attempts: row.attempts - 1 };
       log.warn({ job: row.id, type: row.type, attempt: row.attempts, err: error }, 'job failed');
       return isLastAttempt || error instanceof PermanentJobError
         ? { status: 'failed', error: errorMessage(error), finished_at: clock.now() }
-        : { status: 'queued', error: errorMessage(error), run_at: clock.now() + job.backoff(row.attempts) };
+        : { status: 'queued', error: errorMessage(error), ...dueIn(job.backoff(row.attempts), clock.now()) };
     }
   }
 
   async #renewLeases(): Promise<void> {
     const { db, clock, log } = this.parts;
     const renewals = [...this.#running.values()].map(async ({ row, abort }) => {
-      if (!(await db.write((tx) => updateLeased(tx, row, { run_at: clock.now() + leaseLength })))) abort.abort();
+      if (!(await db.write((tx) => updateLeased(tx, row, dueIn(leaseLength, clock.now()))))) abort.abort();
     });
     await Promise.all(renewals).catch((error) => log.warn({ err: error }, 'cannot renew job leases'));
   }

@@ -8,6 +8,9 @@ export interface RateWindow {
 
 const capacity = 100_000;
 
+/** The latest that an open window can end. One that ends later dates from before the clock stepped back. */
+export const latestEnd = (now: number, length: number): number => now + 2 * length;
+
 /** Windows of one length, counted on this node alone and without waiting. */
 export class LocalWindows {
   /** In the order that they opened, and so in the order that they end. */
@@ -22,7 +25,7 @@ export class LocalWindows {
   hit(key: string): RateWindow {
     const now = this.clock.now();
     let window = this.#windows.get(key);
-    if (!window || window.endsAt <= now) {
+    if (!window || !this.#isOpen(window, now)) {
       this.#windows.delete(key);
       if (this.#windows.size >= capacity) this.#shrink(capacity * 0.9);
       window = { hits: 0, endsAt: now + this.length };
@@ -34,18 +37,22 @@ export class LocalWindows {
 
   peek(key: string): RateWindow | undefined {
     const window = this.#windows.get(key);
-    return window && window.endsAt > this.clock.now() ? window : undefined;
+    return window && this.#isOpen(window, this.clock.now()) ? window : undefined;
   }
 
   prune(): void {
     this.#shrink(capacity);
   }
 
+  #isOpen({ endsAt }: RateWindow, now: number): boolean {
+    return endsAt > now && endsAt <= latestEnd(now, this.length);
+  }
+
   /** Drops what has ended, and then the oldest beyond `size`. */
   #shrink(size: number): void {
     const now = this.clock.now();
     for (const [key, window] of this.#windows) {
-      if (window.endsAt > now && this.#windows.size <= size) return;
+      if (this.#isOpen(window, now) && this.#windows.size <= size) return;
       this.#windows.delete(key);
     }
   }

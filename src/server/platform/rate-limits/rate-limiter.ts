@@ -1,7 +1,7 @@
 import { unlimited } from '../../../contract/plans.js';
 import type { Clock } from '../clock.js';
 import type { Database } from '../db/index.js';
-import { LocalWindows, type RateWindow } from './local-windows.js';
+import { LocalWindows, latestEnd, type RateWindow } from './local-windows.js';
 import { hitShared, peekShared, pruneShared } from './shared-windows.js';
 
 export interface RateRule {
@@ -21,6 +21,12 @@ export interface Rate {
   resetIn: number;
 }
 
+const queryFor = ({ name, window }: RateRule, subject: string, now: number) => ({
+  key: `${name} ${subject}`,
+  now,
+  latestEnd: latestEnd(now, window),
+});
+
 /** Counts in memory on SQLite, and in the database on PostgreSQL, where there may be several nodes. */
 export class RateLimiter {
   readonly #local = new Map<string, LocalWindows>();
@@ -34,7 +40,7 @@ export class RateLimiter {
   async hit(rule: RateRule, subject: string): Promise<Rate> {
     if (!this.#isShared(rule)) return this.hitLocal(rule, subject);
     const now = this.clock.now();
-    const [window] = await hitShared(this.db.read, { key: `${rule.name} ${subject}`, now, endsAt: now + rule.window });
+    const [window] = await hitShared(this.db.read, { ...queryFor(rule, subject, now), endsAt: now + rule.window });
     return this.#rate(rule, window as RateWindow);
   }
 
@@ -47,7 +53,7 @@ export class RateLimiter {
   async peek(rule: RateRule, subject: string): Promise<Rate> {
     const now = this.clock.now();
     const window = this.#isShared(rule)
-      ? (await peekShared(this.db.read, { key: `${rule.name} ${subject}`, now }))[0]
+      ? (await peekShared(this.db.read, queryFor(rule, subject, now)))[0]
       : this.#windowsOf(rule).peek(subject);
     return this.#rate(rule, { hits: (window?.hits ?? 0) + 1, endsAt: window?.endsAt ?? now + rule.window });
   }

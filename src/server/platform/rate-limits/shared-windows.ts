@@ -9,21 +9,30 @@ declare module '../db/types.js' {
 
 // Each is one statement outside `db.write`: a hit needs no flush to disk, and must not empty the caches.
 
-export const hitShared = prepared((db, { key, now, endsAt }: { key: string; now: number; endsAt: number }) =>
+interface Query {
+  key: string;
+  now: number;
+  latestEnd: number;
+}
+
+const isOpen = ({ now, latestEnd }: Query) =>
+  sql<boolean>`rate_windows.ends_at > ${now} and rate_windows.ends_at <= ${latestEnd}`;
+
+export const hitShared = prepared((db, query: Query & { endsAt: number }) =>
   db
     .insertInto('rate_windows')
-    .values({ key, hits: 1, ends_at: endsAt })
+    .values({ key: query.key, hits: 1, ends_at: query.endsAt })
     .onConflict((conflict) =>
       conflict.column('key').doUpdateSet({
-        hits: sql`case when rate_windows.ends_at > ${now} then rate_windows.hits + 1 else 1 end`,
-        ends_at: sql`case when rate_windows.ends_at > ${now} then rate_windows.ends_at else excluded.ends_at end`,
+        hits: sql`case when ${isOpen(query)} then rate_windows.hits + 1 else 1 end`,
+        ends_at: sql`case when ${isOpen(query)} then rate_windows.ends_at else excluded.ends_at end`,
       }),
     )
     .returning(['hits', 'ends_at as endsAt']),
 );
 
-export const peekShared = prepared((db, { key, now }: { key: string; now: number }) =>
-  db.selectFrom('rate_windows').select(['hits', 'ends_at as endsAt']).where('key', '=', key).where('ends_at', '>', now),
+export const peekShared = prepared((db, query: Query) =>
+  db.selectFrom('rate_windows').select(['hits', 'ends_at as endsAt']).where('key', '=', query.key).where(isOpen(query)),
 );
 
 export const pruneShared = prepared((db, { now }: { now: number }) =>

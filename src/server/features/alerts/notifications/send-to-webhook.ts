@@ -1,6 +1,6 @@
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
-import { chatBody, destinationOf, postJson, sortedJson } from '../webhooks/index.js';
+import { chatBody, destinationOf, postJson, postPaced, sortedJson } from '../webhooks/index.js';
 import { toNotification } from './inbox.js';
 import { storedPreferences } from './preferences.js';
 import type { NotificationRow } from './tables.js';
@@ -21,6 +21,9 @@ export async function sendToWebhook(services: Services, row: NotificationRow, si
     destination === 'generic'
       ? sortedJson(notification)
       : chatBody(destination, { title: row.title, description: row.body, fields: [], url: notification.url });
-  const { error } = await postJson(services, url, body, { signal });
+  const send = () => postJson(services, url, body, { signal });
+  const { error } = await (destination === 'generic'
+    ? send()
+    : postPaced(services, { url, queuedAt: row.created_at, signal }, send));
   if (error) throw new Error(error);
 }

@@ -2,11 +2,11 @@ import { sql } from 'kysely';
 import { formatTimestamp } from '../../../../contract/time.js';
 import type { WebhookDelivery } from '../../../../contract/webhooks.js';
 import { fail } from '../../../http/errors.js';
-import { hour } from '../../../platform/clock.js';
+import { hour, minute } from '../../../platform/clock.js';
 import { deleteBatch, prune, type Reader } from '../../../platform/db/index.js';
 import { on } from '../../../platform/hooks.js';
 import { newId } from '../../../platform/ids.js';
-import type { Chore } from '../../../platform/jobs/index.js';
+import { type Chore, Job } from '../../../platform/jobs/index.js';
 import { eventRetention } from '../../core/events/index.js';
 import { limitError, periodOf, planOf } from '../../core/plans/index.js';
 import { workspaceClearing, writeLocked } from '../../core/workspaces/index.js';
@@ -60,6 +60,9 @@ const testMessage = {
   path: '/settings/webhooks',
 };
 
+/** Ends a test whose request did not get to. */
+export const endTestJob = new Job<{ deliveryId: string }>('webhooks.end-test');
+
 /** Sent at once, and not retried. */
 export async function sendTest(
   services: Services,
@@ -89,13 +92,12 @@ export async function sendTest(
       data: { webhookId, test: true },
       createdAt: clock.now(),
     };
-    return {
-      webhook,
-      delivery: await addDelivery(services, tx, webhook, event, {
-        status: 'processing',
-        describe: async () => testMessage,
-      }),
-    };
+    const delivery = await addDelivery(services, tx, webhook, event, {
+      status: 'processing',
+      describe: async () => testMessage,
+    });
+    await services.jobs.enqueue(tx, endTestJob, { deliveryId: delivery.id }, { runAt: clock.now() + minute });
+    return { webhook, delivery };
   });
   const outcome = await post(services, webhook, delivery);
   await db.write((tx) => recordAttempt(tx, delivery, outcome, false));

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { second } from '../../../platform/clock.js';
 import { OutboundError } from '../../../platform/outbound/index.js';
+import { parseRetryAfter } from '../../../platform/retry-after.js';
 import type { Services } from '../../feature.js';
 
 /** Compact, with the keys of every object in order. */
@@ -25,11 +26,13 @@ export interface Outcome {
   response_status: number | null;
   /** Null for a 2xx answer. */
   error: string | null;
+  /** The milliseconds that the answer's `Retry-After` asks for. */
+  retryAfter?: number | undefined;
 }
 
 /** One attempt: ten seconds, no redirects. */
 export async function postJson(
-  { outbound }: Services,
+  { outbound, clock }: Services,
   url: string,
   body: string,
   { headers, signal }: { headers?: Record<string, string> | undefined; signal?: AbortSignal | undefined },
@@ -45,7 +48,12 @@ export async function postJson(
     response.discard();
     const { status } = response;
     const advice = status >= 300 && status < 400 ? '; redirects are not followed' : '';
-    return { response_status: status, error: status >= 200 && status < 300 ? null : `HTTP ${status}${advice}` };
+    const error = status >= 200 && status < 300 ? null : `HTTP ${status}${advice}`;
+    return {
+      response_status: status,
+      error,
+      retryAfter: parseRetryAfter(response.headers['retry-after'], clock.now()),
+    };
   } catch (error) {
     if (!(error instanceof OutboundError)) throw error;
     return { response_status: null, error: error.message };

@@ -3,6 +3,7 @@ import { second } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
+import { postPaced } from './pacing.js';
 import { type Outcome, postJson, signatureHeaders } from './post.js';
 import type { DeliveryRow, WebhookRow } from './tables.js';
 
@@ -28,7 +29,8 @@ export async function queueAttempt(
     {
       workspaceId: webhook.workspace_id,
       runAt: services.clock.now() + wait,
-      lane: `${webhook.id} ${randomInt(lanesPerEndpoint)}`,
+      // A chat gets its messages one at a time, and so in order.
+      lane: `${webhook.id} ${webhook.destination_type === 'generic' ? randomInt(lanesPerEndpoint) : 0}`,
     },
   );
 }
@@ -51,13 +53,13 @@ export function post(
 export async function recordAttempt(
   tx: Tx,
   delivery: DeliveryRow,
-  outcome: Outcome,
+  { response_status, error }: Outcome,
   willRetry: boolean,
 ): Promise<boolean> {
   const failure = willRetry ? 'retrying' : 'failed';
   const { numUpdatedRows } = await tx
     .updateTable('webhook_deliveries')
-    .set({ ...outcome, status: outcome.error === null ? 'delivered' : failure, attempts: delivery.attempts + 1 })
+    .set({ response_status, error, status: error === null ? 'delivered' : failure, attempts: delivery.attempts + 1 })
     .where('id', '=', delivery.id)
     .where('attempts', '=', delivery.attempts)
     .executeTakeFirst();
@@ -69,7 +71,7 @@ export async function sendDelivery(
   { deliveryId, attempt }: { deliveryId: string; attempt: number },
   signal: AbortSignal,
 ): Promise<void> {
-  const { db } = services;
+  const { db, log, secrets } = services;
   const delivery = await db.read
     .selectFrom('webhook_deliveries')
     .selectAll()
@@ -83,10 +85,25 @@ export async function sendDelivery(
     .where('deleted_at', 'is', null)
     .executeTakeFirst();
   if (!webhook) return;
-  const outcome = await post(services, webhook, delivery, signal);
+  const send = () => post(services, webhook, delivery, signal);
+  const outcome = await (webhook.destination_type === 'generic'
+    ? send()
+    : postPaced(services, { url: secrets.decrypt(webhook.url), queuedAt: delivery.created_at, signal }, send));
   const willRetry = outcome.error !== null && attempt < maxAttempts;
+  if (outcome.error !== null)
+    log.warn({ webhookId: webhook.id, deliveryId, attempt, willRetry, cause: outcome.error }, 'webhook failed');
   await db.write(async (tx) => {
     const recorded = await recordAttempt(tx, delivery, outcome, willRetry);
     if (recorded && willRetry) await queueAttempt(services, tx, webhook, delivery.id, attempt + 1);
   });
+}
+
+/** Fails a delivery that has no outcome and will get none. */
+export async function abandonDelivery(tx: Tx, deliveryId: string, statuses: DeliveryRow['status'][]): Promise<void> {
+  await tx
+    .updateTable('webhook_deliveries')
+    .set({ status: 'failed', response_status: null, error: 'The server stopped or failed while sending it' })
+    .where('id', '=', deliveryId)
+    .where('status', 'in', statuses)
+    .execute();
 }

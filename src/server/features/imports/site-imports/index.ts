@@ -11,8 +11,8 @@ import { cancelScan, createScan, startImport } from './manage-scans.js';
 import { writeMap } from './maps/write-map.js';
 import { describeScan, listScans, toScan } from './present.js';
 import { findScan, requireOwnScan } from './queries.js';
-import { runImport } from './run-import.js';
-import { runScan } from './run-scan.js';
+import { giveUpImport, runImport } from './run-import.js';
+import { giveUpScan, runScan } from './run-scan.js';
 
 export { scanPagesOf } from './allowances.js';
 
@@ -48,8 +48,16 @@ export function siteImports(services: Services): Feature {
       }),
     ],
     jobs: [
-      handle(scanSiteJob, ({ scanId }, run) => runScan(services, scanId, run)),
-      handle(importMediaJob, ({ scanId }, run) => runImport(services, scanId, run)),
+      handle(
+        scanSiteJob,
+        ({ scanId }, run) => runScan(services, scanId, run),
+        (tx, { scanId }) => giveUpScan(services, tx, scanId),
+      ),
+      handle(
+        importMediaJob,
+        ({ scanId }, run) => runImport(services, scanId, run),
+        (tx, { scanId }) => giveUpImport(services, tx, scanId),
+      ),
     ],
     listeners: [
       on(workspaceClearing, async (tx, { workspaceId }) => {

@@ -23,6 +23,8 @@ import { reasonOf } from './time-limit.js';
 
 type Item = Pick<SiteMediaRow, 'id' | 'url' | 'pending'>;
 
+const serverFault = 'The import met a fault on the server';
+
 const pendingOf = (db: Reader, scanId: string) =>
   db
     .selectFrom('site_media')
@@ -80,6 +82,19 @@ function finish(services: Services, scanId: string): Promise<boolean> {
   });
 }
 
+export async function giveUpImport(services: Services, tx: Tx, scanId: string): Promise<void> {
+  const scan = await lockScan(tx, scanId);
+  if (scan?.status !== 'importing') return;
+  const { numUpdatedRows } = await tx
+    .updateTable('site_media')
+    .set({ pending: null, error: serverFault })
+    .where('scan_id', '=', scanId)
+    .where('pending', 'is not', null)
+    .executeTakeFirst();
+  const imports_ended = scan.imports_ended + Number(numUpdatedRows);
+  await updateScan(services, tx, scan, { status: 'complete', progress: 100, imports_ended });
+}
+
 /** Each item is recorded with its file, so after a crash the work goes on with those that are left. */
 export async function runImport(services: Services, scanId: string, run: JobRun): Promise<void> {
   const scan = await findScan(services.db.read, scanId);
@@ -92,7 +107,7 @@ export async function runImport(services: Services, scanId: string, run: JobRun)
     } catch {
       if (!run.isLastAttempt) throw error;
       services.log.error({ scanId, err: error }, 'cannot import a file');
-      return 'The import met a fault on the server';
+      return serverFault;
     }
   }
   await whileStatusIs(services, scan, run.signal, async (signal) => {

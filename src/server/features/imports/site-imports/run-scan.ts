@@ -83,12 +83,12 @@ async function checkAll(
   signal: AbortSignal,
 ): Promise<void> {
   const inTurn = pLimit(requestsAtOnce);
-  const deadline = services.clock.now() + checkLimit;
+  const deadline = services.clock.elapsed() + checkLimit;
   const check = async (item: FoundMedia) =>
     toRow(
       scanId,
       item,
-      services.clock.now() < deadline ? await checkMedia(services, item.url, signal) : emptyMediaInfo,
+      services.clock.elapsed() < deadline ? await checkMedia(services, item.url, signal) : emptyMediaInfo,
     );
   for (let done = 0; done < found.length; done += checksPerWrite) {
     const rows = await Promise.all(found.slice(done, done + checksPerWrite).map((item) => inTurn(check, item)));
@@ -97,26 +97,30 @@ async function checkAll(
   }
 }
 
+const isUnfinished = (scan: SiteScanRow | undefined): scan is SiteScanRow =>
+  scan?.status === 'queued' || scan?.status === 'running';
+
+export async function giveUpScan(services: Services, tx: Tx, scanId: string): Promise<void> {
+  const scan = await lockScan(tx, scanId);
+  if (isUnfinished(scan))
+    await updateScan(services, tx, scan, { status: 'failed', error: 'The scan met a fault on the server' });
+}
+
 /** After a crash, a scan starts over. */
 export async function runScan(services: Services, scanId: string, run: JobRun): Promise<void> {
   const scan = await services.db.write(async (tx) => {
     const row = await lockScan(tx, scanId);
-    if (row?.status !== 'queued' && row?.status !== 'running') return undefined;
+    if (!isUnfinished(row) || !(await holdsJob(tx, run))) return undefined;
     await tx.deleteFrom('site_media').where('scan_id', '=', scanId).execute();
     return updateScan(services, tx, row, { status: 'running', pages_scanned: 0, media_found: 0, progress: 0 });
   });
   if (!scan) return;
   const record = recorderFor(services, scanId, run);
-  const fail = (error: string) => record({ status: 'failed', error });
-  try {
-    await whileStatusIs(services, scan, run.signal, async (signal) => {
-      const { media, pagesScanned, skipped } = await readSite(services, scan, record, signal);
-      if (pagesScanned + media.size === 0) return fail(skipped[0]?.reason ?? 'The address does not lead to a web page');
-      await checkAll(services, scanId, [...media.values()], record, signal);
-      await record({ status: 'complete', progress: 100 });
-    });
-  } catch (error) {
-    if (run.isLastAttempt && !run.signal.aborted) await fail('The scan met a fault on the server');
-    throw error;
-  }
+  await whileStatusIs(services, scan, run.signal, async (signal) => {
+    const { media, pagesScanned, skipped } = await readSite(services, scan, record, signal);
+    if (pagesScanned + media.size === 0)
+      return record({ status: 'failed', error: skipped[0]?.reason ?? 'The address does not lead to a web page' });
+    await checkAll(services, scanId, [...media.values()], record, signal);
+    await record({ status: 'complete', progress: 100 });
+  });
 }

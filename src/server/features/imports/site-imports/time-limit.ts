@@ -21,12 +21,15 @@ export async function withTimeLimit<Result>(
   outer.throwIfAborted();
   const controller = new AbortController();
   const passOn = () => controller.abort(outer.reason);
-  let since = clock.now();
-  const timer = setInterval(() => clock.now() - since > milliseconds && controller.abort(new SiteError(problem)), 250);
+  let since = clock.elapsed();
+  const timer = setInterval(
+    () => clock.elapsed() - since > milliseconds && controller.abort(new SiteError(problem)),
+    250,
+  );
   outer.addEventListener('abort', passOn);
   try {
     return await work(controller.signal, () => {
-      since = clock.now();
+      since = clock.elapsed();
     });
   } catch (error) {
     throw controller.signal.aborted ? controller.signal.reason : error;

@@ -63,11 +63,12 @@ async function relay(
 ): Promise<void> {
   const { db, clock } = services;
   let sent = new Set<string>();
-  let polledAt = clock.now();
-  let wroteAt = clock.now();
+  let polledAt = clock.elapsed();
+  let wroteAt = polledAt;
   while (response.writableLength < mostUnread && (await isStillAllowed(services, caller))) {
-    const since = polledAt - overlap;
-    polledAt = clock.now();
+    // Counted back from the present, so that a clock which has stepped back hides nothing.
+    const since = clock.now() - Math.ceil(clock.elapsed() - polledAt) - overlap;
+    polledAt = clock.elapsed();
     const changed = await db.read
       .selectFrom('upload_sessions')
       .selectAll()

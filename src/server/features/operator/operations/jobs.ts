@@ -4,7 +4,7 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import { day, hour } from '../../../platform/clock.js';
 import { lockRows, prune, type Reader } from '../../../platform/db/index.js';
-import type { Chore, JobRow } from '../../../platform/jobs/index.js';
+import { type Chore, dueIn, type JobRow } from '../../../platform/jobs/index.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 
@@ -41,7 +41,7 @@ export function retryJob(services: Services, by: WorkspaceActor, id: string): Pr
     const job = (await lockRows(tx, own).executeTakeFirst()) ?? fail(404, 'Job not found');
     if (job.error === null || job.status === 'running') fail(409, 'Only a job that has failed can be retried');
     const attempts = job.status === 'failed' ? 0 : job.attempts;
-    const change = { status: 'queued' as const, attempts, run_at: services.clock.now(), finished_at: null };
+    const change = { status: 'queued' as const, attempts, ...dueIn(0, services.clock.now()), finished_at: null };
     await tx.updateTable('jobs').set(change).where('id', '=', id).execute();
     await recordAudit(services, tx, by, { action: 'workspace.job_retry', metadata: { jobId: id, type: job.type } });
     return toBackgroundJob({ ...job, ...change });

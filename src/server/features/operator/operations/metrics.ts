@@ -1,9 +1,11 @@
 import type { Registry } from 'prom-client';
+import { parseTimestamp } from '../../../../contract/time.js';
 import { apiResponseCounts } from '../../../http/api.js';
 import { total } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { readScrubHealth } from '../../library/scrub/index.js';
 import { deliveryObservers } from '../../links/delivery/index.js';
+import { readBackupStatus } from '../backups/index.js';
 
 const bucketSeconds = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30];
 
@@ -60,6 +62,10 @@ export class Metrics {
     new Gauge(named('scrub_overdue', '1 if the current pass is more than a day late.')).set(Number(isOverdue));
     const completedAt = (pass.completed_at ?? 0) / 1000;
     new Gauge(named('scrub_completed_timestamp_seconds', 'When the last pass ended; 0 if none has.')).set(completedAt);
+    const { lastGood, lastFailure } = await readBackupStatus(this.services);
+    const backedUpAt = lastGood ? parseTimestamp(lastGood.takenAt) / 1000 : 0;
+    new Gauge(named('backup_timestamp_seconds', 'When the last good backup was taken; 0 if none was.')).set(backedUpAt);
+    new Gauge(named('backup_failed', '1 if the last scheduled backup failed.')).set(lastFailure ? 1 : 0);
 
     const all = Registry.merge([this.#process, ...registers]);
     return { type: all.contentType, text: (await all.metrics()) + this.#durations() };

@@ -1,4 +1,4 @@
-import type { BlobProblem, BlobRef } from '../../platform/blobs/index.js';
+import type { BlobProblem, BlobRef } from '../../../platform/blobs/index.js';
 
 export type OnProgress = (progress: { doneBytes: number; totalBytes: number }) => void;
 
