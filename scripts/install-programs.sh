@@ -14,7 +14,7 @@ for group in "$@"; do
         fonts-dejavu-core ffmpeg calibre libarchive-tools p7zip-full poppler-utils qpdf bubblewrap) ;;
     scanner) debian+=(clamav-daemon) ;;
     tests)
-      debian+=(postgresql chromium nginx-light curl jq awscli s3cmd restic)
+      debian+=(postgresql chromium nginx-light varnish curl jq awscli s3cmd restic)
       conda+=(rclone seaweedfs caddy) ;;
     bench)
       debian+=(nginx-light wrk curl)

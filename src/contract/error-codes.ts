@@ -42,8 +42,10 @@ export const errorCodes = {
   rate_limit_exceeded: 'Another rate limit is used up.',
 
   // Workspace settings
+  cdn_purge_failed: 'The CDN did not accept the test purge.',
   delivery_domain_claimed: 'A workspace has already added the domain.',
   domain_verification_pending: "The domain's DNS records are not in place yet.",
+  invalid_cdn_url: 'Purges may not be sent to the URL.',
   invalid_delivery_domain: 'The host name cannot be used for delivery.',
   invalid_settings: 'A workspace setting is unknown.',
   invalid_sso_configuration: 'The single sign-on settings cannot be used.',

@@ -5,6 +5,7 @@ export { analyticsOperations as analytics } from './analytics.js';
 export { apiKeyOperations as apiKeys } from './api-keys.js';
 export { bucketOperations as buckets } from './buckets.js';
 export { bulkMigrationOperations as bulkMigrations } from './bulk-migrations.js';
+export { cdnOperations as cdn } from './cdn.js';
 export { collectionOperations as collections } from './collections.js';
 export { conversionOperations as conversions } from './conversions.js';
 export { deliveryOperations as delivery } from './delivery.js';

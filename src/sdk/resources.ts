@@ -6,6 +6,7 @@ export { apiKeys } from './resources/api-keys.js';
 export { auth } from './resources/auth.js';
 export { buckets } from './resources/buckets.js';
 export { bulkMigrations } from './resources/bulk-migrations.js';
+export { cdn } from './resources/cdn.js';
 export { collections } from './resources/collections.js';
 export { conversions } from './resources/conversions.js';
 export { deliveryPolicy } from './resources/delivery-policy.js';

@@ -75,3 +75,15 @@ export async function startCaddy({ domain, port, upstream }) {
   const stop = await launch(folder, 'caddy', ['run'], { env, isReady });
   return { authority: join(folder, 'caddy/pki/authorities/local/root.crt'), stop };
 }
+
+/** deploy/varnish.vcl on two loopback ports, without Varnish's management port. */
+export async function startVarnish({ port, purgePort, upstreamPort }) {
+  const folder = await mkdtemp(join(tmpdir(), 'holdfast-varnish-'));
+  await chmod(folder, 0o755);
+  const shipped = await readFile(join(root, 'deploy/varnish.vcl'), 'utf8');
+  await writeFile(join(folder, 'default.vcl'), shipped.replace('"8081"', `"${upstreamPort}"`));
+  const files = ['-n', join(folder, 'work'), '-f', join(folder, 'default.vcl')];
+  const listeners = ['-a', `127.0.0.1:${port}`, '-a', `purge=127.0.0.1:${purgePort}`, '-T', 'none'];
+  const args = ['-F', '-s', 'malloc,16m', ...files, ...listeners];
+  return { stop: await launch(folder, 'varnishd', args, { isReady: () => accepts(port) }) };
+}

@@ -29,6 +29,7 @@ import { search } from '../features/library/search/index.js';
 import { tus } from '../features/library/tus/index.js';
 import { uploads } from '../features/library/uploads/index.js';
 import { analytics } from '../features/links/analytics/index.js';
+import { cdn } from '../features/links/cdn/index.js';
 import { delivery } from '../features/links/delivery/index.js';
 import { domains } from '../features/links/domains/index.js';
 import { renditions } from '../features/links/renditions/index.js';
@@ -70,6 +71,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   scrub,
   // links
   signedLinks,
+  cdn,
   renditions,
   delivery,
   domains,

@@ -3,6 +3,7 @@ import { fail } from '../../../http/errors.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { isClean } from '../../library/files/index.js';
+import { hasCdn } from '../cdn/index.js';
 
 const sources = (db: Reader, version: number | undefined) =>
   db
@@ -21,6 +22,7 @@ const sources = (db: Reader, version: number | undefined) =>
     .select(['revisions.id as revision_id', 'revisions.mime', 'revisions.filename', 'revisions.metadata'])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at'])
     .select(['blobs.id as blob_id', 'blobs.size', 'blobs.sha256', 'blobs.wrapped_key'])
+    .select(hasCdn('files.workspace_id').as('has_cdn'))
     .where('files.trashed_at', 'is', null)
     .where('buckets.deleted_at', 'is', null)
     .where('workspaces.deleted_at', 'is', null);

@@ -1,5 +1,6 @@
 import type { BucketSettings } from '../../../../contract/buckets.js';
 import { dispositionFor } from '../../../http/disposition.js';
+import { type Tagged, tagHeaders } from '../cdn/index.js';
 
 export const cacheControl = {
   stable: 'public, max-age=300, stale-while-revalidate=3600, stale-if-error=3600, no-transform',
@@ -51,16 +52,6 @@ export function contentHeaders({ mime, filename, sha256, download, charset, isVa
 }
 
 /** An answer carries the tag of every file that it is made from, so that purging any of them clears it. */
-export function cachingHeaders(files: { file_id: string }[], control: string): string[] {
-  const tags = [...new Set(files.map(({ file_id }) => `asset-${file_id}`))];
-  return [
-    'Cache-Control',
-    control,
-    'CDN-Cache-Control',
-    control,
-    'Surrogate-Key',
-    tags.join(' '),
-    'Cache-Tag',
-    tags.join(','),
-  ];
+export function cachingHeaders([file, ...others]: [Tagged, ...Tagged[]], control: string): string[] {
+  return ['Cache-Control', control, 'CDN-Cache-Control', control, ...tagHeaders(file, others)];
 }

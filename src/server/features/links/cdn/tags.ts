@@ -1,0 +1,28 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Flag } from '../../../platform/db/index.js';
+
+// The trigger that fills `cdn_purges` spells tags in the same way.
+export const assetTag = (id: string): string => `asset-${id}`;
+export const bucketTag = (id: string): string => `bucket-${id}`;
+const workspaceTag = (id: string): string => `workspace-${id}`;
+
+/** For a query's selection: whether any connection purges the workspace whose id is in `column`. */
+export const hasCdn = (column: string): RawBuilder<Flag> =>
+  sql`case when exists (select 1 from cdn_connections as cdn
+    where cdn.workspace_id = ${sql.ref(column)} or cdn.all_workspaces = 1) then 1 else 0 end`;
+
+export interface Tagged {
+  file_id: string;
+  bucket_id: string;
+  workspace_id: string;
+  has_cdn: Flag;
+}
+
+/** The headers by which CDNs find an answer again. `others` are further files that went into it, as a watermark does. */
+export function tagHeaders(file: Tagged, others: Tagged[]): string[] {
+  const tagsOf = ({ file_id, bucket_id, workspace_id }: Tagged) =>
+    file.has_cdn ? [assetTag(file_id), bucketTag(bucket_id), workspaceTag(workspace_id)] : [assetTag(file_id)];
+  const tags = [...new Set([file, ...others].flatMap(tagsOf))];
+  // Bunny documents one tag for an answer.
+  return ['Surrogate-Key', tags.join(' '), 'Cache-Tag', tags.join(','), 'CDN-Tag', assetTag(file.file_id)];
+}
