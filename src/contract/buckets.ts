@@ -18,6 +18,7 @@ export const bucketSettings = z
     trash_on_delete: z.boolean(),
     serve_last_clean: z.boolean(),
     keep_revisions: z.int().min(1).max(100_000).nullable(),
+    hide_history: z.boolean(),
     presets_only: z.boolean(),
     public_preset: z.string().min(1).max(64).nullable().describe('The public gets every picture through this preset'),
     path_delivery: z.boolean(),

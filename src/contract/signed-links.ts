@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { access } from './access.js';
-import { clampedInteger, flag, id, items, queryInteger, timestamp } from './common.js';
+import { clampedInteger, flag, id, items, queryBoolean, queryInteger, timestamp } from './common.js';
 import { operation } from './operation.js';
 
 export const signedLinkGrant = z.object({
   id,
   name: z.string().nullable(),
   revisionNumber: z.int().nullable().describe('Null follows the current revision'),
+  currentOnly: z.boolean().describe('Whether it refuses every `v` but the current one'),
   expiresAt: timestamp,
   revokedAt: timestamp.nullable(),
   createdAt: timestamp,
@@ -14,7 +15,7 @@ export const signedLinkGrant = z.object({
 export type SignedLinkGrant = z.output<typeof signedLinkGrant>;
 
 export const newSignedLink = signedLinkGrant
-  .pick({ id: true, name: true, revisionNumber: true, expiresAt: true })
+  .pick({ id: true, name: true, revisionNumber: true, currentOnly: true, expiresAt: true })
   .extend({ token: z.string().describe('Shown only here. Add it to the link as `?token=`.') });
 export type NewSignedLink = z.output<typeof newSignedLink>;
 
@@ -23,7 +24,8 @@ export const signedLinkOperations = {
     method: 'POST',
     path: '/api/assets/{asset_id}/signed-url',
     summary: 'Create a token that opens a private file, or every file of a bucket',
-    description: '`ttl` is in seconds. A token for one `revision` opens only `?v=<revision>&token=…`.',
+    description:
+      '`ttl` is in seconds. A token for one `revision` opens only `?v=<revision>&token=…`. Any other opens every revision, unless it is `current_only` or the bucket has `hide_history`.',
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'expensive',
@@ -31,10 +33,11 @@ export const signedLinkOperations = {
       ttl: clampedInteger(60, 2_592_000, 300),
       name: z.string().optional(),
       revision: queryInteger.optional(),
+      current_only: queryBoolean.optional(),
     }),
     status: 201,
     response: newSignedLink,
-    errors: { 404: 'There is no such file, bucket or revision.' },
+    errors: { 404: 'There is no such file, bucket or revision.', 422: 'Both `revision` and `current_only` are given.' },
   }),
   listSignedLinks: operation({
     method: 'GET',

@@ -3,35 +3,42 @@ import type { Command } from 'commander';
 import { createLinks } from '../../sdk/index.js';
 import { abortOnInterrupt, clientCommand, connect, parseLifetime, withReport } from './command.js';
 import { CliError } from './exit-codes.js';
+import { applyHideHistory, describeHistory, type HistoryOptions, withHistoryOptions } from './history.js';
 import { formatTime, note } from './output.js';
 import { withProgress } from './progress.js';
 import { findBucket } from './remote.js';
 
-interface Options {
+interface Options extends HistoryOptions {
   bucket: string;
   name?: string;
   expires?: number;
   json?: boolean;
 }
 
-async function run(file: string, { bucket, name, expires, json }: Options) {
+async function run(file: string, { bucket, name, expires, json, ...history }: Options) {
   if (file === '-' && !name) throw new CliError('usage', 'Standard input needs a --name.');
+  if (history.currentOnly && !expires)
+    throw new CliError('usage', '--current-only needs --expires. For a public link, use --hide-history.');
   const { client } = await connect();
   const bucketId = (await findBucket(client, bucket)) ?? (await client.buckets.create({ name: bucket })).id;
+  const historyVisible = !(await applyHideHistory(client, bucketId, history)) && !history.currentOnly;
   // A folder of its own: a later file of the same name must not appear behind a link that was given to someone else.
   const path = `${new Date().toISOString().slice(0, 10)}-${randomBytes(4).toString('hex')}`;
   const options = { name, path, visibility: expires ? 'private' : 'public', signal: abortOnInterrupt() } as const;
   const uploaded = await withProgress((onProgress) =>
     client.upload(bucketId, file === '-' ? process.stdin : file, { ...options, onProgress }),
   );
-  const grant = expires ? await client.signedLinks.create(uploaded.assetId, { ttl: expires }) : undefined;
+  const grant = expires
+    ? await client.signedLinks.create(uploaded.assetId, { ttl: expires, current_only: history.currentOnly })
+    : undefined;
   const url = createLinks(uploaded.url).url(uploaded.url, { token: grant?.token });
   if (grant && !json) note(`The link works until ${formatTime(grant.expiresAt)}.`);
-  return { json: { ...uploaded, bucketId, url, expiresAt: grant?.expiresAt ?? null }, lines: [url] };
+  if (!json) note(describeHistory(historyVisible, grant !== undefined));
+  return { json: { ...uploaded, bucketId, url, expiresAt: grant?.expiresAt ?? null, historyVisible }, lines: [url] };
 }
 
 export function share(program: Command): void {
-  clientCommand(program, 'share <file>', 'upload a file and print a link that anyone can open', [
+  const command = clientCommand(program, 'share <file>', 'upload a file and print a link that anyone can open', [
     'share report.pdf',
     'share contract.pdf --expires 7d',
     'share - --name build.log < build.log',
@@ -42,6 +49,6 @@ export function share(program: Command): void {
       '--expires <time>',
       'keep the file private, and print a link that lasts this long (1m to 30d)',
       parseLifetime,
-    )
-    .action(withReport(run));
+    );
+  withHistoryOptions(command).action(withReport(run));
 }

@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener } from 'node:http';
 import type { Services } from '../features/feature.js';
 import { routeByDomain } from '../features/links/domains/index.js';
 import { ApiError } from '../http/errors.js';
+import { sendLinkError } from '../http/refusal-page.js';
 import { sendError } from '../http/respond.js';
 import type { Mount, Origin } from '../http/route.js';
 import type { Logger } from '../platform/log.js';
@@ -14,6 +15,7 @@ export function createDispatch(services: Services, mounts: Mount[]): Record<Orig
     dispatchTo(
       mounts.filter((mount) => mount.origin === origin),
       log,
+      origin === 'delivery' ? sendLinkError : sendError,
     );
   const origins = { base: serve('base'), delivery: serve('delivery'), s3: serve('s3') };
   const originOf = originByHost(settings);
@@ -25,16 +27,16 @@ export function createDispatch(services: Services, mounts: Mount[]): Record<Orig
   };
 }
 
-function dispatchTo(mounts: Mount[], log: Logger): RequestListener {
+function dispatchTo(mounts: Mount[], log: Logger, refuse: typeof sendError): RequestListener {
   const longestFirst = mounts.toSorted((a, b) => b.prefix.length - a.prefix.length);
   return (request, response) => {
     try {
       const url = request.url as string;
       const mount = longestFirst.find(({ prefix }) => url.startsWith(prefix));
       if (!mount) throw new ApiError(404, 'Not Found');
-      mount.handle(request, response)?.catch((error) => sendError(log, response, error));
+      mount.handle(request, response)?.catch((error) => refuse(log, response, error));
     } catch (error) {
-      sendError(log, response, error);
+      refuse(log, response, error);
     }
   };
 }

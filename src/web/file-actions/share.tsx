@@ -5,6 +5,7 @@ import { client, linkTo, mutate, useAction, useApi, useCan } from '../app/index.
 import { Button, CopyField, copyText, Dialog, Notice, openDialog, toast, toastError } from '../ui/index.js';
 import { describe, type FileItem } from './entries.js';
 import { forEach } from './for-each.js';
+import { HistoryChoice, useHidesHistory } from './history-choice.js';
 import { hasLocation, LocalLinkWarning, LocationWarning, linksAreLocal } from './link-warnings.js';
 import { SignLinkForm } from './sign-link-form.js';
 
@@ -41,6 +42,8 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
     params: { asset_id: file.assetId },
     query: { v },
   }).data;
+  const hidesHistory = useHidesHistory(file.bucketId);
+  const isPrivate = stat ? stat.effectiveVisibility === 'private' : file.isPrivate;
   const [link, setLink] = useState<{ url: string; note: string }>();
 
   function show(url: string, note: string) {
@@ -58,7 +61,9 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
 
   const choice = file.isPrivate
     ? 'This file is private. Sign a link that expires, or make the file public.'
-    : 'This file is public, so a signed link restricts nothing until you make the file private.';
+    : hidesHistory
+      ? 'This file is public, so it needs a signed link only for an earlier revision.'
+      : 'This file is public, so a signed link restricts nothing until you make the file private.';
   return (
     <Dialog
       title={`Share “${file.name}”`}
@@ -69,11 +74,16 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
       {stat && hasLocation(stat) && <LocationWarning />}
       {link && <CopyField label="link" value={link.url} />}
       {link && <LocalLinkWarning />}
+      {!isPrivate && <HistoryChoice bucketId={file.bucketId} />}
+      {isPrivate && hidesHistory && !link && (
+        <Notice>This bucket hides history: a link opens an earlier revision only if it is signed for that one.</Notice>
+      )}
       {!canWrite && <Notice>Your role cannot share files. Ask a member or an admin of the workspace.</Notice>}
       {!link && canWrite && (
         <SignLinkForm
           assetId={file.assetId}
           v={v}
+          decidesHistory={isPrivate && hidesHistory === false}
           onSigned={(url) => show(url, 'This link is shown only once. You can revoke it under Signed links.')}
           otherButtons={
             file.isPrivate && (
@@ -99,6 +109,13 @@ export async function copyLink(file: FileItem, v?: number): Promise<void> {
     if (linksAreLocal)
       toast('Link copied. It points at localhost, so it works only on this computer.', { tone: 'warning' });
     else toast('Link copied.');
+    if (v !== undefined && (await client.buckets.get(file.bucketId)).settings?.hide_history) {
+      const action = { label: 'Sign a link', run: () => openShareDialog(file, v) };
+      toast('This bucket hides history, so the link works only while that revision is current.', {
+        tone: 'warning',
+        action,
+      });
+    }
     await warnOfLocations([file]);
   } catch (error) {
     toastError(error);

@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { linkTo, mutate, useApi } from '../app/index.js';
-import { Button, Field, Form, type FormValues, Input, Select } from '../ui/index.js';
+import { Button, Checkbox, Field, Form, type FormValues, Input, Select } from '../ui/index.js';
 
 const lifetimes = { '5 minutes': 300, '1 hour': 3600, '1 day': 86_400, '7 days': 604_800, '30 days': 2_592_000 };
 
@@ -8,17 +8,22 @@ interface SignLinkFormProps {
   assetId: string;
   /** The revision that is chosen at first. */
   v?: number;
+  /** Whether it is the link's to decide: a public file's history, like a hidden one, is its bucket's affair. */
+  decidesHistory: boolean;
   onSigned(url: string): void;
   otherButtons?: ReactNode;
 }
 
-export function SignLinkForm({ assetId, v, onSigned, otherButtons }: SignLinkFormProps) {
+export function SignLinkForm({ assetId, v, decidesHistory, onSigned, otherButtons }: SignLinkFormProps) {
   const params = { asset_id: assetId };
   const revisions = useApi('GET /api/assets/{asset_id}/versions', { params }).data;
+  const [isPinned, setPinned] = useState(v !== undefined);
+  const offersHistory = decidesHistory && !isPinned;
 
-  async function sign({ text }: FormValues) {
+  async function sign({ text, checked }: FormValues) {
     const revision = text('revision') ? Number(text('revision')) : undefined;
-    const query = { ttl: Number(text('ttl')), name: text('name') || undefined, revision };
+    const current_only = revision === undefined && !checked('history');
+    const query = { ttl: Number(text('ttl')), name: text('name') || undefined, revision, current_only };
     const { token } = await mutate('POST /api/assets/{asset_id}/signed-url', { params, query });
     onSigned(linkTo(assetId, { v: revision, token }));
   }
@@ -47,7 +52,7 @@ export function SignLinkForm({ assetId, v, onSigned, otherButtons }: SignLinkFor
           </Select>
         </Field>
         <Field label="Opens">
-          <Select name="revision" defaultValue={v}>
+          <Select name="revision" defaultValue={v} onChange={({ target }) => setPinned(target.value !== '')}>
             <option value="">Always current</option>
             {[...new Set([...(v ? [v] : []), ...(revisions ?? []).map(({ versionNumber }) => versionNumber)])].map(
               (number) => (
@@ -59,6 +64,13 @@ export function SignLinkForm({ assetId, v, onSigned, otherButtons }: SignLinkFor
           </Select>
         </Field>
       </div>
+      {offersHistory && (
+        <Checkbox
+          name="history"
+          label="Also open earlier revisions"
+          hint="Otherwise the link hides the file’s history."
+        />
+      )}
     </Form>
   );
 }

@@ -22,7 +22,8 @@ const columns: Column<SignedLinkGrant>[] = [
   {
     header: 'Opens',
     wideOnly: true,
-    cell: ({ revisionNumber }) => (revisionNumber ? `Revision ${revisionNumber}` : 'Always current'),
+    cell: ({ revisionNumber, currentOnly }) =>
+      revisionNumber ? `Revision ${revisionNumber}` : currentOnly ? 'Current only' : 'Current, with history',
   },
   { header: 'Created', wideOnly: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   { header: 'Ends', cell: ({ revokedAt, expiresAt }) => <Time value={revokedAt ?? expiresAt} /> },

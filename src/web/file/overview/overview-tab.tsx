@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { Visibility } from '../../../contract/files.js';
 import { FilePreview, type FileTabProps, linkTo, useBuckets, useCan } from '../../app/index.js';
 import { fileItem } from '../../file-actions/entries.js';
+import { HistoryChoice } from '../../file-actions/history-choice.js';
 import { hasLocation, LocalLinkWarning, LocationWarning } from '../../file-actions/link-warnings.js';
 import { setVisibility } from '../../file-actions/share.js';
 import { CodeBlock, CopyField, Facts, Field, formatBytes, Section, Segmented, Select, Time } from '../../ui/index.js';
@@ -87,6 +88,7 @@ export default function OverviewTab({ file }: FileTabProps) {
             </Field>
             <QrCode url={linkTo(assetId)} name={name} />
           </div>
+          {!isPrivate && <HistoryChoice bucketId={file.bucketId} />}
           {!isPrivate && hasLocation(file) && <LocationWarning />}
           <LocalLinkWarning />
         </Section>

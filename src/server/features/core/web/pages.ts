@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { PageContext } from '../../../../contract/page.js';
+import { escapeHtml } from '../../../http/html.js';
 import { requestIdOf } from '../../../http/request-id.js';
 import type { Services } from '../../feature.js';
 import { type EntryFiles, filesOf } from './bundle.js';
@@ -23,8 +24,6 @@ export interface PublicPage extends Head {
   /** Its props. They must survive JSON. */
   props?: Record<string, unknown>;
 }
-
-const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** A URL's host may hold `;` and `,`, which would end a directive. */
 const originsOf = (urls: string[]): string[] =>

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { fail } from '../../../http/errors.js';
+import { escapeHtml } from '../../../http/html.js';
 import { requestIdOf } from '../../../http/request-id.js';
 import type { Source } from './find-source.js';
 
@@ -7,8 +8,6 @@ const policy = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; b
 const style =
   'html,body{height:100%;margin:0}body{display:flex;align-items:center;justify-content:center;background:#111}' +
   'img{max-width:100%;max-height:100%}';
-
-const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** A page that shows one picture. */
 export class ImagePage {

@@ -31,9 +31,9 @@ export async function chooseRevision(db: Reader, found: FileLookup, isPinned: bo
 /** How long, and by whom, an answer may be kept. It is `immutable` if its URL can never stand for other bytes. */
 export function cacheControlFor(source: Source, { holdsToken }: LinkVisitor, isImmutable: boolean): string {
   if (holdsToken) return cacheControl.private;
-  const shared = isImmutable
-    ? cacheControl.pinned
-    : stableCacheControl(bucketSettingsOf({ settings: source.bucket_settings }));
+  const settings = bucketSettingsOf({ settings: source.bucket_settings });
+  // Where history is hidden, a pinned URL closes as soon as another revision is current.
+  const shared = isImmutable && !settings.hide_history ? cacheControl.pinned : stableCacheControl(settings);
   // A shared cache would hand the file to any country.
   return restrictsCountries({ settings: source.workspace_settings }) ? shared.replace('public', 'private') : shared;
 }

@@ -5,7 +5,7 @@ import type { Validity } from '../../core/link-changes/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { isPublic } from '../../library/files/index.js';
-import type { TokenTarget } from '../signed-links/index.js';
+import type { Guard, TokenTarget } from '../signed-links/index.js';
 import type { DeliveryContent } from './content.js';
 import { type FileLookup, findByPath, findSource } from './find-source.js';
 import type { ImagePage } from './image-page.js';
@@ -66,6 +66,15 @@ function lifeOf(outcome: Outcome, now: number): number {
   return modifiedAt > now ? modifiedAt : Number.POSITIVE_INFINITY;
 }
 
+/** Undefined for a link that anyone may open. `isForHolder` is for an answer that only a token's holder gets. */
+export function guardFor(found: FileLookup, version: number | undefined, isForHolder = false): Guard | undefined {
+  const isPrivate = isForHolder || !isPublic(found.visibility, found.is_private);
+  const isCurrent = version === undefined || version === found.current_number;
+  if (!isCurrent && bucketSettingsOf({ settings: found.bucket_settings }).hide_history)
+    return { isPrivate, asksFor: 'hidden history' };
+  return isPrivate ? { isPrivate, asksFor: isCurrent ? 'current' : 'history' } : undefined;
+}
+
 /** What a URL stands for, worked out once and then shared by every request for it. */
 export class Resolution implements TokenTarget {
   readonly workspaceId: string;
@@ -79,7 +88,8 @@ export class Resolution implements TokenTarget {
   constructor(
     found: FileLookup,
     readonly version: number | undefined,
-    readonly needsToken: boolean,
+    /** Set where a token is needed. */
+    readonly guard: Guard | undefined,
     represent: (client: string) => Promise<Outcome>,
     /** Whether the answer must be looked up again, under the request's `visitorKey`. */
     readonly dependsOnVisitor = false,
@@ -117,8 +127,9 @@ export async function resolveLink(
   if (typeof found === 'string') return { workspaceId: null, assetId: found };
   validity.dependOn(found.file_id, found.bucket_id, found.workspace_id);
 
-  if (query instanceof ApiError) return new Resolution(found, version, false, async () => query);
-  const holdsToken = audience === 'holder' || !isPublic(found.visibility, found.is_private);
+  if (query instanceof ApiError) return new Resolution(found, version, undefined, async () => query);
+  const guard = guardFor(found, version, audience === 'holder');
+  const holdsToken = guard !== undefined;
   const represent = async (client: string) => {
     try {
       const outcome = await representLink(services, found, query, { client, accepted, validity, holdsToken }).catch(
@@ -133,5 +144,5 @@ export async function resolveLink(
   };
   const isGuarded =
     !holdsToken && !audience && Boolean(bucketSettingsOf({ settings: found.bucket_settings }).public_preset);
-  return new Resolution(found, version, holdsToken, represent, isGuarded);
+  return new Resolution(found, version, guard, represent, isGuarded);
 }

@@ -1,14 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { ApiError, fail } from '../../../http/errors.js';
-import { sendError } from '../../../http/respond.js';
+import { ApiError } from '../../../http/errors.js';
+import { sendLinkError } from '../../../http/refusal-page.js';
 import type { Mount } from '../../../http/route.js';
 import { sendRepresentation } from '../../../http/send-bytes.js';
 import { MiB } from '../../../platform/sizes.js';
 import { deliveryGate } from '../../core/access/index.js';
-import { LinkCache, linkFeed } from '../../core/link-changes/index.js';
+import { LinkCache, linkFeed, maxLinkLag } from '../../core/link-changes/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
-import { tokenGrantsAccess } from '../signed-links/index.js';
+import { requireAccess, tokenGrantsAccess } from '../signed-links/index.js';
 import { ImagePage } from './image-page.js';
 import { linkKey, tokenOf, visitorKey } from './link-key.js';
 import { answerOtherMethod, isGetOrHead } from './methods.js';
@@ -27,12 +27,12 @@ export function serveLinks(services: Services): Mount[] {
   const meter = deliveryMeter(services);
   const observers = deliveryObservers(services);
 
-  async function requireToken(request: IncomingMessage, resolution: Resolution): Promise<void> {
-    const token = tokenOf(request);
-    if (!token || !(await tokenGrantsAccess(services, token, resolution))) fail(403, 'Forbidden');
-  }
-
-  function deliver(response: ServerResponse, resolution: Resolution, tally: Delivered): Promise<void> | undefined {
+  function deliver(
+    response: ServerResponse,
+    resolution: Resolution,
+    tally: Delivered,
+    isRetry = false,
+  ): Promise<void> | undefined {
     const { req: request } = response;
     const count = (sent: number) => {
       tally.bytes += sent;
@@ -41,7 +41,7 @@ export function serveLinks(services: Services): Mount[] {
     const send = (outcome: Outcome): Promise<void> | undefined => {
       if (outcome instanceof ApiError) throw outcome;
       if (outcome instanceof ImagePage) {
-        return void outcome.send(response, resolution.needsToken ? tokenOf(request) : undefined);
+        return void outcome.send(response, resolution.guard ? tokenOf(request) : undefined);
       }
       // Of the requests that shared a render, the first is charged with it.
       tally.rendered = outcome.rendered;
@@ -49,10 +49,19 @@ export function serveLinks(services: Services): Mount[] {
       return sendRepresentation(services.blobs, response, outcome, count);
     };
     const prepare = () => resolution.prepare(services.clients.subjectOf(request));
+    // A file may change during a long render. Its old bytes, sent after the CDN's last purge, would stay there.
+    const prepareAndSend = async (): Promise<void> => {
+      const began = performance.now();
+      const outcome = await prepare();
+      if (isRetry || outcome instanceof ApiError || performance.now() - began < maxLinkLag) return send(outcome);
+      const latest = await resolveAgain(request);
+      return latest === resolution ? send(outcome) : deliver(response, latest, tally, true);
+    };
     const proceed = (refusal: ApiError | undefined): Promise<void> | undefined => {
       if (refusal) throw refusal;
-      if (resolution.needsToken) return requireToken(request, resolution).then(prepare).then(send);
-      return resolution.outcome ? send(resolution.outcome) : prepare().then(send);
+      const { guard, outcome } = resolution;
+      if (guard) return requireAccess(services, tokenOf(request), resolution, guard).then(prepare).then(send);
+      return outcome ? send(outcome) : prepareAndSend();
     };
     const verdict = gate.checkVisitor(request, resolution.workspaceId);
     return verdict instanceof Promise ? verdict.then(proceed) : proceed(verdict);
@@ -62,6 +71,13 @@ export function serveLinks(services: Services): Mount[] {
     const token = tokenOf(request);
     const isHolder = token !== undefined && (await tokenGrantsAccess(services, token, resolution));
     return resolutions.get(visitorKey(request, isHolder ? 'holder' : 'public'));
+  }
+
+  async function resolveAgain(request: IncomingMessage): Promise<Resolution> {
+    let subject = await resolutions.get(linkKey(request));
+    if (subject?.workspaceId && subject.dependsOnVisitor) subject = await resolveForVisitor(request, subject);
+    if (!subject || subject.workspaceId === null) throw notFound();
+    return subject;
   }
 
   function answer(
@@ -75,7 +91,7 @@ export function serveLinks(services: Services): Mount[] {
     }
     const tally = { request: response.req, subject, status: 0, bytes: 0, rendered: false, milliseconds: 0 };
     const finish = (error?: unknown) => {
-      if (error) sendError(services.log, response, error);
+      if (error) sendLinkError(services.log, response, error);
       tally.status = response.statusCode;
       tally.milliseconds = performance.now() - began;
       for (const observe of observers) observe(tally);

@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { ApiError } from '../../../http/errors.js';
+import { sendLinkError } from '../../../http/refusal-page.js';
 import { sendError, sendJson } from '../../../http/respond.js';
 import { prepared } from '../../../platform/db/index.js';
 import { MiB } from '../../../platform/sizes.js';
@@ -49,7 +50,7 @@ export function routeByDomain(services: Services, delivery: RequestListener, nex
     const url = request.url as string;
     if (url.startsWith(probePrefix)) return sendJson(response, 200, { proof: proofFor(services, hostname, url) });
     if (!url.startsWith('/a/') && !url.startsWith('/b/'))
-      return sendError(services.log, response, new ApiError(404, 'Not Found'));
+      return sendLinkError(services.log, response, new ApiError(404, 'Not Found'));
     gate.confine(request, owner);
     delivery(request, response);
   }

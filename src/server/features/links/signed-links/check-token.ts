@@ -1,3 +1,4 @@
+import { fail } from '../../../http/errors.js';
 import { hashToken } from '../../../platform/crypto/tokens.js';
 import { prepared } from '../../../platform/db/index.js';
 import { MiB } from '../../../platform/sizes.js';
@@ -7,7 +8,7 @@ import { perServer, type Services } from '../../feature.js';
 const selectUnrevoked = prepared((db, { hash }: { hash: string }) =>
   db
     .selectFrom('signed_links')
-    .select(['file_id', 'bucket_id', 'revision_number', 'expires_at'])
+    .select(['file_id', 'bucket_id', 'revision_number', 'current_only', 'expires_at'])
     .where('token_hash', '=', hash)
     .where('revoked_at', 'is', null),
 );
@@ -34,10 +35,33 @@ export interface TokenTarget {
   version: number | undefined;
 }
 
+/** What stands between a visitor and the revision that a link asks for. */
+export interface Guard {
+  isPrivate: boolean;
+  /** `history` is a `v` other than the current one; `hidden history` is that in a bucket with `hide_history`. */
+  asksFor: 'current' | 'history' | 'hidden history';
+}
+
 /** Wait for the link feed's `whenCurrent` first, so that a revocation on any node holds from the next request. */
-export async function tokenGrantsAccess(services: Services, token: string, target: TokenTarget): Promise<boolean> {
+async function grantFor(services: Services, token: string, target: TokenTarget) {
   const grant = await grantsOf(services).get(hashToken(token));
-  if (!grant || grant.expires_at <= services.clock.now()) return false;
-  if (grant.file_id !== target.assetId && grant.bucket_id !== target.bucketId) return false;
-  return grant.revision_number === null || grant.revision_number === target.version;
+  if (!grant || grant.expires_at <= services.clock.now()) return undefined;
+  if (grant.file_id !== target.assetId && grant.bucket_id !== target.bucketId) return undefined;
+  return grant.revision_number === null || grant.revision_number === target.version ? grant : undefined;
+}
+
+export const tokenGrantsAccess = async (services: Services, token: string, target: TokenTarget): Promise<boolean> =>
+  (await grantFor(services, token, target)) !== undefined;
+
+/** A hidden revision is refused in the same words as one that never was, so that counting `v` tells nothing. */
+export async function requireAccess(
+  services: Services,
+  token: string | undefined,
+  target: TokenTarget,
+  { isPrivate, asksFor }: Guard,
+): Promise<void> {
+  const grant = token ? await grantFor(services, token, target) : undefined;
+  if (isPrivate && !grant) fail(403, 'Forbidden');
+  if (asksFor === 'current' || (grant && grant.revision_number !== null)) return;
+  if (asksFor === 'hidden history' || grant?.current_only) fail(404, 'Revision not found');
 }

@@ -3,7 +3,7 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import { second } from '../../../platform/clock.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
-import { insertRow, type Reader } from '../../../platform/db/index.js';
+import { insertRow, type Reader, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
@@ -19,17 +19,26 @@ const toGrant = (row: SignedLinkRow): SignedLinkGrant => ({
   id: row.id,
   name: row.name,
   revisionNumber: row.revision_number,
+  currentOnly: row.current_only === 1,
   expiresAt: formatTimestamp(row.expires_at),
   revokedAt: formatTimestamp(row.revoked_at),
   createdAt: formatTimestamp(row.created_at),
 });
 
+interface GrantOptions {
+  ttl: number;
+  name?: string | undefined;
+  revision?: number | undefined;
+  current_only?: boolean | undefined;
+}
+
 export function createGrant(
   services: Services,
   by: WorkspaceActor,
   assetId: string,
-  { ttl, name = '', revision }: { ttl: number; name?: string | undefined; revision?: number | undefined },
+  { ttl, name = '', revision, current_only = false }: GrantOptions,
 ): Promise<NewSignedLink> {
+  if (current_only && revision !== undefined) fail(422, 'A link for one revision cannot be current_only as well');
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const asset = await getAsset(tx, by.workspaceId, assetId);
     if (revision !== undefined && !(await findRevision(tx, asset.id, revision))) fail(404, 'Revision not found');
@@ -42,6 +51,7 @@ export function createGrant(
       token_hash: hashToken(token),
       name: [...name.trim()].slice(0, maxNameLength).join('') || null,
       revision_number: revision ?? null,
+      current_only: toFlag(current_only),
       expires_at: now + ttl * second,
       revoked_at: null,
       created_at: now,

@@ -4,7 +4,7 @@ import type { Feature, Services } from '../../feature.js';
 import { createGrant, listGrants, revokeGrant } from './grants.js';
 
 export { getAsset } from './assets.js';
-export { type TokenTarget, tokenGrantsAccess } from './check-token.js';
+export { type Guard, requireAccess, type TokenTarget, tokenGrantsAccess } from './check-token.js';
 
 export const signedLinks = (services: Services): Feature => ({
   routes: [

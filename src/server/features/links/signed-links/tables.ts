@@ -1,3 +1,5 @@
+import type { Flag } from '../../../platform/db/index.js';
+
 export interface SignedLinkRow {
   id: string;
   /** Exactly one of the two is set. */
@@ -7,6 +9,8 @@ export interface SignedLinkRow {
   name: string | null;
   /** Null follows the current revision. */
   revision_number: number | null;
+  /** Whether a `v` other than the current one is refused. */
+  current_only: Flag;
   expires_at: number;
   revoked_at: number | null;
   created_at: number;
