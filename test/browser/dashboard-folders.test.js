@@ -171,7 +171,10 @@ describeWith(['chromium'], 'the file browser', () => {
     await page.getByText('This folder is empty').waitFor();
     await workspace.put(bucket, 'a.txt', 'a newcomer');
     await page.goto('/trash');
+    await page.getByRole('link', { name: 'dir' }).click();
+    await page.reload();
     await press(page, 'Restore b.txt');
+    await page.getByRole('link', { name: 'All of the trash' }).click();
     await press(page, 'Restore a.txt');
     await press(page.getByRole('dialog', { name: 'Restore under another name' }), 'Restore');
     await expect.poll(stored).toEqual(['a (restored).txt', 'a.txt', 'dir/b.txt']);
@@ -179,6 +182,12 @@ describeWith(['chromium'], 'the file browser', () => {
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     await expectAccessible(page);
 
+    await workspace.put(bucket, 'dir/sub/c.txt', 'a newcomer');
+    await press(page, 'Restore dir');
+    await press(page.getByRole('dialog', { name: 'Restore under another name' }), 'Restore');
+    await expect.poll(stored).toContain('dir (restored)/sub/c.txt');
+    await workspace.api.ok('DELETE', `/api/assets/${bucket}/folders`, { query: { path: 'dir' } });
+    await page.reload();
     await press(page, 'Empty trash');
     await press(page.getByRole('dialog'), 'Empty trash');
     await page.getByText('The trash is empty').waitFor();

@@ -36,51 +36,35 @@ async function recentUse(entries: Entry[]): Promise<Use[]> {
   return uses.filter(({ requests }) => requests > 0).sort((a, b) => b.requests - a.requests);
 }
 
-/** The files that a folder's deletion put in the trash are its newest `count` there. */
-async function trashedFrom({ bucketId, key }: Entry, count: number): Promise<Named[]> {
-  const found: Named[] = [];
+/** The newest folder in the trash that had this one's path. */
+async function trashedFolderOf({ bucketId, key }: Entry): Promise<string> {
   const readPage = (cursor?: string) =>
-    client.request('GET /api/trash', { query: { bucket_id: bucketId, limit: 1000, cursor } });
-  for await (const file of paginate(readPage)) {
-    if (found.length === count) break;
-    if (file.key.startsWith(key)) found.push(file);
-  }
-  return found;
+    client.request('GET /api/trash/folders', { query: { bucket_id: bucketId, cursor } });
+  for await (const folder of paginate(readPage)) if (folder.path === key) return folder.id;
+  throw new Error('It is no longer in the trash.');
 }
 
-async function undo(trashed: Entry[], counts: Map<Entry, number>): Promise<void> {
-  const inFolders: Named[][] = [];
-  for (const [folder, count] of counts) {
-    await client.request('POST /api/assets/{bucket_id}/folders', {
-      params: { bucket_id: folder.bucketId },
-      query: { path: folder.key },
-    });
-    inFolders.push(await trashedFrom(folder, count));
-  }
-  const restored = await forEach(
-    'Restoring',
-    [...trashed.filter(isFile), ...inFolders.flat()],
-    ({ assetId }, request) => request('POST /api/trash/{asset_id}/restore', { params: { asset_id: assetId } }),
+async function undo(trashed: Entry[]): Promise<void> {
+  const restored = await forEach('Restoring', trashed, async (entry, request) =>
+    isFile(entry)
+      ? request('POST /api/trash/{asset_id}/restore', { params: { asset_id: entry.assetId } })
+      : request('POST /api/trash/folders/{folder_id}/restore', { params: { folder_id: await trashedFolderOf(entry) } }),
   );
-  if (restored.length > 0) toast(`Restored ${describe(restored, 'file')}.`);
+  if (restored.length > 0) toast(`Restored ${describe(restored)}.`);
 }
 
 async function trashNow(entries: Entry[], onGone?: () => void): Promise<void> {
-  const counts = new Map<Entry, number>();
   const trashed = await forEach('Moving to the trash', entries, async (entry, request) => {
-    const params = { bucket_id: entry.bucketId };
-    if (isFile(entry))
-      await request('DELETE /api/assets/{bucket_id}/objects', { params, query: { key: entry.key, trash: true } });
-    else
-      counts.set(
-        entry,
-        (await request('DELETE /api/assets/{bucket_id}/folders', { params, query: { path: entry.key } }))
-          .objectsDeleted,
-      );
+    // By id, so that a stale page cannot trash another file that has the name now.
+    if (isFile(entry)) await request('DELETE /api/assets/object/{asset_id}', { params: { asset_id: entry.assetId } });
+    else {
+      const params = { bucket_id: entry.bucketId };
+      await request('DELETE /api/assets/{bucket_id}/folders', { params, query: { path: entry.key } });
+    }
     onGone?.();
   });
   if (trashed.length > 0)
-    toast(`Moved ${describe(trashed)} to the trash.`, { action: { label: 'Undo', run: () => undo(trashed, counts) } });
+    toast(`Moved ${describe(trashed)} to the trash.`, { action: { label: 'Undo', run: () => undo(trashed) } });
 }
 
 function UseWarning({ uses }: { uses: Use[] | undefined }) {

@@ -109,6 +109,11 @@ export default function ScheduleTab({ file }: FileTabProps) {
                 header: 'Roll back at',
                 cell: ({ rollbackAt }) => (rollbackAt ? <Time exact value={rollbackAt} /> : 'Never'),
               },
+              {
+                header: 'Later edits',
+                wideOnly: true,
+                cell: ({ rollbackIfUnchanged }) => (rollbackIfUnchanged ? 'Kept' : 'Replaced'),
+              },
               { header: 'Actions', actions: true, cell: ending },
             ]}
           />

@@ -1,23 +1,37 @@
-import type { TrashEntry } from '../../contract/trash.js';
-import { ApiError } from '../../sdk/index.js';
+import { ApiError, type Client } from '../../sdk/index.js';
 import { mutate, parentOf } from '../app/index.js';
 import { describe } from '../file-actions/entries.js';
 import { forEach } from '../file-actions/for-each.js';
 import { NameDialog } from '../file-actions/name-dialog.js';
 import { confirm, openDialog, plural, toast } from '../ui/index.js';
+import { isFolder, type TrashItem } from './trash-items.js';
 
-function restoreUnderAnotherName({ assetId, key, name }: TrashEntry): void {
+function sendRestore(request: Client['request'], item: TrashItem, name?: string): Promise<unknown> {
+  return isFolder(item)
+    ? request('POST /api/trash/folders/{folder_id}/restore', {
+        params: { folder_id: item.id },
+        query: { to_path: name && parentOf(item.path.slice(0, -1)) + name },
+      })
+    : request('POST /api/trash/{asset_id}/restore', {
+        params: { asset_id: item.assetId },
+        query: { to_key: name && parentOf(item.key) + name },
+      });
+}
+
+function restoreUnderAnotherName(item: TrashItem): void {
+  const { name } = item;
   openDialog((close) => (
     <NameDialog
       title="Restore under another name"
-      description={`Another file is now called “${name}”. This one keeps its own link.`}
+      description={
+        isFolder(item)
+          ? `Other files now have names that files of “${name}” had. The restored ones keep their own links.`
+          : `Another file is now called “${name}”. This one keeps its own link.`
+      }
       submitLabel="Restore"
-      initial={name.replace(/(?<=.)(\.\w+)?$/, ' (restored)$1')}
+      initial={isFolder(item) ? `${name} (restored)` : name.replace(/(?<=.)(\.\w+)?$/, ' (restored)$1')}
       onSubmit={async (chosen) => {
-        await mutate('POST /api/trash/{asset_id}/restore', {
-          params: { asset_id: assetId },
-          query: { to_key: parentOf(key) + chosen },
-        });
+        await sendRestore(mutate as Client['request'], item, chosen);
         toast(`Restored “${chosen}”.`);
       }}
       onClose={close}
@@ -25,29 +39,34 @@ function restoreUnderAnotherName({ assetId, key, name }: TrashEntry): void {
   ));
 }
 
-export async function restore(files: TrashEntry[]): Promise<void> {
-  let displaced: TrashEntry | undefined;
-  const restored = await forEach('Restoring', files, (file, request) =>
-    request('POST /api/trash/{asset_id}/restore', { params: { asset_id: file.assetId } }).catch((error) => {
-      if (files.length > 1 || !(error instanceof ApiError) || error.status !== 409) throw error;
-      displaced = file;
+const nounFor = (items: TrashItem[]) => (items.some(isFolder) ? 'item' : 'file');
+
+export async function restore(items: TrashItem[]): Promise<void> {
+  let displaced: TrashItem | undefined;
+  const restored = await forEach('Restoring', items, (item, request) =>
+    sendRestore(request, item).catch((error) => {
+      const isTaken = error instanceof ApiError && error.status === 409 && error.code !== 'folder_busy';
+      if (items.length > 1 || !isTaken) throw error;
+      displaced = item;
     }),
   );
   if (displaced) restoreUnderAnotherName(displaced);
-  else if (restored.length > 0) toast(`Restored ${describe(restored, 'file')}.`);
+  else if (restored.length > 0) toast(`Restored ${describe(restored, nounFor(restored))}.`);
 }
 
 const forGood = 'Every revision goes too, and the links will never work again. This cannot be undone.';
 
-export function deletePermanently(files: TrashEntry[]): void {
+export function deletePermanently(items: TrashItem[]): void {
   confirm({
     danger: true,
-    title: `Delete ${describe(files, 'file')} for good?`,
+    title: `Delete ${describe(items, nounFor(items))} for good?`,
     description: forGood,
     confirmLabel: 'Delete for good',
     onConfirm: () =>
-      void forEach('Deleting', files, ({ assetId }, request) =>
-        request('DELETE /api/trash/{asset_id}', { params: { asset_id: assetId } }),
+      void forEach('Deleting', items, (item, request) =>
+        isFolder(item)
+          ? request('DELETE /api/trash/folders/{folder_id}', { params: { folder_id: item.id } })
+          : request('DELETE /api/trash/{asset_id}', { params: { asset_id: item.assetId } }),
       ),
   });
 }

@@ -1,45 +1,46 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
-import { Trash2, Undo2 } from 'lucide-react';
+import { ArrowLeft, Trash2, Undo2 } from 'lucide-react';
 import { useState } from 'react';
-import { useSearchParams } from 'react-router';
-import type { TrashEntry } from '../../contract/trash.js';
-import { BucketPicker, client, parentOf, useCan } from '../app/index.js';
+import { Link, useSearchParams } from 'react-router';
+import { BucketPicker, parentOf, useCan } from '../app/index.js';
 import {
   Button,
   Checkbox,
   type Column,
   EmptyState,
   FileIcon,
+  FolderIcon,
   formatBytes,
   formatNumber,
   IconButton,
   Loaded,
   Page,
   PageHeader,
+  plural,
   Table,
   Time,
 } from '../ui/index.js';
 import { deletePermanently, emptyTrash, restore } from './trash-actions.js';
+import { idOf, isFolder, type TrashItem, useTrash } from './trash-items.js';
 
-const details: Column<TrashEntry>[] = [
+const details: Column<TrashItem>[] = [
   { header: 'Size', align: 'right', wideOnly: true, cell: ({ size }) => formatBytes(size) },
   { header: 'Deleted', wideOnly: true, cell: ({ trashedAt }) => <Time value={trashedAt} /> },
   { header: 'Kept until', wideOnly: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
 ];
 
-const buttons: Column<TrashEntry> = {
+const buttons: Column<TrashItem> = {
   header: 'Actions',
   actions: true,
-  cell: (file) => (
+  cell: (item) => (
     <div className="flex gap-1">
-      <Button size="sm" icon={Undo2} aria-label={`Restore ${file.name}`} onClick={() => restore([file])}>
+      <Button size="sm" icon={Undo2} aria-label={`Restore ${item.name}`} onClick={() => restore([item])}>
         <span className="max-sm:hidden">Restore</span>
       </Button>
       <IconButton
         size="sm"
         icon={Trash2}
-        label={`Delete ${file.name} for good`}
-        onClick={() => deletePermanently([file])}
+        label={`Delete ${item.name} for good`}
+        onClick={() => deletePermanently([item])}
       />
     </div>
   ),
@@ -49,36 +50,43 @@ export default function TrashScreen() {
   const canWrite = useCan()('assets:write');
   const [search, setSearch] = useSearchParams();
   const bucketId = search.get('bucket') ?? undefined;
+  const folderId = search.get('folder') ?? undefined;
   const [ticked, setTicked] = useState<string[]>([]);
-  const trash = useInfiniteQuery({
-    queryKey: ['trash', bucketId],
-    initialPageParam: undefined as string | undefined,
-    queryFn: ({ pageParam: cursor }) => client.request('GET /api/trash', { query: { bucket_id: bucketId, cursor } }),
-    getNextPageParam: (page) => page.nextCursor,
-  });
-  const files = trash.data?.pages.flatMap((page) => page.items) ?? [];
-  const selected = files.filter(({ assetId }) => ticked.includes(assetId));
+  const trash = useTrash(bucketId, folderId);
+  const items = trash.data?.pages.flatMap((page) => page.items) ?? [];
+  const selected = items.filter((item) => ticked.includes(idOf(item)));
+  const viewOf = (folder?: string) =>
+    `?${new URLSearchParams({ ...(bucketId && { bucket: bucketId }), ...(folder && { folder }) })}`;
 
-  const name: Column<TrashEntry> = {
+  const name: Column<TrashItem> = {
     header: 'Name',
-    cell: ({ assetId, name, key, bucketName, contentType }) => (
+    cell: (item) => (
       <div className="flex items-center gap-3">
         {canWrite && (
           <input
             type="checkbox"
-            aria-label={`Select ${name}`}
-            checked={ticked.includes(assetId)}
+            aria-label={`Select ${item.name}`}
+            checked={ticked.includes(idOf(item))}
             onChange={({ target }) =>
-              setTicked(target.checked ? [...ticked, assetId] : ticked.filter((id) => id !== assetId))
+              setTicked(target.checked ? [...ticked, idOf(item)] : ticked.filter((id) => id !== idOf(item)))
             }
             className="size-4 shrink-0"
           />
         )}
-        <FileIcon contentType={contentType} />
+        {isFolder(item) ? <FolderIcon /> : <FileIcon contentType={item.contentType} />}
         <div className="wrap-anywhere">
-          <p className="font-medium">{name}</p>
+          <p className="font-medium">
+            {isFolder(item) ? (
+              <Link className="hover:underline" to={viewOf(item.id)}>
+                {item.name}
+              </Link>
+            ) : (
+              item.name
+            )}
+          </p>
           <p className="text-xs text-muted">
-            {bucketName}/{parentOf(key)}
+            {item.bucketName}/{parentOf(isFolder(item) ? item.path.slice(0, -1) : item.key)}
+            {isFolder(item) && ` · ${plural(item.files, 'file')}`}
           </p>
         </div>
       </div>
@@ -89,7 +97,7 @@ export default function TrashScreen() {
     <Page>
       <PageHeader
         title="Trash"
-        description="Files stay here for 30 days and still count toward storage. A restored file keeps its link and revisions."
+        description="Files and folders stay here for 30 days and still count toward storage. A restored file keeps its link and revisions."
         actions={
           <>
             <BucketPicker
@@ -99,21 +107,26 @@ export default function TrashScreen() {
               value={bucketId ?? ''}
               onChange={(bucket) => setSearch(bucket ? { bucket } : {})}
             />
-            {canWrite && (
-              <Button disabled={files.length === 0} onClick={() => emptyTrash(bucketId)}>
+            {canWrite && !folderId && (
+              <Button disabled={items.length === 0} onClick={() => emptyTrash(bucketId)}>
                 Empty trash
               </Button>
             )}
           </>
         }
       />
-      {canWrite && files.length > 1 && (
+      {folderId && (
+        <Link className="flex items-center gap-1.5 self-start text-accent hover:underline" to={viewOf()}>
+          <ArrowLeft className="size-4" /> All of the trash
+        </Link>
+      )}
+      {canWrite && items.length > 1 && (
         <div className="-mb-3 flex min-h-7 flex-wrap items-center gap-2 pl-4.25">
           <Checkbox
             className="mr-auto"
             label={selected.length > 0 ? `${formatNumber(selected.length)} selected` : 'Select all'}
-            checked={selected.length === files.length}
-            onChange={({ target }) => setTicked(target.checked ? files.map(({ assetId }) => assetId) : [])}
+            checked={selected.length === items.length}
+            onChange={({ target }) => setTicked(target.checked ? items.map(idOf) : [])}
           />
           {selected.length > 0 && (
             <>
@@ -131,11 +144,14 @@ export default function TrashScreen() {
         {() => (
           <Table
             label="Trash"
-            rows={files}
-            rowKey={(file) => file.assetId}
+            rows={items}
+            rowKey={idOf}
             columns={[name, ...details, ...(canWrite ? [buttons] : [])]}
             empty={
-              <EmptyState icon={Trash2} title="The trash is empty">
+              <EmptyState
+                icon={Trash2}
+                title={folderId ? 'None of this folder’s files are in the trash' : 'The trash is empty'}
+              >
                 Files that you delete wait here, in case you want them back.
               </EmptyState>
             }
