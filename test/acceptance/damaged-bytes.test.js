@@ -1,8 +1,9 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { bytesOf, day, hour, KiB, MiB, noise, picture, sha256, useServer } from '../support/index.js';
 import { connect } from '../support/s3.js';
+import { overwriteStored, readStored, removeStored } from '../support/stored-blobs.js';
 
 const server = useServer({ env: { HOLDFAST_SCRUB_DAYS: '10' } });
 const backup = () => join(server.folder, 'backup');
@@ -15,10 +16,10 @@ const statusOf = async (url, headers) => (await fetch(url, { headers })).status;
 const notices = async (session = server.workspace.owner) =>
   (await session.ok('GET', '/api/notifications')).items.filter(({ kind }) => kind === 'storage.damaged');
 
-async function flipBit(blobId, root) {
-  const bytes = await readFile(pathOf(blobId, root));
+async function flipBit(blobId) {
+  const bytes = await readStored(server.dataDir, blobId);
   bytes[bytes.length - 20] ^= 1;
-  await writeFile(pathOf(blobId, root), bytes);
+  await overwriteStored(server.dataDir, blobId, bytes);
 }
 
 const damagedKeys = async () => (await scrubStatus()).damaged.map(({ files }) => files[0].key).sort();
@@ -83,7 +84,7 @@ test('a damaged variant is made again', async () => {
 
 test('the scrub keeps an even pace, waits out a missing volume, and finds what nobody asked for', async () => {
   await flipBit(files['large.bin'].blobId);
-  await rm(pathOf(files['lost.bin'].blobId));
+  await removeStored(server.dataDir, files['lost.bin'].blobId);
   await server.advance(hour);
   expect(await scrubStatus()).toMatchObject({ checkedBytes: 0, lastCompletedAt: null, overdue: false });
 

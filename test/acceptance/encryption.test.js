@@ -1,9 +1,10 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { bytesOf, KiB, MiB, noise, sha256, useServer } from '../support/index.js';
+import { overwriteStored, readStored } from '../support/stored-blobs.js';
 
 const oldKey = sha256('old');
 const newKey = sha256('new');
@@ -89,10 +90,9 @@ test('altered bytes are an error, never a wrong file', async () => {
     const bytes = noise(size, 'tampered');
     const { url } = await server.workspace.put(bucket, `${size}`, bytes);
     const [{ id }] = await server.sql(`select id from blobs where sha256 = '${sha256(bytes)}'`);
-    const path = (await dataFiles()).find((file) => file.endsWith(id));
-    const stored = await readFile(path);
+    const stored = await readStored(server.dataDir, id);
     stored[position] ^= 1;
-    await writeFile(path, stored);
+    await overwriteStored(server.dataDir, id, stored);
     return url;
   }
   expect((await fetch(await tampered(KiB, 10))).status).toBe(502);

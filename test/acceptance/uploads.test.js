@@ -1,8 +1,9 @@
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { bytesOf, day, MiB, minute, noise, putBytes, rawRequest, sha256, useServer } from '../support/index.js';
+import { blobPath, readStored } from '../support/stored-blobs.js';
 
 const server = useServer();
 let workspace;
@@ -208,9 +209,9 @@ describe('a session', () => {
   });
 
   test('stays committing while storage fails, refuses a second completion, and recovers', async () => {
-    const session = await openSession('retried.txt', 5);
+    const session = await openSession('retried.txt', 100_000);
     const other = await openSession('other.txt', 1);
-    await putBytes(session.uploadUrl, 'retry');
+    await putBytes(session.uploadUrl, 'retry'.repeat(20_000));
     const store = join(server.dataDir, 'blobs');
     await rename(store, `${store}-away`);
     try {
@@ -290,8 +291,7 @@ describe('storage', () => {
   });
 
   test('lets go of the bytes that nothing names, and only those', async () => {
-    const onDisk = async (id) =>
-      (await readdir(join(server.dataDir, 'blobs'), { recursive: true })).some((path) => path.endsWith(id));
+    const onDisk = async (id) => (await readStored(server.dataDir, id)) !== undefined;
     const blobOf = async (bytes) => (await server.sql(`select id from blobs where sha256 = '${sha256(bytes)}'`))[0].id;
     const [kept, deleted, dropped, abandoned] = ['kept', 'deleted', 'dropped', 'abandoned'].map((seed) =>
       noise(100, seed),
@@ -309,10 +309,10 @@ describe('storage', () => {
   });
 
   test('bytes that cannot be removed do not hold up the rest', async () => {
-    const rows = () => server.sql('select id from blobs where size = 123 order by id');
-    for (const key of ['stuck', 'loose']) await workspace.put(bucket, key, noise(123, key));
+    const rows = () => server.sql('select id from blobs where size = 70123 order by id');
+    for (const key of ['stuck', 'loose']) await workspace.put(bucket, key, noise(70_123, key));
     const [stuck] = await rows();
-    const path = join(server.dataDir, 'blobs', stuck.id.slice(-2), stuck.id);
+    const path = blobPath(server.dataDir, stuck.id);
     await rm(path);
     await mkdir(path);
     for (const key of ['stuck', 'loose']) await api.ok('DELETE', `/api/assets/${bucket}/objects`, { query: { key } });

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { BlobMissingError, openStore } from '../../dist/server/platform/blobs/index.js';
-import { describeWith, MiB, noise, sha256 } from '../support/index.js';
+import { BlobMissingError, DiskStore, openStore } from '../../dist/server/platform/blobs/index.js';
+import { describeWith, KiB, MiB, noise, sha256 } from '../support/index.js';
 import { startRelay } from '../support/relay.js';
 import { startSeaweed } from '../support/seaweed.js';
 
@@ -34,22 +34,25 @@ async function idsIn(store) {
 }
 
 function behavesAsAStore(open) {
-  test.each([1, 8 * MiB, 17 * MiB + 3])('gives back %i bytes, whole and in ranges', async (size) => {
-    const store = await open();
-    const bytes = noise(size, size);
-    const id = await stored(store, bytes);
-    const ranges = [
-      [0, size - 1],
-      [size - 1, size - 1],
-      [0, 0],
-      [4 * MiB - 1, 4 * MiB],
-      [5, 8 * MiB + 5],
-    ];
-    for (const [start, end] of ranges.filter((range) => range[1] < size)) {
-      expect(sha256(await read(store, id, start, end))).toBe(sha256(bytes.subarray(start, end + 1)));
-    }
-    await expect(read(store, id, 0, size)).rejects.toThrow(BlobMissingError);
-  });
+  test.each([1, 64 * KiB, 64 * KiB + 1, 8 * MiB, 17 * MiB + 3])(
+    'gives back %i bytes, whole and in ranges',
+    async (size) => {
+      const store = await open();
+      const bytes = noise(size, size);
+      const id = await stored(store, bytes);
+      const ranges = [
+        [0, size - 1],
+        [size - 1, size - 1],
+        [0, 0],
+        [4 * MiB - 1, 4 * MiB],
+        [5, 8 * MiB + 5],
+      ];
+      for (const [start, end] of ranges.filter((range) => range[1] < size)) {
+        expect(sha256(await read(store, id, start, end))).toBe(sha256(bytes.subarray(start, end + 1)));
+      }
+      await expect(read(store, id, 0, size)).rejects.toThrow(BlobMissingError);
+    },
+  );
 
   test('lists what it holds, empty blobs too, and forgets what is deleted', async () => {
     const store = await open();
@@ -88,7 +91,67 @@ function behavesAsAStore(open) {
   });
 }
 
-describe('the disk store', () => behavesAsAStore(() => openStore({ dataDir: join(scratch, randomUUID()) })));
+describe('the disk store', () => behavesAsAStore(() => DiskStore.open(join(scratch, randomUUID()))));
+
+describe('the disk store that groups small blobs', () => {
+  const newFolder = () => join(scratch, randomUUID());
+  const namesIn = async (dataDir) => (await readdir(join(dataDir, 'blobs'))).sort();
+  const rowFiles = ['small.db', 'small.db-shm', 'small.db-wal'];
+
+  behavesAsAStore(() => openStore({ dataDir: newFolder() }));
+
+  test('makes no file for them, and gives their space back', async () => {
+    const dataDir = newFolder();
+    const store = await openStore({ dataDir });
+    const contents = Array.from({ length: 300 }, (_, index) => noise(20 * KiB, index));
+    const ids = await Promise.all(contents.map((bytes) => stored(store, bytes)));
+    expect(await namesIn(dataDir)).toEqual(rowFiles);
+    const onDisk = async () =>
+      Buffer.concat(
+        await Promise.all(['small.db', 'small.db-wal'].map((name) => readFile(join(dataDir, 'blobs', name)))),
+      );
+    expect((await onDisk()).length).toBeGreaterThan(300 * 20 * KiB);
+
+    await Promise.all(ids.slice(1).map((id) => store.delete(id)));
+    await expect.poll(async () => (await onDisk()).length).toBeLessThan(200 * KiB);
+    const left = await onDisk();
+    expect(contents.filter((bytes) => left.includes(bytes.subarray(0, 32)))).toEqual([contents[0]]);
+    expect(await read(store, ids[0], 0, 20 * KiB - 1)).toEqual(contents[0]);
+  });
+
+  test('reads, lists and deletes the small files of an earlier release where they are', async () => {
+    const dataDir = newFolder();
+    const id = await stored(await DiskStore.open(join(dataDir, 'blobs')), noise(9));
+    const store = await openStore({ dataDir });
+    expect([await read(store, id, 0, 8), await idsIn(store)]).toEqual([noise(9), [id]]);
+    await store.delete(id);
+    expect(await idsIn(store)).toEqual([]);
+  });
+
+  test('is not used where several nodes may share the folder', async () => {
+    const dataDir = newFolder();
+    const id = await stored(await openStore({ dataDir, databaseUrl: 'postgres://shared' }), noise(9));
+    expect(await namesIn(dataDir)).toEqual([id.slice(-2)]);
+  });
+
+  test('refuses writes while its folder is away', async () => {
+    const dataDir = newFolder();
+    const store = await openStore({ dataDir });
+    const before = await stored(store, noise(9));
+    await rename(dataDir, `${dataDir}-away`);
+    await expect(stored(store, noise(9))).rejects.toMatchObject({ part: 'storage' });
+    await rename(`${dataDir}-away`, dataDir);
+    const after = await stored(store, noise(9));
+    expect(await idsIn(store)).toEqual([before, after].sort());
+  });
+
+  test('says what to do about a file that is not a database', async () => {
+    const dataDir = newFolder();
+    await DiskStore.open(join(dataDir, 'blobs'));
+    await writeFile(join(dataDir, 'blobs/small.db'), noise(32 * KiB));
+    await expect(openStore({ dataDir })).rejects.toThrow(/small\.db: file is not a database.*verify --repair/);
+  });
+});
 
 describeWith(['weed'], 'the S3 store', () => {
   let seaweed;

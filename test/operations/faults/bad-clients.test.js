@@ -16,15 +16,17 @@ beforeAll(async () => {
   bucket = await server.workspace.addBucket();
 });
 
+const isBlobFile = (path) => path.startsWith(server.dataDir) && /\/blobs\/\w\w\/./.test(path);
+
 async function openBlobs() {
   const folder = `/proc/${server.pid}/fd`;
   const targets = await Promise.all((await readdir(folder)).map((fd) => readlink(join(folder, fd)).catch(() => '')));
-  return targets.filter((target) => target.startsWith(join(server.dataDir, 'blobs'))).length;
+  return targets.filter((target) => isBlobFile(target)).length;
 }
 
 async function storedFiles() {
   const entries = await readdir(join(server.dataDir, 'blobs'), { recursive: true, withFileTypes: true });
-  return entries.filter((entry) => entry.isFile()).length;
+  return entries.filter((entry) => isBlobFile(join(entry.parentPath, entry.name))).length;
 }
 
 async function beginUpload(size) {
