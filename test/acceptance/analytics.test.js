@@ -1,5 +1,6 @@
 import { Agent } from 'node:http';
 import { expect, test } from 'vitest';
+import { fillStatements } from '../support/fill-bucket.js';
 import { day, hour, minute, noise, picture, rawRequest, sha256, useServer } from '../support/index.js';
 
 const server = useServer();
@@ -85,6 +86,39 @@ test('10,000 mixed deliveries are counted exactly, across a graceful restart', a
     `select sum(amount) as bytes from usage_counters where workspace_id = '${workspace.id}' and resource = 'delivery_bytes'`,
   );
   expect(counted).toEqual([{ bytes: seen.bandwidthBytes }]);
+});
+
+test('traffic to many files is exact too, whether a report or the upkeep folds it in, and outlives a kill', async () => {
+  const { workspace, assetId } = await withFile();
+  await server.sql(fillStatements({ like: assetId, to: 399, parent: "'docs/'", name: "n || '.txt'" }));
+  const ids = (await server.sql(`select id from files where workspace_id = '${workspace.id}'`)).map(({ id }) => id);
+  const visitAll = (query) =>
+    inParallel(ids.length, (index, agent) => rawRequest(workspace.linkTo(ids[index]) + query, { agent }));
+  const backlog = async () => (await server.sql('select id from traffic_backlog')).length;
+  const perFile = () =>
+    server.sql(`select span, requests, bytes, errors, count(*) as files from traffic
+      where workspace_id = '${workspace.id}' and asset_id <> '' group by 1, 2, 3, 4 order by 1`);
+  // To the start of an hour, whose upkeep has then just run.
+  await server.advance(hour - (server.now() % hour) + minute);
+
+  for (const query of ['', '?ref=mail', '?v=9']) {
+    await visitAll(query);
+    await server.settle();
+  }
+  expect(await backlog()).toBeGreaterThan(0);
+  expect(await report(workspace, 'summary')).toMatchObject({ requests: 1200, bandwidthBytes: 8000, errors: 400 });
+  const [top, sources] = await Promise.all([report(workspace, 'objects'), report(workspace, 'sources')]);
+  expect(top.items[0]).toMatchObject({ requests: 3, bandwidthBytes: 20, errors: 1, missingFileOrRevision: 1 });
+  expect(sources.items.map(({ requests }) => requests)).toEqual([800, 400]);
+  expect(await backlog()).toBe(0);
+
+  await visitAll('');
+  await server.settle();
+  await server.restart({ signal: 'SIGKILL' });
+  await server.advance(minute);
+  const each = { requests: 4, bytes: 30, errors: 1, files: 400 };
+  expect(await perFile()).toEqual(['day', 'hour'].map((span) => ({ span, ...each })));
+  expect((await report(workspace, 'summary')).requests).toBe(1600);
 });
 
 test('a source is the tag, else the crawler, else the referring host, and nothing else of the visitor is kept', async () => {

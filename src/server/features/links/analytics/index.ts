@@ -1,5 +1,6 @@
 import type { Feature, Services } from '../../feature.js';
 import { deliveryObservers } from '../delivery/index.js';
+import { backlogFolder, foldBacklog } from './fold-backlog.js';
 import { analyticsRoutes } from './routes.js';
 import { TrafficCounter } from './traffic-counter.js';
 import { clearRollups, pruneRollups } from './windows.js';
@@ -10,7 +11,8 @@ export function analytics(services: Services): Feature {
   return {
     routes: analyticsRoutes(services),
     flush: () => counter.flush(),
-    chores: [pruneRollups(services)],
+    chores: [foldBacklog(services), pruneRollups(services)],
     listeners: [clearRollups],
+    stop: () => backlogFolder(services).close(),
   };
 }

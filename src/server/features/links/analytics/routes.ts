@@ -4,6 +4,7 @@ import type { Services } from '../../feature.js';
 import { requireOwn } from '../../library/buckets/index.js';
 import { findFile } from '../../library/files/index.js';
 import { listActivity } from './activity.js';
+import { backlogFolder } from './fold-backlog.js';
 import { reportSources } from './source-report.js';
 import { reportStorage } from './storage-report.js';
 import { seriesOf, summarize, topFiles } from './traffic-reports.js';
@@ -25,11 +26,14 @@ export const analyticsRoutes = (services: Services): Route[] => [
   ),
   route(operations.getAnalyticsSeries, async ({ caller, query }) => {
     const window = windowOf(services, caller.workspaceId, query.range);
-    const points = await seriesOf(services, window, await chosenFile(services, caller.workspaceId, query.assetId));
+    const assetId = await chosenFile(services, caller.workspaceId, query.assetId);
+    if (assetId !== undefined) await backlogFolder(services).fold(caller.workspaceId);
+    const points = await seriesOf(services, window, assetId);
     return { range: window.range, interval: window.span, points };
   }),
   route(operations.listTopFiles, async ({ caller, query }) => {
     const window = windowOf(services, caller.workspaceId, query.range);
+    await backlogFolder(services).fold(caller.workspaceId);
     return {
       range: window.range,
       limit: query.limit,
@@ -39,6 +43,7 @@ export const analyticsRoutes = (services: Services): Route[] => [
   route(operations.listTrafficSources, async ({ caller, query }) => {
     const window = windowOf(services, caller.workspaceId, query.range);
     const assetId = await chosenFile(services, caller.workspaceId, query.assetId);
+    await backlogFolder(services).fold(caller.workspaceId);
     return {
       range: window.range,
       assetId: assetId ?? null,

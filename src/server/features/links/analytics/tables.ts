@@ -36,6 +36,8 @@ declare module '../../../platform/db/types.js' {
   interface Tables {
     traffic: TrafficRow;
     traffic_sources: SourceRow;
+    /** Tallies of one shard, as JSON, that are in their workspace's rollups but not yet in their files'. */
+    traffic_backlog: { id: string; workspace_id: string; hour: number; shard: string; files: number; tallies: string };
     /** The sources that have a name of their own in a workspace's day. */
     admitted_sources: { workspace_id: string; starts_at: number; source: string };
   }

@@ -1,15 +1,52 @@
 import { hour } from '../../../platform/clock.js';
+import type { Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import type { Delivered } from '../delivery/index.js';
+import { addToBacklog, shardOf } from './backlog.js';
 import { overflowOf, sourceClassifier } from './classify-source.js';
 import { deletedFiles } from './deleted-files.js';
 import { observe } from './histogram.js';
-import { type Tally, writeRollups } from './write-rollups.js';
+import { addShare, emptyTally, type Tally } from './tally.js';
+import { lockTraffic, writeFileRollups, writeWorkspaceRollups } from './write-rollups.js';
 
 // These bound the memory that strangers can take up between two flushes.
 const sourcesPerFile = 1000;
 const unknownIdsKept = 1000;
-const filesPerStep = 50;
+/** A flush of more files than this leaves their rollups to another thread, which writes each once a minute. */
+const maxWrittenDirectly = 100;
+const filesPerStep = 2000;
+
+function groupBy(tallies: Tally[], nameOf: (tally: Tally) => string | number): Tally[][] {
+  const groups = new Map<string | number, Tally[]>();
+  for (const tally of tallies) {
+    const name = nameOf(tally);
+    groups.get(name)?.push(tally) ?? groups.set(name, [tally]);
+  }
+  return [...groups.values()];
+}
+
+/** Each step has whole shards of one workspace and hour. */
+function stepsOf(tallies: Tally[]): Tally[][] {
+  const ofHours = groupBy(tallies, ({ workspaceId }) => workspaceId as string).flatMap((own) =>
+    groupBy(own, ({ hour }) => hour),
+  );
+  return ofHours.flatMap((ofHour) => {
+    const steps: Tally[][] = [[]];
+    for (const shard of groupBy(ofHour, shardOf)) {
+      const last = steps.at(-1) as Tally[];
+      if (last.length < filesPerStep) last.push(...shard);
+      else steps.push(shard);
+    }
+    return steps;
+  });
+}
+
+async function writeStep(tx: Tx, tallies: Tally[], isDirect: boolean): Promise<void> {
+  if (!(await lockTraffic(tx, tallies[0]?.workspaceId as string))) return;
+  await writeWorkspaceRollups(tx, tallies);
+  if (isDirect) await writeFileRollups(tx, tallies);
+  else for (const shard of groupBy(tallies, shardOf)) await addToBacklog(tx, shard);
+}
 
 export class TrafficCounter {
   #open = new Map<string, Tally>();
@@ -35,10 +72,7 @@ export class TrafficCounter {
 
     let source = this.#classify(request);
     if (tally.sources.size >= sourcesPerFile && !tally.sources.has(source)) source = overflowOf(source) ?? source;
-    const share = tally.sources.get(source);
-    if (!share) return void tally.sources.set(source, { requests: 1, bytes });
-    share.requests++;
-    share.bytes += bytes;
+    addShare(tally, source, 1, bytes);
   }
 
   #tallyFor({ workspaceId, assetId }: Delivered['subject'], hour: number): Tally | undefined {
@@ -46,8 +80,7 @@ export class TrafficCounter {
     if (open?.hour === hour) return open;
     if (open) this.#closed.push(open);
     else if (workspaceId === null && this.#unknownIds++ >= unknownIdsKept) return undefined;
-    const counts = { requests: 0, bytes: 0, hits: 0, errors: 0, missing: 0 };
-    const tally = { workspaceId, assetId, hour, ...counts, latencies: [], sources: new Map() };
+    const tally = emptyTally(workspaceId, assetId, hour);
     this.#open.set(assetId, tally);
     return tally;
   }
@@ -69,21 +102,15 @@ export class TrafficCounter {
   }
 
   async #writeClosed(): Promise<void> {
-    const groups = new Map<string, Tally[]>();
-    for (const tally of this.#closed.splice(0)) {
-      if (tally.workspaceId === null) continue;
-      const name = `${tally.workspaceId} ${tally.hour}`;
-      groups.get(name)?.push(tally) ?? groups.set(name, [tally]);
-    }
+    const tallies = this.#closed.splice(0).filter((tally) => tally.workspaceId !== null);
+    const steps = stepsOf(tallies);
     try {
-      for (const group of groups.values()) {
-        while (group.length > 0) {
-          await this.services.db.write((tx) => writeRollups(tx, group.slice(-filesPerStep)));
-          group.splice(-filesPerStep);
-        }
+      for (const step of steps.toReversed()) {
+        await this.services.db.write((tx) => writeStep(tx, step, tallies.length <= maxWrittenDirectly));
+        steps.pop();
       }
     } finally {
-      this.#closed = this.#closed.concat(...groups.values());
+      this.#closed = this.#closed.concat(steps.flat());
     }
   }
 }

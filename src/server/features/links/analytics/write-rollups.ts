@@ -1,18 +1,9 @@
 import { day } from '../../../platform/clock.js';
 import { lockRows, prepared, type Tx } from '../../../platform/db/index.js';
 import { overflowOf, type Source } from './classify-source.js';
-import { type Histogram, merge, p95Of } from './histogram.js';
-import { type Counts, type RollupKey, type SourceRow, type TrafficRow, wholeWorkspace } from './tables.js';
-
-/** One file's requests in one hour that are not in the database yet. */
-export interface Tally extends Counts {
-  /** Null until a file that no longer exists has been traced. */
-  workspaceId: string | null;
-  assetId: string;
-  hour: number;
-  latencies: Histogram;
-  sources: Map<Source, { requests: number; bytes: number }>;
-}
+import { merge, p95Of } from './histogram.js';
+import { type RollupKey, type SourceRow, type TrafficRow, wholeWorkspace } from './tables.js';
+import { addCounts, emptyTally, type Tally } from './tally.js';
 
 /** How many tags and sites keep their own names in one workspace's day. */
 const sourcesPerDay = 500;
@@ -61,6 +52,10 @@ const hoursOfDay = prepared((db, key: RollupKey & { ends_at: number }) =>
     .where('starts_at', '<', key.ends_at),
 );
 
+const selectLocked = prepared((db, { workspaceId }: { workspaceId: string }) =>
+  lockRows(db, db.selectFrom('workspaces').select('id').where('id', '=', workspaceId)),
+);
+
 function keysOf({ workspaceId, assetId, hour }: Tally): [hourly: RollupKey, daily: RollupKey] {
   const owner = { workspace_id: workspaceId as string, asset_id: assetId };
   return [
@@ -69,27 +64,31 @@ function keysOf({ workspaceId, assetId, hour }: Tally): [hourly: RollupKey, dail
   ];
 }
 
-/** Adds tallies of one workspace and hour to its hourly and daily rows, for each file and for the whole. */
-export async function writeRollups(tx: Tx, tallies: Tally[]): Promise<void> {
-  const whole = { ...tallies.reduce(sum), assetId: wholeWorkspace };
-  // The lock lets nodes take turns at merging histograms.
-  const workspace = tx.selectFrom('workspaces').select('id').where('id', '=', whole.workspaceId);
-  if (!(await lockRows(tx, workspace).executeTakeFirst())) return;
-  for (const tally of [...tallies, whole]) await writeTraffic(tx, tally);
-  const admit = await admission(tx, keysOf(whole)[1]);
+/** Lets nodes take turns at merging a workspace's histograms. False if the workspace is gone. */
+export async function lockTraffic(tx: Tx, workspaceId: string): Promise<boolean> {
+  return (await selectLocked(tx, { workspaceId })).length > 0;
+}
+
+/** Adds tallies of one workspace and hour to the hourly and daily rows of the workspace as a whole. */
+export function writeWorkspaceRollups(tx: Tx, tallies: Tally[]): Promise<void> {
+  const { workspaceId, hour } = tallies[0] as Tally;
+  const whole = emptyTally(workspaceId, wholeWorkspace, hour);
+  for (const tally of tallies) addCounts(whole, tally);
+  return writeTraffic(tx, whole);
+}
+
+/** Adds tallies of one workspace and hour to the hourly and daily rows of each file. */
+export async function writeFileRollups(tx: Tx, tallies: Tally[]): Promise<void> {
+  if (!tallies[0]) return;
+  const admit = await admission(tx, keysOf(tallies[0])[1]);
   for (const tally of tallies) {
+    await writeTraffic(tx, tally);
     for (const [given, share] of tally.sources) {
       const source = await admit(given);
-      for (const key of keysOf(tally)) await addSource(tx, { ...key, source, ...share });
+      for (const key of keysOf(tally)) await addSource(tx, { source, ...share, ...key });
     }
   }
 }
-
-const sum = (a: Tally, b: Tally): Tally => ({
-  ...a,
-  ...Object.fromEntries(countColumns.map((name) => [name, a[name] + b[name]])),
-  latencies: merge(a.latencies, b.latencies),
-});
 
 async function writeTraffic(tx: Tx, tally: Tally): Promise<void> {
   const [hourly, daily] = keysOf(tally);
