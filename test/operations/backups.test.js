@@ -16,11 +16,11 @@ import {
 import { postgresSettings, startPostgres } from '../support/postgres.js';
 import { connect, textOf } from '../support/s3.js';
 import { startSeaweed } from '../support/seaweed.js';
+import { blobPath, overwriteStored, readStored, removeStored } from '../support/stored-blobs.js';
 
 // The server keeps its ports from one install to the next, so that old URLs and clients can be tried on each.
 const server = useServer({ env: { HOLDFAST_ENCRYPTION_KEY: sha256('key') } });
 const folderOf = (name) => join(server.folder, name);
-const blobPath = (root, id) => join(root, 'blobs', id.slice(-2), id);
 const kept = { files: [] };
 
 async function succeeds(args, env) {
@@ -132,7 +132,7 @@ test('a later backup copies only what is new, mends a cut-off copy, and with --k
 test('nothing is collected while a backup holds its pause', async () => {
   const { assetId } = await server.workspace.put(kept.bucket, 'paused', 'paused');
   const [{ storageKey }] = await server.workspace.api.ok('GET', `/api/assets/${assetId}/versions`);
-  const exists = () => readFile(blobPath(server.env.HOLDFAST_DATA_DIR, storageKey)).then(Boolean, () => false);
+  const exists = () => readStored(server.env.HOLDFAST_DATA_DIR, storageKey).then(Boolean);
   await server.sql(`insert into install values ('collection_paused:test', '${server.now() + 13 * minute}')`);
   await server.workspace.api.ok('DELETE', `/api/assets/${kept.bucket}/objects`, { query: { key: 'paused' } });
   for (const wait of [1, 11]) await server.advance(wait * minute);
@@ -150,15 +150,14 @@ test('verify fails on missing and damaged blobs, naming their files, and only wa
   const [first, second] = await server.sql(
     `select blob_id from revisions where file_id = '${kept.report.assetId}' order by number`,
   );
-  await writeFile(blobPath(root, first.blob_id), 'fir5t');
-  await rm(blobPath(root, second.blob_id));
+  await overwriteStored(root, first.blob_id, 'fir5t');
+  await removeStored(root, second.blob_id);
   const { code, stdout } = await server.cli(['verify']);
   expect(code).toBe(1);
   expect(stdout).toMatch(/damaged: .*revision 1 of reports\/annual.txt/);
   expect(stdout).toMatch(/missing: .*revision 2 of reports\/annual.txt/);
   expect((await server.cli(['backup', folderOf('flawed')])).stderr).toMatch(/Missing or damaged: 2/);
-  for (const { blob_id } of [first, second])
-    await writeFile(blobPath(root, blob_id), await readFile(blobPath(folderOf('backup'), blob_id)));
+  await succeeds(['verify', '--repair', folderOf('backup')]);
 });
 
 test('a damaged or newer backup is refused, and no server starts on half a restore', async () => {
