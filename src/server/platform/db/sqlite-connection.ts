@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
 
 const longestWait = 30_000;
+/** For another connection's transaction. */
+const lockTimeout = 10_000;
 
 interface Prepared {
   statement: Sqlite.Statement;
@@ -59,8 +62,21 @@ export class SqliteConnection implements Driver, DatabaseConnection {
     else this.#busy = false;
   }
 
+  /** While another process or thread writes, this one's reads go on. SQLite's own wait would hold the event loop. */
   async beginTransaction(): Promise<void> {
-    this.run('begin immediate');
+    for (const deadline = performance.now() + lockTimeout; ; ) {
+      this.sqlite.exec('pragma busy_timeout = 0');
+      try {
+        return void this.run('begin immediate');
+      } catch (error) {
+        if (!errorCode((error as Error).cause)?.startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
+      } finally {
+        this.sqlite.exec(`pragma busy_timeout = ${lockTimeout}`);
+      }
+      await this.releaseConnection();
+      await sleep(1);
+      await this.acquireConnection();
+    }
   }
 
   async commitTransaction(): Promise<void> {
