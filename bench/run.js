@@ -1,4 +1,4 @@
-// npm run bench [-- name…]. Without a name it runs the delivery benchmark; `all` runs every one in turn.
+// npm run bench [-- name…]. Without a name it runs `traffic` and `s3`; `all` runs every one in turn.
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -8,7 +8,7 @@ const folder = fileURLToPath(new URL('.', import.meta.url));
 const available = readdirSync(folder)
   .filter((file) => file.endsWith('.js') && file !== 'run.js')
   .map((file) => file.slice(0, -3));
-const asked = process.argv.length > 2 ? process.argv.slice(2) : ['delivery'];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : ['traffic', 's3'];
 const names = asked.includes('all') ? available : asked;
 const unknown = names.find((name) => !available.includes(name));
 if (unknown) {

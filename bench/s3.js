@@ -3,40 +3,19 @@ import { execFile } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { KiB, MiB, noise, sha256 } from '../test/support/files.js';
-import { signerFor } from '../test/support/s3.js';
-import { clientCore, median, report, requireProgram, withServer, wrk } from './support/index.js';
+import { KiB, MiB, noise } from '../test/support/files.js';
+import { clientCore, median, report, requireProgram, withServer, wrk, wrkInTurn } from './support/index.js';
+import { must, presignerFor, s3KeyOf } from './support/presign.js';
 import { withPeer } from './support/s3-peers.js';
 
 const rounds = 3;
 const objects = 1000;
 const largeSize = 256 * MiB;
-const script = fileURLToPath(new URL('support/s3-requests.lua', import.meta.url));
 const folder = await mkdtemp(join(tmpdir(), 'holdfast-bench-'));
-const [smallFile, largeFile, pathsFile] = ['small', 'large', 'paths'].map((name) => join(folder, name));
+const smallFile = join(folder, 'small');
+const largeFile = join(folder, 'large');
 const small = noise(20 * KiB);
-const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
-
-/** Gives a function that presigns a request on the bucket. The SDK's presigner is too slow for thousands. */
-function presignerFor(key) {
-  const { scope, sign } = signerFor(key, time, 'us-east-1');
-  const url = new URL(`${key.endpoint}/bench`);
-  const credential = encodeURIComponent(`${key.accessKeyId}/${scope}`);
-  const signing = `X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Credential=${credential}&X-Amz-Date=${time}&X-Amz-Expires=3600&X-Amz-SignedHeaders=host`;
-  return (method, path, more = '') => {
-    const canonical = `${method}\n${url.pathname}${path}\n${signing}${more}\nhost:${url.host}\n\nhost\nUNSIGNED-PAYLOAD`;
-    return `${url}${path}?${signing}${more}&X-Amz-Signature=${sign('AWS4-HMAC-SHA256', sha256(canonical))}`;
-  };
-}
-
-async function must(url, options) {
-  const response = await fetch(url, options);
-  const bytes = Buffer.from(await response.arrayBuffer());
-  if (!response.ok) throw new Error(`${url} gave ${response.status}: ${bytes}`);
-  return bytes;
-}
 
 const listing = (presign) => presign('GET', '', '&list-type=2&prefix=read%2F');
 
@@ -51,9 +30,8 @@ async function fill(presign) {
 
 async function load(method, urls, connections, bodyFile = '') {
   const { origin } = new URL(urls[0]);
-  await writeFile(pathsFile, [method, bodyFile, ...urls.map((url) => url.slice(origin.length))].join('\n'));
-  process.env.BENCH_REQUESTS = pathsFile;
-  return wrk(origin, { connections, seconds: 2, args: ['-s', script] });
+  const paths = urls.map((url) => url.slice(origin.length));
+  return (await wrkInTurn(origin, paths, { method, bodyFile, connections, seconds: 2 })).rate;
 }
 
 async function transfer(url, ...args) {
@@ -76,7 +54,7 @@ const smallPuts = (presign, round) => each(6000, (n) => presign('PUT', `/write/$
 
 const workloads = {
   reads: [
-    { title: 'GET 20 KiB, 64 at once', atLeast: 2, measure: (presign) => load('GET', smallGets(presign), 64) },
+    { title: 'GET 20 KiB, 64 at once', atLeast: 3, measure: (presign) => load('GET', smallGets(presign), 64) },
     {
       title: 'List 1,000 keys, 4 at once',
       measure: (presign) => wrk(listing(presign), { connections: 4, seconds: 1 }),
@@ -85,6 +63,7 @@ const workloads = {
   writes: [
     {
       title: 'PUT 20 KiB, 16 at once',
+      atLeast: 1.5,
       // On one core, V8 takes some thousands of requests to compile this path.
       warmUps: 4,
       measure: (presign, round) => load('PUT', smallPuts(presign, round), 16, smallFile),
@@ -129,8 +108,7 @@ try {
     await writeFile(smallFile, small);
     if (parts.includes('large')) await writeFile(largeFile, noise(largeSize), { flush: true });
     await withServer(async (server) => {
-      const key = await server.workspace.owner.ok('POST', '/api/s3-keys', { body: { name: 'Benchmark' } });
-      const Holdfast = { ...key, endpoint: key.endpoint.replace('localhost', '127.0.0.1') };
+      const Holdfast = await s3KeyOf(server);
       await withPeer('MinIO', (MinIO) => run({ Holdfast, MinIO, SeaweedFS }, parts));
     });
   });

@@ -1,5 +1,10 @@
 import { execFile, execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { findProgram } from '../../test/support/find-program.js';
 import { TestServer } from '../../test/support/server.js';
@@ -30,18 +35,40 @@ export async function withServer(work, { env, pinned = true, ...options } = {}) 
   }
 }
 
-/** Requests a second, from `wrk` on the client's core. Any answer but a success fails the benchmark. */
-export async function wrk(url, { connections = 64, seconds = 3, args = [] } = {}) {
-  const options = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '30s', ...args];
-  const { stdout } = await promisify(execFile)('taskset', ['-c', clientCore, requireProgram('wrk'), ...options, url]);
+async function runWrk(url, { connections = 64, seconds = 3, args = [], env } = {}) {
+  const options = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '30s', '--latency', ...args];
+  const command = ['-c', clientCore, requireProgram('wrk'), ...options, url];
+  const { stdout } = await promisify(execFile)('taskset', command, { env: { ...process.env, ...env } });
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`wrk met errors at ${url}:\n${stdout}`);
-  return Number(/Requests\/sec:\s+([\d.]+)/.exec(stdout)[1]);
+  const [, slowest, unit] = /99%\s+([\d.]+)(\w+)/.exec(stdout);
+  return {
+    rate: Number(/Requests\/sec:\s+([\d.]+)/.exec(stdout)[1]),
+    requests: Number(/(\d+) requests in/.exec(stdout)[1]),
+    p99: Number(slowest) * { us: 0.001, ms: 1, s: 1000 }[unit],
+  };
+}
+
+/** Requests a second, from `wrk` on the client's core. Any answer but a success fails the benchmark. */
+export const wrk = async (url, options) => (await runWrk(url, options)).rate;
+
+/** As `wrk`, for paths in turn. It gives the `rate`, the number of `requests` and the `p99` in milliseconds. */
+export async function wrkInTurn(origin, paths, { method = 'GET', bodyFile = '', ...options } = {}) {
+  const list = join(tmpdir(), `holdfast-bench-${randomUUID()}`);
+  await writeFile(list, [method, bodyFile, ...paths].join('\n'));
+  const args = ['-s', fileURLToPath(new URL('requests.lua', import.meta.url))];
+  return runWrk(origin, { ...options, args, env: { BENCH_REQUESTS: list } }).finally(() => rm(list));
 }
 
 /** A process's resident memory in MiB: now, or with `peak` its highest so far. */
 export function memoryOf(pid, { peak = false } = {}) {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8');
   return Number(new RegExp(`${peak ? 'VmHWM' : 'VmRSS'}:\\s+(\\d+)`).exec(status)[1]) / 1024;
+}
+
+/** The processor time that a process's threads have used so far, in milliseconds. */
+export function cpuTimeOf(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) * 10;
 }
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
