@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { BlobRef, Blobs, ByteRange } from '../platform/blobs/index.js';
+import type { BlobRef, Blobs, ByteRange, Sink } from '../platform/blobs/index.js';
 import { failedCondition, requestedRange, type Validators } from './conditions.js';
 import { ApiError } from './errors.js';
 import { requestIdOf } from './request-id.js';
@@ -57,24 +57,29 @@ export function sendBody(
   onSent: OnSent,
 ): Promise<void> | undefined {
   const bytes = blobs.cache.get(body.blob);
-  if (bytes === undefined) return streamBody(blobs, response, body, onSent);
-  if (bytes instanceof Promise) return bytes.then((loaded) => sendFromMemory(response, body, loaded, onSent));
-  return sendFromMemory(response, body, bytes, onSent);
+  if (bytes === undefined) return streamBody(response, body, onSent, (sink) => blobs.send(body.blob, sink, body.range));
+  if (bytes instanceof Promise) return bytes.then((loaded) => sendFromMemory(blobs, response, body, loaded, onSent));
+  return sendFromMemory(blobs, response, body, bytes, onSent);
 }
 
 function sendFromMemory(
+  blobs: Blobs,
   response: ServerResponse,
   body: Body,
   whole: Buffer,
   onSent: OnSent,
 ): Promise<void> | undefined {
   const bytes = body.range ? whole.subarray(body.range.start, body.range.end + 1) : whole;
-  if (response.destroyed) return undefined;
+  if (response.destroyed || response.req.socket.destroyed) return undefined;
+  if (!blobs.cache.mayHold(whole))
+    return streamBody(response, body, onSent, (sink) => blobs.sendChecked(body.blob, sink, body.range));
   response.writeHead(body.status, body.headers).end(bytes);
   if (response.writableLength === 0) return void onSent(bytes.length);
   return new Promise((resolve) => {
     const socket = response.req.socket;
+    const release = blobs.cache.hold(whole);
     const settle = () => {
+      release();
       socket.off('close', settle);
       response.off('finish', settle);
       if (!socket.destroyed) onSent(bytes.length);
@@ -87,7 +92,12 @@ function sendFromMemory(
 
 class ClientDisconnectedError extends Error {}
 
-async function streamBody(blobs: Blobs, response: ServerResponse, body: Body, onSent: OnSent): Promise<void> {
+async function streamBody(
+  response: ServerResponse,
+  body: Body,
+  onSent: OnSent,
+  read: (sink: Sink) => Promise<void>,
+): Promise<void> {
   const socket = response.req.socket;
   // A write to a connection that closes may never call back.
   let abandon: ((error: Error) => void) | undefined;
@@ -105,7 +115,7 @@ async function streamBody(blobs: Blobs, response: ServerResponse, body: Body, on
       });
     });
   try {
-    await blobs.send(body.blob, sink, body.range);
+    await read(sink);
     response.end();
   } catch (error) {
     if (!(error instanceof ClientDisconnectedError)) throw error;

@@ -1,19 +1,28 @@
 import { LRUCache } from 'lru-cache';
 import { SingleFlight } from '../single-flight.js';
-import { MiB } from '../sizes.js';
+import { KiB, MiB } from '../sizes.js';
 import type { BlobRef } from './tables.js';
 
 const largestKept = MiB;
 /** What an entry costs besides its bytes. */
 const overhead = 400;
+const capacity = 64 * MiB;
+/** What slow clients may keep in memory, whether or not the cache still wants it. */
+const maxHeldBytes = 16 * MiB;
+/** Streaming such a blob would hold as much. */
+const alwaysHeld = 64 * KiB;
+/** One in so many blobs that are read gets into a full cache. */
+const admissionOdds = 8;
 
 /** Small blobs in memory. Blobs never change, so nothing here is ever stale. */
 export class BlobCache {
   readonly #bytes = new LRUCache<string, Buffer>({
-    maxSize: 64 * MiB,
+    maxSize: capacity,
     sizeCalculation: (bytes) => bytes.length + overhead,
   });
   readonly #loading = new SingleFlight<Buffer>();
+  readonly #holders = new Map<Buffer, number>();
+  #heldBytes = 0;
 
   constructor(private readonly load: (blob: BlobRef) => Promise<Buffer>) {}
 
@@ -28,9 +37,28 @@ export class BlobCache {
     if (blob.size <= largestKept) this.#bytes.set(blob.id, bytes);
   }
 
+  /** Whether one more client may keep these bytes in memory for as long as it likes. If not, stream the blob. */
+  mayHold(bytes: Buffer): boolean {
+    return bytes.length <= alwaysHeld || this.#heldBytes < maxHeldBytes || this.#holders.has(bytes);
+  }
+
+  /** Counts bytes that a client has yet to take. Call the result once it has, or has left. */
+  hold(bytes: Buffer): () => void {
+    const count = (change: number) => {
+      const before = this.#holders.get(bytes) ?? 0;
+      if (before === 0 || before + change === 0) this.#heldBytes += change * bytes.length;
+      if (before + change === 0) this.#holders.delete(bytes);
+      else this.#holders.set(bytes, before + change);
+    };
+    count(1);
+    return () => count(-1);
+  }
+
   async #fill(blob: BlobRef): Promise<Buffer> {
     const bytes = await this.load(blob);
-    this.#bytes.set(blob.id, bytes);
+    // A file in demand soon gets in, while a walk through a large library does not push out all the others.
+    const hasRoom = this.#bytes.calculatedSize + bytes.length + overhead <= capacity;
+    if (hasRoom || Math.random() * admissionOdds < 1) this.#bytes.set(blob.id, bytes);
     return bytes;
   }
 }

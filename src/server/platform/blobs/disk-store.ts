@@ -2,18 +2,14 @@ import { mkdir, open, readdir, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { flushFolder, readTextIfPresent, replaceFile } from '../durable-files.js';
 import { errorCode, UnavailableError } from '../errors.js';
-import { KiB } from '../sizes.js';
+import { BufferPool, ReadBuffers } from './read-buffers.js';
 import { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
 import { throwWriteError, writeNewFile } from './write-file.js';
-
-const readSize = 512 * KiB;
-const spareBuffersKept = 32;
 
 /** One file per blob, spread over 256 folders by the id's last two characters. */
 export class DiskStore implements BlobStore {
   readonly #knownFolders = new Set<string>();
-  /** Reusing read buffers spares the garbage collector, which is most of the cost of a large download. */
-  readonly #spareBuffers: Buffer[] = [];
+  readonly #pool = new BufferPool();
 
   private constructor(
     private readonly root: string,
@@ -35,18 +31,16 @@ export class DiskStore implements BlobStore {
     const file = await open(this.#pathOf(id), 'r').catch((error) => {
       throw errorCode(error) === 'ENOENT' ? new BlobMissingError(id) : new UnavailableError('storage', error);
     });
-    const buffer = this.#spareBuffers.pop() ?? Buffer.allocUnsafeSlow(readSize);
+    const buffers = new ReadBuffers(this.#pool);
     try {
       for (let position = start; position <= end; ) {
-        const { bytesRead } = await file
-          .read(buffer, 0, Math.min(readSize, end + 1 - position), position)
-          .catch(throwWriteError);
-        if (bytesRead === 0) throw new BlobMissingError(id);
-        position += bytesRead;
-        await sink(buffer.subarray(0, bytesRead));
+        position += await buffers.use(end + 1 - position, async (buffer) => {
+          const { bytesRead } = await file.read(buffer, 0, buffer.length, position).catch(throwWriteError);
+          if (bytesRead === 0) throw new BlobMissingError(id);
+          await sink(buffer.subarray(0, bytesRead));
+          return bytesRead;
+        });
       }
-      // After a failure the sink may still hold the buffer, so only a finished read gives it back.
-      if (this.#spareBuffers.length < spareBuffersKept) this.#spareBuffers.push(buffer);
     } finally {
       await file.close();
     }
