@@ -53,6 +53,22 @@ test('JSON is read with a byte order mark, and under the type that `curl -d` giv
   ).toBe(200);
 });
 
+test('a body with more values than its route can use is refused before it is parsed', async () => {
+  const detailFor = async (client, path, bytes) => {
+    const { status, headers } = await client.post(path, { bytes });
+    return [status, headers.get('x-validation-detail')];
+  };
+  // Never closed, so that parsing it would give another refusal.
+  const entries = `{"items":[${'0,'.repeat(300_000)}`;
+  expect(await detailFor(server.anonymous, '/api/conversions/archive', entries)).toEqual([
+    400,
+    expect.stringMatching(/^body: has 300003 values, and this route takes at most 1\d{3}$/),
+  ]);
+  const { api } = server.workspace;
+  const inText = JSON.stringify({ name: 'Commas', ignored: '\\",[{'.repeat(5000) });
+  expect(await detailFor(api, '/api/assets/', inText)).toEqual([200, null]);
+});
+
 test('an oversized body, a broken URL and odd ids are refused plainly', async () => {
   const { api, apiKey } = server.workspace;
   expect((await api.post('/api/assets/', { body: { name: 'x'.repeat(2 ** 21) } })).status).toBe(413);

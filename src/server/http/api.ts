@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import type { Operation } from '../../contract/operation.js';
 import type { Logger } from '../platform/log.js';
 import { MiB } from '../platform/sizes.js';
+import { requireUsableSize } from './body-bounds.js';
 import { ApiError, validationError } from './errors.js';
 import { bodyOf, parseJsonBody, readBody, requireStorable } from './request-body.js';
 import { requestIdOf } from './request-id.js';
@@ -89,7 +90,7 @@ async function answer(
     request,
     response,
   } as never);
-  if (response.headersSent) return;
+  if (response.headersSent || response.destroyed) return;
   if (operation.response) sendJson(response, operation.status ?? 200, result);
   else response.writeHead(operation.status ?? 204).end();
 }
@@ -104,7 +105,9 @@ function lowerIds(params: Record<string, string>): Record<string, string> {
 async function bodyFor({ body }: Operation, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
   if (body === undefined) return undefined;
   if (body === 'bytes') return bodyOf(request, response);
-  return validate(body, parseJsonBody(await readBody(request, response, jsonBodyLimit)), 'body');
+  const json = await readBody(request, response, jsonBodyLimit);
+  requireUsableSize(json, body);
+  return validate(body, parseJsonBody(json), 'body');
 }
 
 function validate(schema: z.ZodType, value: unknown, place: string): unknown {

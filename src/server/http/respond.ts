@@ -4,17 +4,20 @@ import { type ApiError, toApiError } from './errors.js';
 import { discardBody } from './request-body.js';
 import { requestIdOf } from './request-id.js';
 
-export function sendJson(response: ServerResponse, status: number, body: unknown, headers: object = {}): void {
-  const text = JSON.stringify(body);
-  response.writeHead(status, {
+export function writeJsonHead(response: ServerResponse, status: number, length: number, headers: object = {}) {
+  return response.writeHead(status, {
     'Content-Type': 'application/json; charset=utf-8',
-    'Content-Length': Buffer.byteLength(text),
+    'Content-Length': length,
     'Cache-Control': 'no-store',
     'X-Content-Type-Options': 'nosniff',
     'X-Request-Id': requestIdOf(response.req),
     ...headers,
   });
-  response.end(text);
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown, headers: object = {}): void {
+  const text = JSON.stringify(body);
+  writeJsonHead(response, status, Buffer.byteLength(text), headers).end(text);
 }
 
 /** Logs an error if it is the server's, and returns what to tell the caller; null if it is too late for that. */
