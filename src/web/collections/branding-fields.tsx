@@ -1,9 +1,9 @@
 import { defaultColours } from '../../contract/brand-colours.js';
 import type { Collection } from '../../contract/collections.js';
 import { useWorkspace } from '../app/index.js';
-import { Checkbox, Field, type FormValues, Input, Notice } from '../ui/index.js';
+import { Checkbox, Field, type FormFields, Input, Notice } from '../ui/index.js';
 
-export const brandingOf = ({ text, checked }: FormValues) => ({
+export const brandingOf = ({ text, checked }: FormFields) => ({
   brandName: text('brandName'),
   brandLogoUrl: text('brandLogoUrl'),
   brandUrl: text('brandUrl'),

@@ -26,7 +26,9 @@ const modes: Record<AccessMode, string> = {
 
 export function SettingsForm({ collection }: { collection: Collection }) {
   const canWrite = useCan()('assets:write');
-  const savedExpiry = collection.expiresAt ? toLocalInput(parseTimestamp(collection.expiresAt)) : '';
+  const [savedExpiry, setSavedExpiry] = useState(
+    collection.expiresAt ? toLocalInput(parseTimestamp(collection.expiresAt)) : '',
+  );
   const [accessMode, setAccessMode] = useState(collection.accessMode);
   const [expiry, setExpiry] = useState(savedExpiry);
   const [password, setPassword] = useState('');
@@ -38,16 +40,19 @@ export function SettingsForm({ collection }: { collection: Collection }) {
 
   async function save(values: FormValues) {
     const body = {
-      name: values.text('name'),
-      description: values.text('description'),
-      accessMode,
-      noindex: values.checked('noindex'),
-      ...(accessMode === 'password' && password && { password }),
+      ...values.changes((fields) => ({
+        name: fields.text('name'),
+        description: fields.text('description'),
+        accessMode: fields.text('accessMode') as AccessMode,
+        noindex: fields.checked('noindex'),
+        ...(collection.canCustomizeBranding && brandingOf(fields)),
+      })),
+      ...(accessMode === 'password' && password && { accessMode, password }),
       ...(expiry !== savedExpiry && { expiresAt: expiry ? fromLocalInput(expiry) : null }),
-      ...(collection.canCustomizeBranding && brandingOf(values)),
     };
     await mutate('PATCH /api/collections/{collection_id}', { params: { collection_id: collection.id }, body });
     setPassword('');
+    setSavedExpiry(expiry);
     toast('Saved');
   }
 
@@ -64,7 +69,11 @@ export function SettingsForm({ collection }: { collection: Collection }) {
       <fieldset disabled={!canWrite} className="flex min-w-0 flex-col gap-7">
         <Section title="Sharing">
           <Field label="Who can open it" hint="Visitors see every file in it, private ones too.">
-            <Select value={accessMode} onChange={({ target }) => chooseMode(target.value as AccessMode)}>
+            <Select
+              name="accessMode"
+              value={accessMode}
+              onChange={({ target }) => chooseMode(target.value as AccessMode)}
+            >
               {Object.entries(modes).map(([mode, label]) => (
                 <option key={mode} value={mode}>
                   {label}

@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { Link, Navigate, useNavigate, useParams } from 'react-router';
 import type { RequestForm } from '../../contract/request-forms.js';
-import { mutate, useApi } from '../app/index.js';
+import { client, mutate, useApi } from '../app/index.js';
 import { fromLocalInput, toLocalInput, zoneHint } from '../intake/local-time.js';
 import {
   Button,
@@ -24,11 +24,23 @@ import { showLink } from './share-link.js';
 const maxFiles = 25;
 const twoWeeks = 14 * 86_400_000;
 
+const contentOf = (form?: RequestForm) =>
+  JSON.stringify([form?.name, form?.instructions, form?.expiresAt, form?.files]);
+
 function FormBuilder({ form }: { form?: RequestForm }) {
   const navigate = useNavigate();
   const [drafts, setDrafts] = useState(() => form?.files.map(draftOf) ?? [draftOf()]);
   const isLocked = form?.filesLocked ?? false;
   const without = (draft: Draft) => drafts.filter((other) => other !== draft);
+
+  const [known, setKnown] = useState(contentOf(form));
+
+  async function requireUnchanged({ id }: RequestForm) {
+    const stored = contentOf((await client.request('GET /api/request-forms')).find((other) => other.id === id));
+    setKnown(stored);
+    if (stored !== known)
+      throw new Error('Someone has just changed this form. Reload to see how, or save again to replace it');
+  }
 
   async function save({ text }: FormValues) {
     const body = {
@@ -37,6 +49,7 @@ function FormBuilder({ form }: { form?: RequestForm }) {
       expiresAt: fromLocalInput(text('expiresAt')),
       files: form?.filesLocked ? form.files : drafts.map(requestedFileOf),
     };
+    if (form) await requireUnchanged(form);
     if (form) await mutate('PUT /api/request-forms/{form_id}', { params: { form_id: form.id }, body });
     const created = !form && (await mutate('POST /api/request-forms', { body }));
     await navigate('/requests');

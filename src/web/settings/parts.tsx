@@ -1,19 +1,21 @@
 import { Children, type ReactNode } from 'react';
-import { Button, Card, Dialog, Form, type FormValues, openDialog, Time, toast } from '../ui/index.js';
+import { Button, Card, Dialog, Form, type FormProps, type FormValues, openDialog, Time, toast } from '../ui/index.js';
 
 interface SaveFormProps {
   /** Shows the values, and offers no way to change them. */
   readOnly?: boolean;
   submitLabel?: string;
   done?: string;
+  saved?: FormProps['saved'];
   onSubmit(values: FormValues): unknown;
   children: ReactNode;
 }
 
-export function SaveForm({ readOnly, submitLabel = 'Save', done = 'Saved', onSubmit, children }: SaveFormProps) {
+export function SaveForm({ readOnly, submitLabel = 'Save', done = 'Saved', saved, onSubmit, children }: SaveFormProps) {
   return (
     <Card>
       <Form
+        saved={saved}
         onSubmit={async (values) => {
           await onSubmit(values);
           toast(done);

@@ -1,14 +1,19 @@
-import { type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { cx } from './cx.js';
 import { messageOf } from './error-message.js';
 import { Notice } from './notice.js';
 
 /** The named controls of a form. */
-export interface FormValues {
+export interface FormFields {
   /** Empty if the control is absent. */
   text(name: string): string;
   checked(name: string): boolean;
   all(name: string): string[];
+}
+
+export interface FormValues extends FormFields {
+  /** The part of what `read` gives that the person has changed. Sending only that keeps what others saved meanwhile. */
+  changes<Values extends object>(read: (fields: FormFields) => Values): Partial<Values>;
 }
 
 export interface FormProps {
@@ -16,24 +21,63 @@ export interface FormProps {
   onSubmit(values: FormValues): unknown;
   /** The buttons. */
   footer(busy: boolean): ReactNode;
+  /** What the controls' default values come from. They follow it for as long as they hold no unsaved edit. */
+  saved?: unknown;
   className?: string;
   children?: ReactNode;
 }
 
-export function Form({ onSubmit, footer, className, children }: FormProps) {
+const fieldsOf = (data: FormData): FormFields => ({
+  text: (name) => String(data.get(name) ?? ''),
+  checked: (name) => data.has(name),
+  all: (name) => data.getAll(name).map(String),
+});
+
+/** The properties of `after` that differ from those of `before`. */
+export function changesBetween<Values extends object>(before: Values, after: Values): Partial<Values> {
+  const differs = ([name, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(before[name as keyof Values]);
+  return Object.fromEntries(Object.entries(after).filter(differs)) as Partial<Values>;
+}
+
+export function Form({ onSubmit, footer, saved, className, children }: FormProps) {
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string>();
+  const form = useRef<HTMLFormElement>(null);
+  const edited = useRef(false);
+  /** What the controls held before the first edit that is not saved yet. */
+  const unedited = useRef(new FormData());
+  const focusedName = useRef('');
+  const latest = JSON.stringify(saved);
+  const [shown, setShown] = useState(latest);
+
+  useLayoutEffect(() => {
+    if (!form.current || edited.current || busy) return;
+    unedited.current = new FormData(form.current);
+    const controls = [...form.current.querySelectorAll<HTMLInputElement>('[name]')];
+    if (shown === latest) {
+      controls
+        .find(({ name, type, checked }) => name === focusedName.current && (type !== 'radio' || checked))
+        ?.focus();
+      focusedName.current = '';
+    } else {
+      // Controls take their default values once, so they are made anew.
+      focusedName.current = controls.find((control) => control === document.activeElement)?.name ?? '';
+      setShown(latest);
+    }
+  });
 
   async function submit(data: FormData) {
     setBusy(true);
     setProblem(undefined);
+    edited.current = false;
+    const fields = fieldsOf(data);
+    const before = fieldsOf(unedited.current);
     try {
-      await onSubmit({
-        text: (name) => String(data.get(name) ?? ''),
-        checked: (name) => data.has(name),
-        all: (name) => data.getAll(name).map(String),
-      });
+      await onSubmit({ ...fields, changes: (read) => changesBetween(read(before), read(fields)) });
+      unedited.current = data;
     } catch (error) {
+      edited.current = true;
       setProblem(messageOf(error));
     }
     setBusy(false);
@@ -41,7 +85,11 @@ export function Form({ onSubmit, footer, className, children }: FormProps) {
 
   return (
     <form
+      ref={form}
       className={cx('flex flex-col gap-4', className)}
+      onChange={() => {
+        edited.current = true;
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         // React passes events up through portals, to the form that opened this one's dialog.
@@ -49,7 +97,7 @@ export function Form({ onSubmit, footer, className, children }: FormProps) {
         if (!busy) void submit(new FormData(event.currentTarget));
       }}
     >
-      {children}
+      <Fragment key={shown}>{children}</Fragment>
       {problem && <Notice tone="danger">{problem}</Notice>}
       {footer(busy)}
     </form>

@@ -2,7 +2,18 @@ import { useState } from 'react';
 import { Link, Navigate, useNavigate, useParams } from 'react-router';
 import type { Widget } from '../../contract/widgets.js';
 import { client, mutate, refresh, useApi, useCan } from '../app/index.js';
-import { Button, buttonClass, CodeBlock, Form, Loaded, Page, PageHeader, Section, toast } from '../ui/index.js';
+import {
+  Button,
+  buttonClass,
+  CodeBlock,
+  changesBetween,
+  Form,
+  Loaded,
+  Page,
+  PageHeader,
+  Section,
+  toast,
+} from '../ui/index.js';
 import { draftOf, inputOf } from './draft.js';
 import { WidgetFields } from './widget-fields.js';
 import { snippetOf, WidgetPreview } from './widget-preview.js';
@@ -11,12 +22,18 @@ function WidgetEditor({ widget }: { widget?: Widget }) {
   const navigate = useNavigate();
   const canWrite = useCan()('assets:write');
   const [draft, setDraft] = useState(() => draftOf(widget));
+  const [unedited, setUnedited] = useState(draft);
   const body = inputOf(draft);
 
   async function save() {
     if (draft.mode === 'replace' && !draft.assetId) throw new Error('Choose the file that uploads replace');
     if (widget) {
-      await mutate('PATCH /api/widgets/{widget_id}', { params: { widget_id: widget.id }, body });
+      // The route replaces every setting, so those that were not changed here are sent as they are stored now.
+      const stored = (await client.request('GET /api/widgets')).find(({ id }) => id === widget.id) ?? widget;
+      const merged = { ...draftOf(stored), ...changesBetween(unedited, draft) };
+      await mutate('PATCH /api/widgets/{widget_id}', { params: { widget_id: widget.id }, body: inputOf(merged) });
+      setUnedited(merged);
+      setDraft((typed) => ({ ...merged, ...changesBetween(draft, typed) }));
       return toast('Saved');
     }
     const { id } = await client.widgets.create(body);

@@ -9,17 +9,16 @@ const mebibyte = 2 ** 20;
 
 export function PlanDialog({ workspace, onClose }: { workspace: AdminWorkspace; onClose(): void }) {
   const endDay = workspace.periodEnd?.slice(0, 10) ?? '';
-  const save = ({ text, checked }: FormValues) =>
+  const save = ({ changes }: FormValues) =>
     mutate('PATCH /api/admin/workspaces/{workspace_id}', {
       params: { workspace_id: workspace.id },
-      body: {
+      body: changes(({ text, checked }) => ({
         plan: text('plan') as PlanId,
         billingStatus: text('status') as SubscriptionChange['billingStatus'],
         apiAccess: checked('api'),
         uploadLimitBytes: text('upload') ? Math.round(Number(text('upload')) * mebibyte) : null,
-        // An end that is left alone keeps its time of day.
-        ...(text('end') !== endDay && { periodEnd: text('end') || null }),
-      },
+        periodEnd: text('end') || null,
+      })),
     });
   return (
     <FormDialog

@@ -1,6 +1,6 @@
 import type { Bucket, BucketSettings } from '../../../contract/buckets.js';
 import { mutate, useServerInfo } from '../../app/index.js';
-import { Checkbox, Field, type FormValues, Input } from '../../ui/index.js';
+import { Checkbox, Field, type FormFields, type FormValues, Input } from '../../ui/index.js';
 import { Group, SaveForm } from '../parts.js';
 import { listFrom, numberOrNull } from '../typed-values.js';
 
@@ -17,7 +17,7 @@ const flagDefaults = {
   path_delivery: false,
 } satisfies BucketSettings;
 
-const settingsFrom = ({ text, checked }: FormValues): BucketSettings => ({
+const settingsFrom = ({ text, checked }: FormFields): BucketSettings => ({
   ...Object.fromEntries(Object.keys(flagDefaults).map((name) => [name, checked(name)])),
   max_upload_mb: numberOrNull(text('max_upload_mb')),
   keep_revisions: numberOrNull(text('keep_revisions')),
@@ -42,10 +42,13 @@ export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: bool
     <Input name={name} placeholder="Any" autoCapitalize="none" defaultValue={settings[name]?.join(', ')} />
   );
   const save = (values: FormValues) =>
-    mutate('POST /api/assets/{bucket_id}/settings', { params: { bucket_id: bucket.id }, body: settingsFrom(values) });
+    mutate('POST /api/assets/{bucket_id}/settings', {
+      params: { bucket_id: bucket.id },
+      body: values.changes(settingsFrom),
+    });
 
   return (
-    <SaveForm readOnly={readOnly} onSubmit={save}>
+    <SaveForm saved={settings} readOnly={readOnly} onSubmit={save}>
       <Group legend="Uploads">
         {flag('default_public', 'Make new files public', 'They stay public even while the bucket is private.')}
         {flag('block_mime_mismatch', 'Refuse disguised files', 'Such as a web page that is sent as a picture.')}

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { DeliveryPolicy } from '../../../contract/delivery-policy.js';
-import { mutate, useApi } from '../../app/index.js';
+import { client, mutate, useApi } from '../../app/index.js';
 import { Checkbox, Field, Input, Loaded, Notice, Select } from '../../ui/index.js';
 import { Options, SaveForm } from '../parts.js';
 import { listFrom } from '../typed-values.js';
@@ -9,12 +9,25 @@ const modes = { all: 'Every country', allow: 'Only the countries listed', deny: 
 const regions = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
 const countryName = (code: string) => (/^[A-Z]{2}$/.test(code) && regions.of(code)) || `${code} (unknown)`;
 
+const describe = ({ mode, countries }: DeliveryPolicy) =>
+  mode === 'all' ? modes.all : `${modes[mode]}: ${countries.join(', ')}`;
+
 function PolicyForm({ policy }: { policy: DeliveryPolicy }) {
   const [mode, setMode] = useState(policy.mode);
   const [typed, setTyped] = useState(policy.countries.join(', '));
   const countries = mode === 'all' ? [] : listFrom(typed.toUpperCase());
+  const [known, setKnown] = useState(describe(policy));
+
+  // A list means the opposite under the other mode, so two people's changes cannot be merged.
+  async function save() {
+    const stored = describe(await client.request('GET /api/platform/delivery-policy'));
+    setKnown(stored);
+    if (stored !== known) throw new Error(`Someone has just changed this to “${stored}”. Save again to replace that`);
+    setKnown(describe(await mutate('PUT /api/platform/delivery-policy', { body: { mode, countries } })));
+  }
+
   return (
-    <SaveForm onSubmit={() => mutate('PUT /api/platform/delivery-policy', { body: { mode, countries } })}>
+    <SaveForm onSubmit={save}>
       <Field label="Deliver files to" className="max-w-xs">
         <Select value={mode} onChange={({ target }) => setMode(target.value as DeliveryPolicy['mode'])}>
           <Options of={modes} />

@@ -1,28 +1,26 @@
 import type { TransformPreset } from '../../../contract/delivery.js';
-import { mutate } from '../../app/index.js';
-import { Field, FormDialog, type FormValues, Input, Select } from '../../ui/index.js';
+import { client, mutate } from '../../app/index.js';
+import { Field, FormDialog, type FormFields, type FormValues, Input, Select } from '../../ui/index.js';
 import { Options } from '../parts.js';
 
 const editable = ['w', 'h', 'fit', 'focus', 'fm', 'q'] as const;
 const formats = { auto: 'Automatic', webp: 'WebP', avif: 'AVIF', jpg: 'JPEG', png: 'PNG', '': 'Not set' };
 
-export function PresetDialog({
-  preset,
-  taken,
-  onClose,
-}: {
-  preset?: TransformPreset;
-  taken: string[];
-  onClose(): void;
-}) {
+export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; onClose(): void }) {
   const params = preset?.params ?? { fm: 'auto' };
   const bind = (name: (typeof editable)[number]) => ({ name, defaultValue: params[name] ?? '' });
 
-  function save({ text }: FormValues) {
+  async function save({ text, changes }: FormValues) {
     const name = preset?.name ?? text('name');
-    if (!preset && taken.includes(name)) throw new Error(`There is already a preset “${name}”`);
-    // Parameters that only the API can set are kept.
-    const merged = { ...params, ...Object.fromEntries(editable.map((field) => [field, text(field)])) };
+    const stored = (await client.request('GET /api/platform/transform-presets')).items.find(
+      (other) => other.name === name,
+    );
+    if (!preset && stored) throw new Error(`There is already a preset “${name}”`);
+    if (preset && !stored) throw new Error('Someone has deleted this preset');
+    const read = (fields: Pick<FormFields, 'text'>) =>
+      Object.fromEntries(editable.map((field) => [field, fields.text(field)]));
+    // The route replaces the preset, so whatever was not changed here is sent as it is stored now.
+    const merged = stored ? { ...stored.params, ...changes(read) } : read({ text });
     const body = Object.fromEntries(Object.entries(merged).filter(([, value]) => String(value) !== ''));
     return mutate('PUT /api/platform/transform-presets/{name}', { params: { name }, body });
   }

@@ -35,9 +35,7 @@ const describe = ({ params }: TransformPreset) =>
 export default function PresetsPage() {
   const presets = useApi('GET /api/platform/transform-presets');
   const isAdmin = useCan()('workspace:admin');
-  const taken = presets.data?.items.map(({ name }) => name) ?? [];
-  const edit = (preset?: TransformPreset) =>
-    openDialog((close) => <PresetDialog preset={preset} taken={taken} onClose={close} />);
+  const edit = (preset?: TransformPreset) => openDialog((close) => <PresetDialog preset={preset} onClose={close} />);
   const columns: Column<TransformPreset>[] = [
     { header: 'Preset', cell: (preset) => <Named name={preset.name} detail={describe(preset)} /> },
     { header: 'Changed', wideOnly: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },

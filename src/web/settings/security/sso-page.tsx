@@ -1,5 +1,5 @@
 import type { ConfiguredSso } from '../../../contract/sso.js';
-import { client, mutate, pageContext, useAction, useApi, useMe } from '../../app/index.js';
+import { client, pageContext, useAction, useApi, useMe } from '../../app/index.js';
 import { afterSso } from '../../auth/after-sso.js';
 import {
   Button,
@@ -15,10 +15,7 @@ import {
 } from '../../ui/index.js';
 import { ssoCallbackPath } from '../contract-values.js';
 import { ActionRow } from '../parts.js';
-import { ProviderForm } from './sso-provider.js';
-
-const change = ({ issuer, clientId, emailDomains, trustEmail }: ConfiguredSso, enabled: boolean, enforce: boolean) =>
-  mutate('PUT /api/platform/sso', { body: { issuer, clientId, emailDomains, trustEmail, enabled, enforce } });
+import { changeSso, ProviderForm } from './sso-provider.js';
 
 function Test({ active }: { active?: ConfiguredSso }) {
   const { ssoWorkspaceId } = useMe();
@@ -42,7 +39,7 @@ function Test({ active }: { active?: ConfiguredSso }) {
 }
 
 function Enforcement({ active }: { active?: ConfiguredSso }) {
-  const ask = (sso: ConfiguredSso, enforce: boolean) =>
+  const ask = (enforce: boolean) =>
     confirm({
       danger: enforce,
       title: enforce ? 'Require single sign-on?' : 'Allow passwords again?',
@@ -50,7 +47,7 @@ function Enforcement({ active }: { active?: ConfiguredSso }) {
         ? 'Passwords stop opening this workspace at once, yours too. Members without an account at the provider are locked out.'
         : 'Members who have a password can use it for this workspace.',
       confirmLabel: enforce ? 'Require it' : 'Allow passwords',
-      onConfirm: () => change(sso, true, enforce),
+      onConfirm: () => changeSso({ ...(enforce && { enabled: true }), enforce }),
     });
   return (
     <Card>
@@ -63,7 +60,7 @@ function Enforcement({ active }: { active?: ConfiguredSso }) {
         }
         checked={active?.enforce ?? false}
         disabled={!active?.testedAt || !active.available}
-        onChange={(enforce) => active && ask(active, enforce)}
+        onChange={ask}
       />
     </Card>
   );
@@ -76,7 +73,7 @@ function InUse({ active }: { active: ConfiguredSso }) {
       title: 'Turn single sign-on off?',
       description: 'Members who joined through it have no password, and can no longer sign in. The details are kept.',
       confirmLabel: 'Turn off',
-      onConfirm: () => change(active, false, false),
+      onConfirm: () => changeSso({ enabled: false, enforce: false }),
     });
   return (
     <Section title="Single sign-on is on" actions={<Button onClick={turnOff}>Turn off…</Button>}>

@@ -1,24 +1,47 @@
-import type { ConfiguredSso } from '../../../contract/sso.js';
-import { mutate } from '../../app/index.js';
-import { Checkbox, Field, type FormValues, Input } from '../../ui/index.js';
+import type { ConfiguredSso, SsoChange } from '../../../contract/sso.js';
+import { client, mutate } from '../../app/index.js';
+import { Checkbox, Field, type FormFields, type FormValues, Input } from '../../ui/index.js';
 import { SaveForm } from '../parts.js';
 import { listFrom } from '../typed-values.js';
 
-const save = ({ text, checked }: FormValues) =>
-  mutate('PUT /api/platform/sso', {
-    body: {
-      issuer: text('issuer'),
-      clientId: text('clientId'),
-      clientSecret: text('clientSecret') || null,
-      emailDomains: listFrom(text('domains')),
-      trustEmail: checked('trustEmail'),
-      enabled: true,
-    },
+/** The route replaces every setting, so those that `change` leaves out are sent as they are stored now. */
+export async function changeSso(change: Partial<SsoChange>): Promise<void> {
+  const stored = await client.request('GET /api/platform/sso');
+  await mutate('PUT /api/platform/sso', {
+    body: { ...(stored.configured && settingsOf(stored)), ...change } as SsoChange,
   });
+}
+
+const settingsOf = ({ issuer, clientId, emailDomains, trustEmail, enabled, enforce }: ConfiguredSso) => ({
+  issuer,
+  clientId,
+  emailDomains,
+  trustEmail,
+  enabled,
+  enforce,
+});
+
+const detailsFrom = ({ text, checked }: FormFields) => ({
+  issuer: text('issuer'),
+  clientId: text('clientId'),
+  clientSecret: text('clientSecret') || null,
+  emailDomains: listFrom(text('domains')),
+  trustEmail: checked('trustEmail'),
+});
 
 export function ProviderForm({ saved, readOnly }: { saved?: ConfiguredSso; readOnly: boolean }) {
+  const save = (values: FormValues) =>
+    changeSso({
+      ...(saved ? values.changes(detailsFrom) : detailsFrom(values)),
+      ...(!saved?.enabled && { enabled: true }),
+    });
   return (
-    <SaveForm readOnly={readOnly} submitLabel={saved?.enabled ? 'Save' : 'Save and turn on'} onSubmit={save}>
+    <SaveForm
+      saved={saved && settingsOf(saved)}
+      readOnly={readOnly}
+      submitLabel={saved?.enabled ? 'Save' : 'Save and turn on'}
+      onSubmit={save}
+    >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Issuer">
           <Input

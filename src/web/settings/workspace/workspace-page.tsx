@@ -13,16 +13,14 @@ const accentNames: Record<Accent, string> = {
   sky: 'Sky',
 };
 
-const save = ({ text }: FormValues) =>
-  mutate('PATCH /api/workspaces/current', {
-    body: {
-      name: text('name'),
-      settings: {
-        defaultVisibility: text('visibility') as 'public' | 'private',
-        accentTheme: text('accent') as Accent,
-      },
-    },
-  });
+function save({ changes }: FormValues) {
+  const { name, ...settings } = changes(({ text }) => ({
+    name: text('name'),
+    defaultVisibility: text('visibility') as 'public' | 'private',
+    accentTheme: text('accent') as Accent,
+  }));
+  return mutate('PATCH /api/workspaces/current', { body: { name, settings } });
+}
 
 export default function WorkspacePage() {
   const { id, name, settings } = useWorkspace();
@@ -30,7 +28,7 @@ export default function WorkspacePage() {
   return (
     <>
       {readOnly && <Notice>Only the owner and admins can change these settings.</Notice>}
-      <SaveForm readOnly={readOnly} onSubmit={save}>
+      <SaveForm saved={[name, settings]} readOnly={readOnly} onSubmit={save}>
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Workspace name">
             <Input name="name" required maxLength={200} defaultValue={name} />
