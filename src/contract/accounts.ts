@@ -25,6 +25,8 @@ export type SignIn = z.output<typeof signIn>;
 const name = z.string().trim().min(1).max(200);
 export const token = z.string().min(1).max(200);
 
+export const twoFactorCode = z.string().max(100).describe('Six digits from the authenticator app, or a recovery code');
+
 export const serverInfo = z.object({
   version: z.string(),
   baseUrl: z.string(),
@@ -43,10 +45,13 @@ export const me = user.extend({
   ssoWorkspaceId: id
     .nullable()
     .describe('Set when the session came through single sign-on: the one workspace it opens'),
+  emailConfirmed: z.boolean().describe('False while an open sign-up waits for its mailed link'),
+  twoFactorEnabled: z.boolean(),
 });
 export type Me = z.output<typeof me>;
 
-const passwordSessionsOnly = { 403: '`password_session_required`: the session came through single sign-on.' };
+const codeRefusals = '`two_factor_code_required`: send the request again with `code`. `invalid_two_factor_code`.';
+export const passwordSessionsOnly = { 403: '`password_session_required`: the session came through single sign-on.' };
 
 export const accountOperations = {
   getServerInfo: operation({
@@ -72,7 +77,7 @@ export const accountOperations = {
     path: '/api/auth/register',
     summary: 'Create an account and sign in',
     description:
-      'Takes the token of a pending invitation for the address, which it does not accept. Where sign-up is open it also works without one, and then creates a workspace.',
+      'Takes the token of a pending invitation for the address, which it does not accept. Where sign-up is open it also works without one, and then creates a workspace. There, a server that sends mail also mails a link that confirms the address.',
     access: access.public,
     body: z.object({ email, password, name, invitationToken: token.nullish() }),
     status: 201,
@@ -89,9 +94,9 @@ export const accountOperations = {
     path: '/api/auth/login',
     summary: 'Sign in with a password',
     access: access.public,
-    body: z.object({ email: z.string().max(254), password: z.string().max(1024) }),
+    body: z.object({ email: z.string().max(254), password: z.string().max(1024), code: twoFactorCode.nullish() }),
     response: signIn,
-    errors: { 401: 'The address or the password is wrong.' },
+    errors: { 401: `The address or the password is wrong. ${codeRefusals}` },
   }),
   logout: operation({
     method: 'POST',
@@ -150,8 +155,31 @@ export const accountOperations = {
     path: '/api/auth/password-reset/confirm',
     summary: 'Set a new password with a reset token, end every session and sign in',
     access: access.public,
-    body: z.object({ token, password }),
+    body: z.object({ token, password, code: twoFactorCode.nullish() }),
     response: signIn,
-    errors: { 410: 'The token is unknown, used or expired.' },
+    errors: { 401: `${codeRefusals} Nothing has changed.`, 410: 'The token is unknown, used or expired.' },
+  }),
+  requestEmailConfirmation: operation({
+    method: 'POST',
+    path: '/api/auth/email-confirmation',
+    summary: 'Mail the link that confirms your address again',
+    description: 'The link is `/confirm-email#<token>`.',
+    access: access.person,
+    scope: 'assets:write',
+    cost: 'write',
+    status: 202,
+    response: flag('requested'),
+    errors: { 409: 'The address needs no confirming.' },
+  }),
+  confirmEmail: operation({
+    method: 'POST',
+    path: '/api/auth/email-confirmation/confirm',
+    summary: 'Confirm your address with the mailed token',
+    access: access.person,
+    scope: 'assets:write',
+    cost: 'write',
+    body: z.object({ token }),
+    response: flag('confirmed'),
+    errors: { 410: "The token has expired, or is not this account's." },
   }),
 };

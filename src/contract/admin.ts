@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { user } from './accounts.js';
-import { clampedInteger, id, items, timestamp } from './common.js';
+import { clampedInteger, flag, id, items, timestamp } from './common.js';
 import { operation } from './operation.js';
 import { planFigures, planIds } from './plans.js';
 import { parseTimestamp } from './time.js';
@@ -26,6 +26,7 @@ export type AdminWorkspace = z.output<typeof adminWorkspace>;
 
 export const adminUser = user.extend({
   hasPassword: z.boolean().describe('False for an account that single sign-on made'),
+  twoFactorEnabled: z.boolean(),
   workspaceCount: z.int(),
   createdAt: timestamp,
 });
@@ -122,5 +123,15 @@ export const adminOperations = {
     cost: 'write',
     response: z.object({ url: z.string(), expiresAt: timestamp }),
     errors: { 404: 'No such account.', 409: 'Single sign-on made the account, so it has no password.' },
+  }),
+  adminResetTwoFactor: operation({
+    method: 'DELETE',
+    path: '/api/admin/users/{user_id}/two-factor',
+    summary: "Turn off someone's two-factor sign-in, and end their sessions",
+    access: access.operator,
+    scope: 'assets:write',
+    cost: 'write',
+    response: flag('reset'),
+    errors: { 404: 'No such account.', 409: 'It is off already.' },
   }),
 };

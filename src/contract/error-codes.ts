@@ -4,12 +4,17 @@
  */
 export const errorCodes = {
   // Access
+  bucket_protected: "The bucket is protected, so it takes an owner's or admin's session.",
+  email_confirmation_required: "The account's address has not been confirmed yet.",
   insufficient_scope: 'The API key lacks the scope that the route needs.',
   insufficient_workspace_permission: "The person's role does not allow it, or the route takes no API key.",
   invalid_scopes: 'A key was asked for with no scope, or with an unknown one.',
+  invalid_two_factor_code: 'The code is wrong, or has been used.',
   invitation_required: 'The server takes new accounts by invitation only.',
   password_session_required: 'A session from single sign-on may not do this.',
   sso_required: 'The workspace requires single sign-on.',
+  two_factor_code_required: 'The account has two-factor sign-in, and the request has no `code`.',
+  two_factor_required: 'The workspace requires two-factor sign-in, and the account does not have it on.',
   workspace_required: 'The person has several workspaces, and `X-Workspace-Id` is missing.',
 
   // Plans and quotas
@@ -40,6 +45,7 @@ export const errorCodes = {
   event_stream_limit_reached: 'Too many streams of upload events are open.',
   invalid_api_key_attempt_limit_exceeded: 'The client has tried too many invalid keys.',
   rate_limit_exceeded: 'Another rate limit is used up.',
+  two_factor_attempt_limit_exceeded: 'The account has had too many wrong codes.',
 
   // Workspace settings
   cdn_purge_failed: 'The CDN did not accept the test purge.',

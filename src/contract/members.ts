@@ -55,7 +55,14 @@ export const memberOperations = {
     access: access.readWorkspace,
     scope: 'workspace:read',
     cost: 'read',
-    response: items(member),
+    response: items(
+      member.extend({
+        twoFactorEnabled: z
+          .boolean()
+          .optional()
+          .describe('Told to owners and admins, of accounts that have a password'),
+      }),
+    ),
   }),
   updateMember: operation({
     method: 'PATCH',
@@ -158,6 +165,9 @@ export const memberOperations = {
     scope: 'workspace:admin',
     cost: 'write',
     response: z.object({ accepted: z.boolean(), workspaceId: id, role: z.enum(roles) }),
-    errors: { ...notPending, 403: 'It is for another address, or `password_session_required`.' },
+    errors: {
+      ...notPending,
+      403: 'It is for another address, `password_session_required` or `email_confirmation_required`.',
+    },
   }),
 };

@@ -10,6 +10,10 @@ export const workspaceSettings = z.looseObject({
   defaultVisibility: z.enum(['public', 'private']),
   requireCleanDelivery: z.boolean(),
   accentTheme: z.enum(accentThemes),
+  requireTwoFactor: z
+    .boolean()
+    .optional()
+    .describe('Password sessions open the workspace only with two-factor sign-in on'),
 });
 
 export const workspace = z.object({
@@ -72,7 +76,7 @@ export const workspaceOperations = {
     cost: 'write',
     body: z.object({ name: name.optional(), settings: workspaceSettings.partial().optional() }),
     response: workspace,
-    errors: { 422: '`invalid_settings`' },
+    errors: { 409: '`two_factor_required`: turn on your own before you require it.', 422: '`invalid_settings`' },
   }),
   deleteWorkspace: operation({
     method: 'DELETE',

@@ -122,7 +122,8 @@ test('a reset link arrives by mail, works once, and lasts an hour', async () => 
   }
   await server.settle();
   expect(mailbox.to('nobody@example.com')).toEqual([]);
-  const [mail] = mailbox.to('cy@example.com');
+  const resetMails = () => mailbox.to('cy@example.com').filter(({ subject }) => subject.startsWith('Reset'));
+  const [mail] = resetMails();
   expect(mail.from).toEqual({ name: 'Files', address: 'files@example.com' });
 
   const reset = { token: tokenIn(mail.text), password: 'a brand new one' };
@@ -132,11 +133,9 @@ test('a reset link arrives by mail, works once, and lasts an hour', async () => 
 
   await atOnce(8, () => auth('password-reset', { email: 'cy@example.com' }));
   await server.settle();
-  expect(mailbox.to('cy@example.com')).toHaveLength(5);
+  expect(resetMails()).toHaveLength(5);
   await server.advance(hour);
-  const late = mailbox
-    .to('cy@example.com')
-    .map(({ text }) => auth('password-reset/confirm', { token: tokenIn(text), password }));
+  const late = resetMails().map(({ text }) => auth('password-reset/confirm', { token: tokenIn(text), password }));
   expect(tally(await Promise.all(late))).toEqual({ 410: 5 });
 });
 

@@ -3,6 +3,7 @@ import { behindProxy, newClient, refusal } from '../support/clients.js';
 import { client, startIdentityProvider, Visitor } from '../support/identity-provider.js';
 import { day, minute, password, useServer } from '../support/index.js';
 import { portSettings } from '../support/ports.js';
+import { enrol } from '../support/two-factor.js';
 
 const path = '/api/platform/sso';
 const current = '/api/workspaces/current';
@@ -79,6 +80,27 @@ test('it needs the plan and sound details, and never gives the secret back', asy
     client.clientSecret,
   );
   expect((await server.anonymous.get(body.startPath, { headers: newClient() })).status).toBe(404);
+});
+
+test('its sessions need no second factor, and reach neither password sessions nor two-factor settings', async () => {
+  const workspace = await withSso();
+  const { owner } = workspace;
+  await enrol(server, owner);
+  await owner.ok('PATCH', current, { body: { settings: { requireTwoFactor: true } } });
+  expect((await sessionOf(await signIn(startUrl(workspace), person('joiner@example.com'))).get(current)).status).toBe(
+    200,
+  );
+
+  const linked = sessionOf(await link(owner, person(workspace.ownerEmail)));
+  expect((await linked.ok('GET', '/api/auth/sessions')).items).toMatchObject([{ method: 'sso', isCurrent: true }]);
+  const [own] = (await owner.ok('GET', '/api/auth/sessions')).items;
+  expect((await linked.delete(`/api/auth/sessions/${own.id}`)).status).toBe(404);
+  expect(await linked.ok('DELETE', '/api/auth/sessions')).toEqual({ ended: 0 });
+  for (const step of ['setup', 'enable', 'recovery-codes', 'disable']) {
+    expect(await linked.post(`/api/auth/two-factor/${step}`, { body: { password, code: '123456' } })).toMatchObject(
+      refusal(403, 'password_session_required'),
+    );
+  }
 });
 
 test('enforcement follows a test, binds people but not keys, and ends when it is turned off', async () => {

@@ -8,10 +8,10 @@ async function list(search: string | undefined, { json }: Output): Promise<void>
   );
   if (json) return void console.log(JSON.stringify(users));
   printTable([
-    ['ID', 'EMAIL', 'NAME', 'KIND', 'WORKSPACES'],
+    ['ID', 'EMAIL', 'NAME', 'KIND', 'WORKSPACES', 'TWO-FACTOR'],
     ...users.map((user) => {
       const kind = user.isOperator ? 'operator' : user.hasPassword ? 'password' : 'single sign-on';
-      return [user.id, user.email, user.name, kind, String(user.workspaceCount)];
+      return [user.id, user.email, user.name, kind, String(user.workspaceCount), user.twoFactorEnabled ? 'on' : 'off'];
     }),
   ]);
 }
@@ -32,6 +32,13 @@ async function resetPassword(email: string, { password, json }: Output & { passw
   console.log(json ? JSON.stringify({ changed: true }) : "Changed the password and ended the account's sessions.");
 }
 
+async function resetTwoFactor(email: string, { json }: Output): Promise<void> {
+  await withAdmin(async (admin, services) => admin.resetTwoFactor(services, await admin.userIdOf(services, email)));
+  console.log(
+    json ? JSON.stringify({ reset: true }) : "Turned off two-factor sign-in and ended the account's sessions.",
+  );
+}
+
 export function addUserCommands(parent: Command): void {
   parent.command('users [search]').description('list accounts').option('--json', 'print JSON').action(list);
   parent
@@ -40,4 +47,9 @@ export function addUserCommands(parent: Command): void {
     .option('--password <password>', 'set this one at once instead')
     .option('--json', 'print JSON')
     .action(resetPassword);
+  parent
+    .command('reset-two-factor <email>')
+    .description('turn off two-factor sign-in for someone who has lost their app and recovery codes')
+    .option('--json', 'print JSON')
+    .action(resetTwoFactor);
 }

@@ -9,4 +9,5 @@ export const admin = (api: Api) => ({
   scrub: api.plain('GET /api/admin/scrub'),
   users: api.query('GET /api/admin/users'),
   resetPassword: api.plain('POST /api/admin/users/{user_id}/password-reset'),
+  resetTwoFactor: api.plain('DELETE /api/admin/users/{user_id}/two-factor'),
 });

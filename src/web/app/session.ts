@@ -23,17 +23,26 @@ export function switchWorkspace(id: string): void {
   workspaceId.set(id);
 }
 
-export function setSession(accessToken: string): void {
+export const setSession = (accessToken: string): void => token.set(accessToken);
+
+// Also when another tab signs in or out.
+token.subscribe(() => {
   closeDialogs();
   queryClient.clear();
   ssoRequired.set(false);
-  token.set(accessToken);
+});
+
+/** Reads again who is signed in, and their role in each workspace. */
+export function refreshStanding(): void {
+  for (const route of ['GET /api/auth/me', 'GET /api/workspaces'])
+    void queryClient.invalidateQueries({ queryKey: [route] }, { cancelRefetch: false });
 }
 
 const fetchInSession: typeof fetch = async (url, init) => {
   const response = await fetch(url, init);
   const sent = new Headers(init?.headers).get('authorization');
   if (response.status === 401 && sent === `Bearer ${token.get()}`) setSession('');
+  if (response.status === 403) refreshStanding();
   return response;
 };
 

@@ -2,13 +2,15 @@ import type { ReactNode } from 'react';
 import { client, setSession } from '../app/index.js';
 import { Field, Form, Input } from '../ui/index.js';
 import { EmailField, NameField, NewPasswordField, submitWith } from './parts.js';
+import { useSignIn } from './use-sign-in.js';
 
 export function PasswordForm({ email, after }: { email?: string; after?: ReactNode }) {
+  const { signIn, codeField } = useSignIn();
   return (
     <Form
       onSubmit={async ({ text }) => {
-        const body = { email: text('email'), password: text('password') };
-        setSession((await client.request('POST /api/auth/login', { body })).accessToken);
+        const body = { email: text('email'), password: text('password'), code: text('code') };
+        await signIn(client.request('POST /api/auth/login', { body }));
       }}
       footer={submitWith('Sign in')}
     >
@@ -16,6 +18,7 @@ export function PasswordForm({ email, after }: { email?: string; after?: ReactNo
       <Field label="Password">
         <Input name="password" type="password" required autoComplete="current-password" />
       </Field>
+      {codeField}
       {after}
     </Form>
   );

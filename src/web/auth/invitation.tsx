@@ -19,6 +19,7 @@ import {
 } from '../ui/index.js';
 import { PasswordForm, RegisterForm } from './account-forms.js';
 import { submitWith } from './parts.js';
+import { UnconfirmedNotice } from './unconfirmed-notice.js';
 
 const roleNames = { admin: 'an admin', member: 'a member', viewer: 'a viewer' };
 const ways = [
@@ -40,18 +41,26 @@ function Identify({ token, invitation: { email } }: StepProps) {
 
 function Accept({ token, invitation }: StepProps) {
   const navigate = useNavigate();
+  const [refused, setRefused] = useState(false);
   async function accept() {
-    const { workspaceId } = await client.request('POST /api/workspaces/invitations/{token}/accept', {
-      params: { token },
-    });
+    const { workspaceId } = await client
+      .request('POST /api/workspaces/invitations/{token}/accept', {
+        params: { token },
+      })
+      .catch((error) => {
+        setRefused(true);
+        throw error;
+      });
     queryClient.removeQueries({ queryKey: ['GET /api/workspaces'] });
     await navigate(`/buckets?workspace=${workspaceId}`, { replace: true });
   }
   return (
     <Loaded query={useApi('GET /api/auth/me')}>
-      {({ email, ssoWorkspaceId }) =>
+      {({ email, emailConfirmed, ssoWorkspaceId }) =>
         email.toLowerCase() === invitation.email.toLowerCase() && !ssoWorkspaceId ? (
-          <Form onSubmit={accept} footer={submitWith('Accept invitation')} />
+          <Form onSubmit={accept} footer={submitWith('Accept invitation')}>
+            {refused && !emailConfirmed && <UnconfirmedNotice email={email} />}
+          </Form>
         ) : (
           <>
             <Notice tone="warning">

@@ -40,3 +40,29 @@ export const NewPasswordField = ({ label = 'Password', autoFocus }: { label?: st
     />
   </Field>
 );
+
+export const CurrentPasswordField = () => (
+  <Field label="Your password">
+    <Input name="password" type="password" required autoComplete="current-password" autoFocus />
+  </Field>
+);
+
+export const CodeField = ({
+  autoFocus,
+  hint = 'From your authenticator app. A recovery code works too.',
+}: {
+  autoFocus?: boolean;
+  hint?: string;
+}) => (
+  <Field label="Code" hint={hint}>
+    <Input
+      name="code"
+      required
+      maxLength={100}
+      autoComplete="one-time-code"
+      autoCapitalize="none"
+      spellCheck={false}
+      autoFocus={autoFocus}
+    />
+  </Field>
+);

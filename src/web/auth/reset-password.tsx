@@ -1,11 +1,13 @@
 import { Link, Navigate, useLocation, useNavigate } from 'react-router';
-import { client, setSession } from '../app/index.js';
+import { client } from '../app/index.js';
 import { CardPage, Form, useTitle } from '../ui/index.js';
 import { NewPasswordField, submitWith } from './parts.js';
+import { useSignIn } from './use-sign-in.js';
 
 export default function ResetPassword() {
   const token = useLocation().hash.slice(1);
   const navigate = useNavigate();
+  const { signIn, codeField } = useSignIn();
   useTitle('Choose a new password');
   if (!token) return <Navigate to="/" replace />;
   return (
@@ -20,13 +22,14 @@ export default function ResetPassword() {
     >
       <Form
         onSubmit={async ({ text }) => {
-          const body = { token, password: text('password') };
-          setSession((await client.request('POST /api/auth/password-reset/confirm', { body })).accessToken);
-          await navigate('/', { replace: true });
+          const body = { token, password: text('password'), code: text('code') };
+          if (await signIn(client.request('POST /api/auth/password-reset/confirm', { body })))
+            await navigate('/', { replace: true });
         }}
         footer={submitWith('Save and sign in')}
       >
         <NewPasswordField label="New password" autoFocus />
+        {codeField}
       </Form>
     </CardPage>
   );

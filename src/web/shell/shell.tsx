@@ -1,8 +1,9 @@
 import { Compass, Lock, PanelLeft, Search } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { Link, Navigate, Route, Routes, useLocation } from 'react-router';
-import { useCan } from '../app/index.js';
-import { Boundary, buttonClass, Dialog, Dialogs, EmptyState, IconButton, Kbd } from '../ui/index.js';
+import { useCan, useMe } from '../app/index.js';
+import { UnconfirmedNotice } from '../auth/unconfirmed-notice.js';
+import { Boundary, buttonClass, Dialog, EmptyState, IconButton, Kbd } from '../ui/index.js';
 // Not on demand: what is typed while its code is on the way would reach the file list's shortcuts.
 import { Palette } from './palette.js';
 import { headerItems, screens } from './registry.js';
@@ -37,6 +38,7 @@ function Screens() {
 
 export function Shell() {
   const can = useCan();
+  const { email, emailConfirmed } = useMe();
   const { key, pathname } = useLocation();
   const main = useRef<HTMLElement>(null);
   const [searching, setSearching] = useState(false);
@@ -93,6 +95,7 @@ export function Shell() {
           </button>
           {headerItems.map(({ id, needs, Component }) => can(needs) && <Component key={id} />)}
         </header>
+        {!emailConfirmed && <UnconfirmedNotice email={email} className="mx-3 mt-3" />}
         <main ref={main} tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
           <Screens />
         </main>
@@ -103,7 +106,6 @@ export function Shell() {
         </Dialog>
       )}
       {searching && <Palette onClose={() => setSearching(false)} />}
-      <Dialogs />
     </div>
   );
 }

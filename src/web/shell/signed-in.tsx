@@ -2,12 +2,14 @@ import { useLayoutEffect, useMemo } from 'react';
 import { useSearchParams } from 'react-router';
 import { ssoRequired, switchWorkspace, token, useApi, workspaceId } from '../app/session.js';
 import { WorkspaceContext } from '../app/workspace.js';
-import { ErrorState, Loading, onDemand } from '../ui/index.js';
+import { Dialogs, ErrorState, Loading, onDemand } from '../ui/index.js';
 import { Shell } from './shell.js';
+import { useStandingChanges } from './use-standing-changes.js';
 
 const SignIn = onDemand(() => import('../auth/sign-in.js'));
 const NoWorkspace = onDemand(() => import('../auth/no-workspace.js'));
 const SsoRequired = onDemand(() => import('../auth/sso-required.js'));
+const TwoFactorRequired = onDemand(() => import('../auth/two-factor-required.js'));
 
 /** Signing in happens in place, so the address that was asked for is kept. */
 export function SignedIn() {
@@ -27,6 +29,7 @@ function InWorkspace() {
   const find = (id: string | null) => workspaces?.find((candidate) => candidate.id === id);
   const workspace = find(asked) ?? find(chosenId) ?? workspaces?.[0];
 
+  useStandingChanges(workspace, workspaces);
   useLayoutEffect(() => {
     if (!workspace) return;
     switchWorkspace(workspace.id);
@@ -48,5 +51,11 @@ function InWorkspace() {
   }
   if (!standing) return <NoWorkspace me={me} />;
   if (standing.workspace.id !== chosenId) return null;
-  return <WorkspaceContext value={standing}>{refused ? <SsoRequired /> : <Shell key={chosenId} />}</WorkspaceContext>;
+  const lacksTwoFactor = standing.workspace.settings.requireTwoFactor && !me.ssoWorkspaceId && !me.twoFactorEnabled;
+  return (
+    <WorkspaceContext value={standing}>
+      {lacksTwoFactor ? <TwoFactorRequired /> : refused ? <SsoRequired /> : <Shell key={chosenId} />}
+      <Dialogs />
+    </WorkspaceContext>
+  );
 }

@@ -1,11 +1,12 @@
 import { SearchX } from 'lucide-react';
 import type { AdminUser } from '../../../contract/admin.js';
-import { client, useAction } from '../../app/index.js';
+import { client, mutate, useAction } from '../../app/index.js';
 import {
   Badge,
   Button,
   type Column,
   CopyField,
+  confirm,
   EmptyState,
   formatDate,
   formatDateTime,
@@ -32,6 +33,23 @@ function ResetLink({ user: { id, email } }: { user: AdminUser }) {
   );
 }
 
+function ResetTwoFactor({ user: { id, email } }: { user: AdminUser }) {
+  const ask = () =>
+    confirm({
+      danger: true,
+      title: `Turn off two-factor sign-in for ${email}?`,
+      description:
+        'They are signed out everywhere, and their password alone opens the account. Make sure that it is they who ask.',
+      confirmLabel: 'Turn it off',
+      onConfirm: () => mutate('DELETE /api/admin/users/{user_id}/two-factor', { params: { user_id: id } }),
+    });
+  return (
+    <Button size="sm" aria-label={`Reset two-factor sign-in of ${email}`} onClick={ask}>
+      Reset two-factor
+    </Button>
+  );
+}
+
 const columns: Column<AdminUser>[] = [
   {
     header: 'Account',
@@ -42,7 +60,12 @@ const columns: Column<AdminUser>[] = [
   {
     header: 'Actions',
     actions: true,
-    cell: (user) => (user.hasPassword ? <ResetLink user={user} /> : <Badge>Single sign-on</Badge>),
+    cell: (user) => (
+      <span className="flex justify-end gap-1.5 max-sm:flex-col">
+        {user.twoFactorEnabled && <ResetTwoFactor user={user} />}
+        {user.hasPassword ? <ResetLink user={user} /> : <Badge>Single sign-on</Badge>}
+      </span>
+    ),
   },
 ];
 

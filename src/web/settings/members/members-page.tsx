@@ -1,10 +1,22 @@
 import { UserMinus, UserPlus } from 'lucide-react';
 import type { GrantableRole, Member } from '../../../contract/members.js';
 import { mutate, useAction, useApi, useCan, useMe } from '../../app/index.js';
-import { Avatar, Button, type Column, IconButton, Loaded, openDialog, Section, Select, Table } from '../../ui/index.js';
+import {
+  Avatar,
+  Badge,
+  Button,
+  type Column,
+  IconButton,
+  Loaded,
+  openDialog,
+  Section,
+  Select,
+  Table,
+} from '../../ui/index.js';
 import { Named, Options } from '../parts.js';
 import { Invitations, InviteDialog } from './invitations.js';
 import { RemoveMemberDialog } from './remove-member.js';
+import { RequireTwoFactor } from './require-two-factor.js';
 import { roleNames, useManagedRoles } from './roles.js';
 
 function RoleCell({ member: { userId, email, role } }: { member: Member }) {
@@ -33,15 +45,16 @@ export default function MembersPage() {
   const me = useMe();
   const roles = useManagedRoles();
   const isAdmin = useCan()('workspace:admin');
-  const columns: Column<Member>[] = [
+  const columns: Column<Member & { twoFactorEnabled?: boolean }>[] = [
     {
       header: 'Person',
-      cell: ({ userId, name, email }) => (
+      cell: ({ userId, name, email, twoFactorEnabled }) => (
         <span className="flex items-center gap-3">
           <span className="max-sm:hidden">
             <Avatar name={name} />
           </span>
           <Named name={userId === me.id ? `${name} (you)` : name} detail={email} />
+          {twoFactorEnabled && <Badge tone="success">Two-factor</Badge>}
         </span>
       ),
     },
@@ -74,6 +87,7 @@ export default function MembersPage() {
         </Loaded>
       </Section>
       {isAdmin && <Invitations />}
+      {isAdmin && <RequireTwoFactor />}
     </>
   );
 }

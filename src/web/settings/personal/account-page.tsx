@@ -1,14 +1,16 @@
 import { useState } from 'react';
-import { client, mutate, useMe } from '../../app/index.js';
+import { mutate, useMe } from '../../app/index.js';
 import { Field, type FormValues, Input, Notice, Section } from '../../ui/index.js';
 import { SaveForm } from '../parts.js';
+import { Sessions } from './sessions.js';
+import { TwoFactor } from './two-factor.js';
 
 function Password() {
   // A new key empties the fields.
   const [changes, setChanges] = useState(0);
   async function change({ text }: FormValues) {
     if (text('new') !== text('again')) throw new Error('The two new passwords differ');
-    await client.request('POST /api/auth/password', {
+    await mutate('POST /api/auth/password', {
       body: { currentPassword: text('current'), newPassword: text('new') },
     });
     setChanges(changes + 1);
@@ -39,6 +41,7 @@ export default function AccountPage() {
     <>
       {ssoWorkspaceId && <Notice>You came in through single sign-on, which cannot change your account.</Notice>}
       <SaveForm
+        saved={name}
         readOnly={ssoWorkspaceId !== null}
         onSubmit={({ text }) => mutate('PATCH /api/auth/me', { body: { name: text('name') } })}
       >
@@ -52,6 +55,8 @@ export default function AccountPage() {
         </div>
       </SaveForm>
       {!ssoWorkspaceId && <Password />}
+      {!ssoWorkspaceId && <TwoFactor />}
+      <Sessions />
     </>
   );
 }

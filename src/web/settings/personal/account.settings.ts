@@ -4,7 +4,7 @@ import type { SettingsPage } from '../../app/index.js';
 export default {
   slug: 'account',
   label: 'Account',
-  description: 'Your name and password, in every workspace.',
+  description: 'Your name, how you sign in, and your sessions, in every workspace.',
   icon: UserRound,
   group: 'Personal',
   order: 140,

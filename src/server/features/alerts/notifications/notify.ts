@@ -2,6 +2,7 @@ import { rolePermissions } from '../../../../contract/access.js';
 import type { NotificationKind } from '../../../../contract/notifications.js';
 import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
+import { findUnconfirmed } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { channelsFor, kindRules } from './kinds.js';
 import { webhookJob } from './send-to-webhook.js';
@@ -38,7 +39,8 @@ export async function notify(services: Services, tx: Tx, notice: Notice): Promis
       read_at: null,
     };
     if (channels.app) await insertRow(tx, 'notifications', row);
-    if (channels.email) await services.mail.queue(tx, mailFor(services, email, row), workspace_id);
+    if (channels.email && !(await findUnconfirmed(services, tx, user_id)))
+      await services.mail.queue(tx, mailFor(services, email, row), workspace_id);
     if (channels.webhook && webhook_url)
       await services.jobs.enqueue(tx, webhookJob, row, { workspaceId: workspace_id, lane: user_id });
   }

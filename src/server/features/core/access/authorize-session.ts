@@ -11,6 +11,7 @@ import { prepared } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { authenticateSession } from '../accounts/index.js';
 import { type Plan, planOf } from '../plans/index.js';
+import { hasTwoFactor, settingsOf } from '../workspaces/index.js';
 import { chosenWorkspace, failMissingPermission } from './shared.js';
 
 /** Writes outside any workspace, where there is no plan to ask. */
@@ -21,7 +22,7 @@ const membershipsOf = prepared((db, { userId }: { userId: string }) =>
   db
     .selectFrom('members')
     .innerJoin('workspaces', 'workspaces.id', 'members.workspace_id')
-    .select(['role', 'id', 'plan', 'billing_status', 'period_end', 'upload_limit_bytes', 'sso_enforced'])
+    .select(['role', 'id', 'plan', 'billing_status', 'period_end', 'upload_limit_bytes', 'sso_enforced', 'settings'])
     .where('user_id', '=', userId),
 );
 
@@ -32,7 +33,7 @@ export async function authorizeSession(
   token: string,
 ): Promise<PersonCaller | MemberCaller> {
   const { access } = operation;
-  const person = await authenticateSession(services, token);
+  const person = await authenticateSession(services, token, request);
   if (!('permission' in access)) {
     if (person.isOperator) return person;
     if (access.kind === 'operator') fail(403, 'Only the operator may do this');
@@ -41,6 +42,16 @@ export async function authorizeSession(
   }
 
   const { role, ...workspace } = await chooseMembership(services, person, chosenWorkspace(request));
+  const needsTwoFactor =
+    settingsOf(workspace).requireTwoFactor &&
+    person.ssoWorkspaceId === null &&
+    operation !== memberOperations.leaveWorkspace;
+  if (needsTwoFactor && !(await hasTwoFactor(services.db.read, person.userId))) {
+    fail(403, {
+      code: 'two_factor_required',
+      message: 'This workspace requires two-factor sign-in. Turn it on for your account.',
+    });
+  }
   if (workspace.sso_enforced && person.ssoWorkspaceId === null && !openUnderEnforcement.has(operation)) {
     const ssoUrl = services.settings.baseUrl + ssoStartPath(workspace.id);
     fail(403, { code: 'sso_required', message: 'This workspace requires single sign-on', ssoUrl });

@@ -1,6 +1,7 @@
 import { accountOperations } from '../../../../contract/accounts.js';
 import { isGuarded, type Operation } from '../../../../contract/operation.js';
 import { ssoOperations } from '../../../../contract/sso.js';
+import { twoFactorOperations } from '../../../../contract/two-factor.js';
 import { fail } from '../../../http/errors.js';
 import { requireRate } from '../../../http/rate-limit.js';
 import type { Authorize } from '../../../http/route.js';
@@ -10,10 +11,12 @@ import { authorizeKey } from './authorize-key.js';
 import { authorizeSession } from './authorize-session.js';
 
 const { setUp, register, login, changePassword, requestPasswordReset, resetPassword } = accountOperations;
+const { setUpTwoFactor, replaceRecoveryCodes, disableTwoFactor } = twoFactorOperations;
 
 /** The routes that take a secret or begin a sign-in. They share one limit for each client, on every plan. */
 const signInOperations = new Set<Operation>([
   ...[setUp, register, login, changePassword, requestPasswordReset, resetPassword],
+  ...[setUpTwoFactor, replaceRecoveryCodes, disableTwoFactor],
   ...[ssoOperations.startSso, ssoOperations.linkSso],
 ]);
 const signIns = { name: 'sign-in', limit: 10, window: minute };

@@ -7,7 +7,7 @@ import type { Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { createApiKey } from '../api-keys/index.js';
 import { createWorkspace } from '../workspaces/index.js';
-import { startSession } from './sessions.js';
+import { type Device, startSession } from './sessions.js';
 import { createUser } from './users.js';
 
 interface FirstAccount {
@@ -51,12 +51,16 @@ export async function createOperator(
 }
 
 /** The same from the browser, signed in and without a key. */
-export async function setUp(services: Services, account: FirstAccount & { token: string }): Promise<SignIn> {
+export async function setUp(
+  services: Services,
+  account: FirstAccount & { token: string },
+  device: Device,
+): Promise<SignIn> {
   if (!equalInConstantTime(account.token, setupToken(services))) {
     fail(403, 'The set-up link is not valid. Open the one that the server printed when it started.');
   }
   const passwordHash = await hashPassword(account.password);
   return services.db.write(async (tx) =>
-    startSession(services, tx, (await insertOperator(services, tx, account, passwordHash)).user),
+    startSession(services, tx, (await insertOperator(services, tx, account, passwordHash)).user, device),
   );
 }

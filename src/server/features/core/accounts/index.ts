@@ -3,18 +3,21 @@ import { on } from '../../../platform/hooks.js';
 import { handle } from '../../../platform/jobs/index.js';
 import type { Feature, Services } from '../../feature.js';
 import { memberRemoved, workspaceDeleted } from '../workspaces/index.js';
+import { sessionRoutes } from './own-sessions.js';
 import { mailReset, mailResetJob } from './passwords.js';
 import { accountRoutes } from './routes.js';
 import { endSsoSessions, pruneSessions } from './sessions.js';
+import { twoFactorRoutes } from './two-factor/routes.js';
 
 export { createOperator, setupUrl } from './create-operator.js';
 export { createResetLink, storePassword } from './passwords.js';
-export { authenticateSession, endSsoSessions, startSession } from './sessions.js';
+export { authenticateSession, deviceOf, endSsoSessions, startSession } from './sessions.js';
 export type { UserRow } from './tables.js';
+export { resetTwoFactor } from './two-factor/enrolment.js';
 export { createUser, findUserByAddress, getUser, hasAccounts, toUser } from './users.js';
 
 export const accounts = (services: Services): Feature => ({
-  routes: accountRoutes(services),
+  routes: [...accountRoutes(services), ...sessionRoutes(services), ...twoFactorRoutes(services)],
   jobs: [services.mail.handler, handle(mailResetJob, ({ email }) => mailReset(services, email))],
   listeners: [
     on(workspaceDeleted, (tx, { workspaceId }) => endSsoSessions(tx, workspaceId)),

@@ -5,12 +5,14 @@ import { fail } from '../../../http/errors.js';
 import { hour } from '../../../platform/clock.js';
 import { hashPassword, verifyPassword } from '../../../platform/crypto/passwords.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
-import type { Tx } from '../../../platform/db/index.js';
+import type { Reader, Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { normalizeEmail, requirePasswordSession } from '../workspaces/index.js';
-import { startSession } from './sessions.js';
+import { markConfirmed } from './confirm-email.js';
+import { type Device, endSessionsOf, startSession } from './sessions.js';
 import type { UserRow } from './tables.js';
+import { writeWithCode } from './two-factor/check-code.js';
 import { findUserByAddress, getUser } from './users.js';
 
 const resetMails = { name: 'reset-mails', limit: 5, window: hour };
@@ -21,21 +23,26 @@ export const mailResetJob = new Job<{ email: string }>('accounts.mail_reset');
 /** Also ends the account's sessions, but for `keptSessionId`, and its reset link. */
 export async function storePassword(tx: Tx, userId: string, password_hash: string, keptSessionId = ''): Promise<void> {
   await tx.updateTable('users').set({ password_hash }).where('id', '=', userId).execute();
-  await tx.deleteFrom('sessions').where('user_id', '=', userId).where('id', '!=', keptSessionId).execute();
+  await endSessionsOf(tx, userId, keptSessionId);
   await tx.deleteFrom('password_resets').where('user_id', '=', userId).execute();
 }
 
+/** For changes that a session left open on some computer must not be enough for. */
+export async function requireOwnPassword({ db }: Services, caller: PersonCaller, password: string): Promise<UserRow> {
+  requirePasswordSession(caller);
+  const user = await getUser(db.read, caller.userId);
+  return (await verifyPassword(user.password_hash, password)) ? user : fail(422, 'The current password is wrong');
+}
+
 export async function changePassword(
-  { db }: Services,
+  services: Services,
   caller: PersonCaller,
   current: string,
   next: string,
 ): Promise<void> {
-  requirePasswordSession(caller);
-  const user = await getUser(db.read, caller.userId);
-  if (!(await verifyPassword(user.password_hash, current))) fail(422, 'The current password is wrong');
+  const user = await requireOwnPassword(services, caller, current);
   const hash = await hashPassword(next);
-  await db.write((tx) => storePassword(tx, user.id, hash, caller.sessionId));
+  await services.db.write((tx) => storePassword(tx, user.id, hash, caller.sessionId));
 }
 
 /** It replaces any earlier link of the account. */
@@ -75,17 +82,28 @@ export function mailReset(services: Services, email: string): Promise<void> {
   });
 }
 
-export async function resetPassword(services: Services, token: string, password: string): Promise<SignIn> {
-  const hash = await hashPassword(password);
-  return services.db.write(async (tx) => {
-    const reset = await tx
-      .deleteFrom('password_resets')
+/** An account with two-factor sign-in must show a code first. Until it does, the password and the link stay as they are. */
+export async function resetPassword(
+  services: Services,
+  { token, password, code }: { token: string; password: string; code?: string | null | undefined },
+  device: Device,
+): Promise<SignIn> {
+  const ownerOfLink = async (db: Reader) => {
+    const reset = await db
+      .selectFrom('password_resets')
+      .select('user_id')
       .where('token_hash', '=', hashToken(token))
       .where('expires_at', '>', services.clock.now())
-      .returning('user_id')
       .executeTakeFirst();
-    if (!reset) fail(410, 'The link has expired or was already used. Ask for a new one.');
-    await storePassword(tx, reset.user_id, hash);
-    return startSession(services, tx, await getUser(tx, reset.user_id));
+    return reset?.user_id ?? fail(410, 'The link has expired or was already used. Ask for a new one.');
+  };
+  const userId = await ownerOfLink(services.db.read);
+  const hash = await hashPassword(password);
+  return writeWithCode(services, { userId, code, status: 401 }, async (tx) => {
+    // Read again under the account's lock: the link may have been used meanwhile.
+    await ownerOfLink(tx);
+    await storePassword(tx, userId, hash);
+    await markConfirmed(tx, userId);
+    return startSession(services, tx, await getUser(tx, userId), device);
   });
 }

@@ -3,7 +3,8 @@ import { fail } from '../../../http/errors.js';
 import { hashPassword } from '../../../platform/crypto/passwords.js';
 import type { Services } from '../../feature.js';
 import { createWorkspace, getPendingInvitation, normalizeEmail } from '../workspaces/index.js';
-import { startSession } from './sessions.js';
+import { askForConfirmation } from './confirm-email.js';
+import { type Device, startSession } from './sessions.js';
 import { createUser, hasAccounts } from './users.js';
 
 export async function register(
@@ -14,10 +15,13 @@ export async function register(
     name,
     invitationToken,
   }: { email: string; password: string; name: string; invitationToken?: string | null | undefined },
+  device: Device,
 ): Promise<SignIn> {
   const { db, clock, settings } = services;
-  if (invitationToken) await getPendingInvitation(db.read, invitationToken, clock.now(), normalizeEmail(email));
-  else if (settings.signup !== 'open') {
+  let invitationId: string | null = null;
+  if (invitationToken) {
+    invitationId = (await getPendingInvitation(db.read, invitationToken, clock.now(), normalizeEmail(email))).id;
+  } else if (settings.signup !== 'open') {
     fail(403, { code: 'invitation_required', message: 'This server takes new accounts by invitation only' });
   } else if (!(await hasAccounts(db.read))) {
     fail(409, 'The server is not set up yet. Its operator must create the first account.');
@@ -28,6 +32,7 @@ export async function register(
     if (!invitationToken) {
       await createWorkspace(services, tx, { name: 'My workspace', plan: settings.defaultPlan, ownerId: user.id });
     }
-    return startSession(services, tx, user);
+    await askForConfirmation(services, tx, user, invitationId);
+    return startSession(services, tx, user, device);
   });
 }

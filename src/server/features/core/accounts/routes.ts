@@ -2,10 +2,12 @@ import { accountOperations as operations, type ServerInfo } from '../../../../co
 import { type Route, route } from '../../../http/route.js';
 import { version } from '../../../platform/version.js';
 import type { Services } from '../../feature.js';
+import { confirmEmail, requestConfirmation } from './confirm-email.js';
 import { setUp } from './create-operator.js';
+import { logIn } from './log-in.js';
 import { changePassword, requestReset, resetPassword } from './passwords.js';
 import { register } from './register.js';
-import { logIn, logOut } from './sessions.js';
+import { deviceOf, logOut } from './sessions.js';
 import { describeCaller, hasAccounts, rename } from './users.js';
 
 const describeServer = async ({ settings, db, mail }: Services): Promise<ServerInfo> => ({
@@ -23,14 +25,14 @@ const describeServer = async ({ settings, db, mail }: Services): Promise<ServerI
 
 export const accountRoutes = (services: Services): Route[] => [
   route(operations.getServerInfo, () => describeServer(services)),
-  route(operations.setUp, ({ body }) => setUp(services, body)),
-  route(operations.register, ({ body }) => register(services, body)),
-  route(operations.login, ({ body }) => logIn(services, body.email, body.password)),
+  route(operations.setUp, ({ body, request }) => setUp(services, body, deviceOf(services, request))),
+  route(operations.register, ({ body, request }) => register(services, body, deviceOf(services, request))),
+  route(operations.login, ({ body, request }) => logIn(services, body, deviceOf(services, request))),
   route(operations.logout, async ({ caller }) => {
     await logOut(services, caller);
     return { signedOut: true };
   }),
-  route(operations.getMe, ({ caller }) => describeCaller(services.db.read, caller)),
+  route(operations.getMe, ({ caller }) => describeCaller(services, services.db.read, caller)),
   route(operations.updateMe, ({ caller, body }) => rename(services, caller, body.name)),
   route(operations.changePassword, async ({ caller, body }) => {
     await changePassword(services, caller, body.currentPassword, body.newPassword);
@@ -40,5 +42,13 @@ export const accountRoutes = (services: Services): Route[] => [
     await requestReset(services, body.email);
     return { requested: true };
   }),
-  route(operations.resetPassword, ({ body }) => resetPassword(services, body.token, body.password)),
+  route(operations.resetPassword, ({ body, request }) => resetPassword(services, body, deviceOf(services, request))),
+  route(operations.requestEmailConfirmation, async ({ caller }) => {
+    await requestConfirmation(services, caller);
+    return { requested: true };
+  }),
+  route(operations.confirmEmail, async ({ caller, body }) => {
+    await confirmEmail(services, caller, body.token);
+    return { confirmed: true };
+  }),
 ];

@@ -1,25 +1,36 @@
+import type { IncomingMessage } from 'node:http';
 import type { SignIn } from '../../../../contract/accounts.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import type { PersonCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
-import { day } from '../../../platform/clock.js';
-import { verifyPassword } from '../../../platform/crypto/passwords.js';
+import { day, minute } from '../../../platform/clock.js';
 import { hashToken, newToken } from '../../../platform/crypto/tokens.js';
-import { lockRows, prepared, type Tx } from '../../../platform/db/index.js';
+import { prepared, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { Services } from '../../feature.js';
-import type { UserRow } from './tables.js';
-import { findUserByAddress, toUser } from './users.js';
+import type { SessionRow, UserRow } from './tables.js';
+import { toUser } from './users.js';
 
 const sessionLife = 30 * day;
 /** Short, so that whoever the identity provider has dropped is soon out. */
 const ssoSessionLife = day;
+
+const lastUseGrain = 5 * minute;
+
+/** Where a request came from, as its session shows it. */
+export type Device = Pick<SessionRow, 'address' | 'user_agent'>;
+
+export const deviceOf = ({ clients }: Services, request: IncomingMessage): Device => ({
+  address: clients.addressOf(request),
+  user_agent: request.headers['user-agent']?.slice(0, 300) ?? null,
+});
 
 /** With `ssoWorkspaceId`, the session opens that workspace and nothing else. */
 export async function startSession(
   { clock }: Services,
   tx: Tx,
   user: UserRow,
+  device?: Device,
   ssoWorkspaceId: string | null = null,
 ): Promise<SignIn> {
   const accessToken = newToken();
@@ -33,23 +44,9 @@ export async function startSession(
   };
   await tx
     .insertInto('sessions')
-    .values({ ...session, created_at: now, expires_at })
+    .values({ ...session, ...device, created_at: now, last_used_at: now, expires_at })
     .execute();
   return { accessToken, expiresAt: formatTimestamp(expires_at), user: toUser(user) };
-}
-
-export async function logIn(services: Services, email: string, password: string): Promise<SignIn> {
-  const refuse = () => fail(401, 'Invalid email or password');
-  const user = await findUserByAddress(services.db.read, email);
-  if (!(await verifyPassword(user?.password_hash, password)) || !user) return refuse();
-  return services.db.write(async (tx) => {
-    // A password change that landed during the slow check must not leave a session behind.
-    const [now] = await lockRows(
-      tx,
-      tx.selectFrom('users').select('password_hash').where('id', '=', user.id),
-    ).execute();
-    return now?.password_hash === user.password_hash ? startSession(services, tx, user) : refuse();
-  });
 }
 
 export async function logOut({ db }: Services, { sessionId }: PersonCaller): Promise<void> {
@@ -60,13 +57,26 @@ const byToken = prepared((db, { hash, now }: { hash: string; now: number }) =>
   db
     .selectFrom('sessions')
     .innerJoin('users', 'users.id', 'sessions.user_id')
-    .select(['sessions.id', 'user_id', 'sso_workspace_id', 'is_operator'])
+    .select(['sessions.id', 'user_id', 'sso_workspace_id', 'last_used_at', 'is_operator'])
     .where('token_hash', '=', hash)
     .where('expires_at', '>', now),
 );
 
-export async function authenticateSession({ db, clock }: Services, token: string): Promise<PersonCaller> {
-  const row = (await byToken(db.read, { hash: hashToken(token), now: clock.now() }))[0] ?? fail(401, 'Unauthorized');
+export async function authenticateSession(
+  services: Services,
+  token: string,
+  request?: IncomingMessage,
+): Promise<PersonCaller> {
+  const { db, clock, log } = services;
+  const now = clock.now();
+  const row = (await byToken(db.read, { hash: hashToken(token), now }))[0] ?? fail(401, 'Unauthorized');
+  if (request && now - (row.last_used_at ?? 0) >= lastUseGrain) {
+    const use = { ...deviceOf(services, request), last_used_at: now };
+    // A full disk must not stop the requests that would free it.
+    await db
+      .write((tx) => tx.updateTable('sessions').set(use).where('id', '=', row.id).execute())
+      .catch((error) => log.warn({ err: error }, "cannot note a session's use"));
+  }
   return {
     userId: row.user_id,
     keyId: null,
@@ -74,6 +84,10 @@ export async function authenticateSession({ db, clock }: Services, token: string
     isOperator: row.is_operator === 1 && row.sso_workspace_id === null,
     ssoWorkspaceId: row.sso_workspace_id,
   };
+}
+
+export async function endSessionsOf(tx: Tx, userId: string, keptSessionId = ''): Promise<void> {
+  await tx.deleteFrom('sessions').where('user_id', '=', userId).where('id', '!=', keptSessionId).execute();
 }
 
 export function pruneSessions({ db, clock }: Services, signal: AbortSignal): Promise<void> {

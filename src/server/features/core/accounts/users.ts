@@ -4,7 +4,7 @@ import { fail } from '../../../http/errors.js';
 import { type Reader, type Tx, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { Services } from '../../feature.js';
-import { normalizeEmail, requirePasswordSession } from '../workspaces/index.js';
+import { findUnconfirmed, hasTwoFactor, normalizeEmail, requirePasswordSession } from '../workspaces/index.js';
 import type { UserRow } from './tables.js';
 
 export const toUser = (row: UserRow): User => ({
@@ -49,14 +49,24 @@ export async function createUser({ clock }: Services, tx: Tx, user: NewUser): Pr
   return row ?? fail(409, 'This email address has an account already. Sign in with it.');
 }
 
-export async function describeCaller(db: Reader, { userId, isOperator, ssoWorkspaceId }: PersonCaller): Promise<Me> {
-  return { ...toUser(await getUser(db, userId)), isOperator, ssoWorkspaceId };
+export async function describeCaller(
+  services: Services,
+  db: Reader,
+  { userId, isOperator, ssoWorkspaceId }: PersonCaller,
+): Promise<Me> {
+  return {
+    ...toUser(await getUser(db, userId)),
+    isOperator,
+    ssoWorkspaceId,
+    emailConfirmed: !(await findUnconfirmed(services, db, userId)),
+    twoFactorEnabled: await hasTwoFactor(db, userId),
+  };
 }
 
-export function rename({ db }: Services, caller: PersonCaller, name: string): Promise<Me> {
+export function rename(services: Services, caller: PersonCaller, name: string): Promise<Me> {
   requirePasswordSession(caller);
-  return db.write(async (tx) => {
+  return services.db.write(async (tx) => {
     await tx.updateTable('users').set({ name }).where('id', '=', caller.userId).execute();
-    return describeCaller(tx, caller);
+    return describeCaller(services, tx, caller);
   });
 }

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
-import { startSession } from '../accounts/index.js';
+import { deviceOf, startSession } from '../accounts/index.js';
 import { writeLocked } from '../workspaces/index.js';
 import { admit } from './admit.js';
 import { type Attempt, consumeAttempt, saveAttempt } from './attempt.js';
@@ -53,6 +53,7 @@ export async function finishSignIn(
         .where('workspace_id', '=', workspaceId)
         .execute();
     }
-    return { token: (await startSession(services, tx, user, workspaceId)).accessToken, workspaceId };
+    const { accessToken } = await startSession(services, tx, user, deviceOf(services, response.req), workspaceId);
+    return { token: accessToken, workspaceId };
   });
 }

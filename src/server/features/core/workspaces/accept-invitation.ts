@@ -6,7 +6,7 @@ import { hashToken } from '../../../platform/crypto/tokens.js';
 import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { recordAudit } from '../events/index.js';
-import { requirePasswordSession } from './people.js';
+import { failUnconfirmed, findUnconfirmed, requirePasswordSession } from './people.js';
 import { getWorkspace, lockWorkspace } from './queries.js';
 import type { InvitationRow } from './tables.js';
 
@@ -55,6 +55,8 @@ export function acceptInvitation(
     await lockWorkspace(tx, (await getPendingInvitation(tx, token, now, login)).workspace_id);
     // Read again under the lock: it may have been accepted or revoked meanwhile.
     const { id, workspace_id, role, email } = await getPendingInvitation(tx, token, now);
+    const unconfirmed = await findUnconfirmed(services, tx, caller.userId);
+    if (unconfirmed && unconfirmed.invitation_id !== id) failUnconfirmed();
     await tx.updateTable('invitations').set({ status: 'accepted' }).where('id', '=', id).execute();
     await tx.insertInto('members').values({ workspace_id, user_id: caller.userId, role, created_at: now }).execute();
     const by = { ...caller, workspaceId: workspace_id };

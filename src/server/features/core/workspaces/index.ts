@@ -8,7 +8,7 @@ export { getPendingInvitation } from './accept-invitation.js';
 export { createWorkspace } from './create-workspace.js';
 export { workspaceClearing, workspaceDeleted } from './delete-workspace.js';
 export { addMember, findMember, findMemberByAddress, lockWorkspaceAsMember, memberRemoved } from './members.js';
-export { normalizeEmail, requirePasswordSession } from './people.js';
+export { failUnconfirmed, findUnconfirmed, hasTwoFactor, normalizeEmail, requirePasswordSession } from './people.js';
 export { findWorkspace, getWorkspace, lockWorkspace, settingsOf, writeLocked } from './queries.js';
 export { claimSeat, countSeats } from './seats.js';
 export type { MemberRow, WorkspaceRow } from './tables.js';

@@ -7,7 +7,7 @@ import { changeRole, leaveWorkspace, listMembers, removeMember, transferOwnershi
 
 export const memberRoutes = (services: Services): Route[] => [
   route(operations.listMembers, async ({ caller }) => ({
-    items: await listMembers(services.db.read, caller.workspaceId),
+    items: await listMembers(services.db.read, caller),
   })),
   route(operations.updateMember, ({ caller, params, body }) => changeRole(services, caller, params.user_id, body.role)),
   route(operations.removeMember, async ({ caller, params, query }) => {

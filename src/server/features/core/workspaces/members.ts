@@ -1,6 +1,6 @@
 import type { Role } from '../../../../contract/access.js';
 import type { GrantableRole, Member } from '../../../../contract/members.js';
-import type { MemberCaller } from '../../../http/caller.js';
+import type { MemberCaller, WorkspaceCaller } from '../../../http/caller.js';
 import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import { Hook } from '../../../platform/hooks.js';
@@ -21,8 +21,22 @@ const membersOf = (db: Reader, workspaceId: string) =>
     .select(['users.id as userId', 'name', 'email', 'role', 'avatar_url as avatarUrl'])
     .where('workspace_id', '=', workspaceId);
 
-export const listMembers = (db: Reader, workspaceId: string): Promise<Member[]> =>
-  membersOf(db, workspaceId).orderBy('members.created_at').orderBy('users.id').execute();
+/** Only those who manage members learn whose account has nothing but a password. */
+export async function listMembers(
+  db: Reader,
+  { workspaceId, role }: WorkspaceCaller,
+): Promise<(Member & { twoFactorEnabled?: boolean })[]> {
+  const rows = await membersOf(db, workspaceId)
+    .leftJoin('authenticators', 'authenticators.user_id', 'users.id')
+    .select(['enabled_at', 'login'])
+    .orderBy('members.created_at')
+    .orderBy('users.id')
+    .execute();
+  const manages = role === 'owner' || role === 'admin';
+  return rows.map(({ enabled_at, login, ...member }) =>
+    manages && login !== null ? { ...member, twoFactorEnabled: enabled_at !== null } : member,
+  );
+}
 
 export const findMember = (db: Reader, workspaceId: string, userId: string): Promise<Member | undefined> =>
   membersOf(db, workspaceId).where('user_id', '=', userId.toLowerCase()).executeTakeFirst();

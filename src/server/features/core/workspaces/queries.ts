@@ -49,6 +49,7 @@ export type WorkspaceSettings = {
   defaultVisibility: 'public' | 'private';
   requireCleanDelivery: boolean;
   accentTheme: (typeof accentThemes)[number];
+  requireTwoFactor?: boolean;
   deliveryPolicy?: Pick<DeliveryPolicy, 'mode' | 'countries'>;
 };
 

@@ -6,6 +6,7 @@ import type { Tables, Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { recordAudit } from '../events/index.js';
 import { toWorkspace } from './describe.js';
+import { hasTwoFactor } from './people.js';
 import { lockWorkspace } from './queries.js';
 import type { WorkspaceRow } from './tables.js';
 
@@ -23,7 +24,7 @@ export async function changeWorkspace(tx: Tx, id: string, change: WorkspaceChang
 export async function saveWorkspace(
   tx: Tx,
   id: string,
-  change: { name?: string | undefined; settings?: object | undefined },
+  change: { name?: string | undefined; settings?: Record<string, unknown> | undefined },
 ): Promise<WorkspaceRow> {
   const { workspace: before } = await lockWorkspace(tx, id);
   const settings = JSON.stringify({ ...JSON.parse(before.settings), ...change.settings });
@@ -42,6 +43,10 @@ export function updateWorkspace(
   if (invalid.length > 0)
     fail(422, { code: 'invalid_settings', message: `The settings are: ${known.join(', ')}`, invalid });
   return services.db.write(async (tx) => {
+    const locksSelfOut =
+      change.settings?.requireTwoFactor && caller.ssoWorkspaceId === null && !(await hasTwoFactor(tx, caller.userId));
+    if (locksSelfOut)
+      fail(409, { code: 'two_factor_required', message: 'Turn on two-factor sign-in for your own account first' });
     const workspace = await saveWorkspace(tx, caller.workspaceId, change);
     await recordAudit(services, tx, caller, { action: 'workspace.update', metadata: change });
     return toWorkspace(workspace, caller.role);

@@ -10,7 +10,9 @@ import { contains, toPage } from './paging.js';
 export async function listAllUsers({ db }: Services, { search = '', limit, cursor = '' }: AdminListing) {
   const query = db.read
     .selectFrom('users')
-    .selectAll()
+    .leftJoin('authenticators', 'authenticators.user_id', 'users.id')
+    .selectAll('users')
+    .select('enabled_at')
     .select((eb) =>
       eb
         .selectFrom('members')
@@ -24,6 +26,7 @@ export async function listAllUsers({ db }: Services, { search = '', limit, curso
     (row): AdminUser => ({
       ...toUser(row),
       hasPassword: row.password_hash !== null,
+      twoFactorEnabled: row.enabled_at !== null,
       workspaceCount: row.workspace_count ?? 0,
       createdAt: formatTimestamp(row.created_at),
     }),
