@@ -182,7 +182,7 @@ describe('links', () => {
     ]) {
       expect(await ask(url + suffix)).toMatchObject({ status: 200, text: 'shared' });
     }
-    expect(await messageOf(`${url}?fbclid=a&page=2`)).toEqual([400, 'Unknown params: page']);
+    expect(await messageOf(`${url}?fbclid=a&lang=2`)).toEqual([400, 'Unknown params: lang']);
   });
 
   test('by path work where the bucket allows them, under the same rules', async () => {
