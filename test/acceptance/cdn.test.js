@@ -95,6 +95,17 @@ test("a backlog of more than five minutes becomes its bucket's tag", async () =>
   expect((await status()).pendingTags).toBe(0);
 });
 
+test("files that left their bucket are not covered by the new bucket's tag", async () => {
+  const { workspace, bucket, file, cdn } = await connected('cloudflare', { callsPerMinute: 1 });
+  const destination = await workspace.addBucket();
+  await server.sql([
+    ...fillStatements({ like: file.assetId, to: 500, parent: "''", name: "'f' || n" }),
+    `update files set bucket_id = '${destination}' where bucket_id = '${bucket}'`,
+  ]);
+  await letPass(second, minute, minute);
+  expect(cdn.purges.flat()).toContain(`workspace-${workspace.id}`);
+});
+
 test('a change during a call gets calls of its own', async () => {
   const { tag, cdn, replace } = await connected('http');
   cdn.interfere = async () => void (cdn.calls === 2 && (await replace()));

@@ -102,7 +102,7 @@ describeWith(['chromium'], "a file's page", () => {
     await press(page, 'Done');
 
     await tab(page, 'Signed links');
-    await press(page.getByRole('row', { name: /Legal.*Active/ }), 'Revoke');
+    await press(page.getByRole('row', { name: /Legal.*Active.*Current only/ }), 'Revoke');
     await press(page, 'Revoke link');
     await page.getByRole('row', { name: /Legal.*Revoked/ }).waitFor();
     expect((await fetch(signed)).status).toBe(403);
@@ -111,6 +111,8 @@ describeWith(['chromium'], "a file's page", () => {
     await press(page, 'Make public');
     await expect.poll(() => clipboardOf(page)).toBe(url);
     expect((await fetch(url)).ok).toBe(true);
+    await page.getByRole('dialog').getByLabel('Hide history in this bucket').click();
+    await page.getByRole('dialog').getByText('Links open only the current revision').waitFor();
   });
 
   test('copying a public photo’s link warns of localhost and of its location', async () => {

@@ -56,6 +56,21 @@ test('share --expires creates its file private, even in a bucket that makes new 
   expect(sessions).toEqual([{ visibility: 'private' }]);
 });
 
+test('share and link say whether history is visible, and can hide it', async () => {
+  const bucketId = await server.workspace.addBucket({ slug: 'drafts' });
+  await write({ 'offer.txt': 'draft' });
+  const signed = await json('share', 'offer.txt', '--bucket', 'drafts', '--expires', '1d', '--current-only');
+  await server.workspace.put(bucketId, signed.key, 'final');
+  expect([signed.historyVisible, (await fetch(`${signed.url}&v=1`)).status]).toEqual([false, 404]);
+
+  await server.workspace.put(bucketId, 'open.txt', 'draft');
+  const { url } = await server.workspace.put(bucketId, 'open.txt', 'final');
+  expect((await holdfast(['link', url])).stderr).toContain('History is visible');
+  expect(await holdfast(['link', url, '--current-only'])).toMatchObject({ code: 2, stdout: '' });
+  expect((await holdfast(['link', url, '--hide-history', '--revision', '1'])).stderr).toContain('hides this revision');
+  expect((await fetch(`${url}?v=1`)).status).toBe(404);
+});
+
 test('upload keeps folders and accents, names what it skips, and sends only what changed', async () => {
   await write({ 'site/a.txt': 'a', 'site/été/日本/b c.txt': 'b', 'site/empty.txt': '', 'site/.env': 'SECRET=1' });
   await symlink('.', join(server.folder, 'site/loop'));

@@ -26,7 +26,7 @@ export async function up(schema: Schema): Promise<void> {
     `create table cdn_purges (
       connection_id bytetext not null,
       tag bytetext not null,
-      bucket_id bytetext,
+      covered_by bytetext not null,
       sequence bigint not null,
       version bigint not null,
       due_at bigint not null,
@@ -46,16 +46,25 @@ export async function up(schema: Schema): Promise<void> {
     noteChange('update of all_workspaces', 'new'),
     noteChange('delete', 'old'),
     {
+      // The usual notice names the file's new bucket, but copies in a CDN carry the tag of the old one.
+      name: 'files_links_leave_bucket',
+      event: 'update of bucket_id on files',
+      when: 'old.bucket_id <> new.bucket_id',
+      body: `insert into link_changes (source, purge, workspace_id, bucket_id, file_id)
+        values ('files', 1, old.workspace_id, old.bucket_id, old.id);`,
+    },
+    {
       name: 'link_changes_cdn_purges',
       event: 'insert on link_changes',
       when: 'new.purge = 1 and new.workspace_id is not null',
-      body: `insert into cdn_purges (connection_id, tag, bucket_id, sequence, version, due_at)
+      body: `insert into cdn_purges (connection_id, tag, covered_by, sequence, version, due_at)
         select id, coalesce('asset-' || new.file_id, 'bucket-' || new.bucket_id, 'workspace-' || new.workspace_id),
-          new.bucket_id, new.sequence, 1, 0
+          coalesce('bucket-' || new.bucket_id, 'workspace-' || new.workspace_id), new.sequence, 1, 0
         from cdn_connections where workspace_id = new.workspace_id or all_workspaces = 1
         on conflict (connection_id, tag) do update set
           version = cdn_purges.version + 1,
-          bucket_id = case when cdn_purges.bucket_id = excluded.bucket_id then excluded.bucket_id end,
+          covered_by = case when cdn_purges.covered_by = excluded.covered_by then excluded.covered_by
+            else 'workspace-' || new.workspace_id end,
           sequence = case when cdn_purges.due_at = 0 then cdn_purges.sequence else excluded.sequence end,
           due_at = 0;`,
     },

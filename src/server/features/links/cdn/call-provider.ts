@@ -1,5 +1,6 @@
-import { hour, second } from '../../../platform/clock.js';
+import { hour } from '../../../platform/clock.js';
 import { OutboundError, type OutboundResponse } from '../../../platform/outbound/index.js';
+import { parseRetryAfter } from '../../../platform/retry-after.js';
 import type { Services } from '../../feature.js';
 import { type Answer, providers } from './providers.js';
 import type { ConnectionRow } from './tables.js';
@@ -12,12 +13,6 @@ export interface Failure {
 
 const maxRetryAfter = hour;
 const maxReasonLength = 200;
-
-function retryAfterOf({ headers }: OutboundResponse, now: number): number {
-  const text = headers['retry-after'] ?? '';
-  const wait = /^\d+$/.test(text) ? Number(text) * second : Date.parse(text) - now;
-  return wait > 0 ? Math.min(wait, maxRetryAfter) : 0;
-}
 
 /** A gateway's error page, or a body that is cut short, says nothing. */
 const readAnswer = (response: OutboundResponse): Promise<Answer> =>
@@ -52,6 +47,6 @@ export async function callProvider(
   const said = typeof reason === 'string' ? `: ${reason.replaceAll(token, '…').replace(/\p{C}/gu, ' ')}` : '';
   return {
     message: `HTTP ${response.status}${[...said].slice(0, maxReasonLength).join('')}`,
-    retryAfter: retryAfterOf(response, clock.now()),
+    retryAfter: Math.min(parseRetryAfter(response.headers['retry-after']) ?? 0, maxRetryAfter),
   };
 }

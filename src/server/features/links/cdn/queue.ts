@@ -3,7 +3,6 @@ import type { Reader, Tx } from '../../../platform/db/index.js';
 import { maxLinkLag } from '../../core/link-changes/index.js';
 import { providers } from './providers.js';
 import type { ConnectionRow, PurgeRow } from './tables.js';
-import { bucketTag } from './tags.js';
 
 /** A node that had not yet heard of a change may have refilled the CDN after the first purge. */
 const repeatDelay = maxLinkLag + 2 * second;
@@ -45,28 +44,26 @@ export async function markPurged(tx: Tx, batch: PurgeRow[], now: number): Promis
   }
 }
 
-/** If the queue is too long for the connection's rate, puts one bucket's tag in the place of its many files' tags. */
+/** If the queue is too long for the connection's rate, puts one wider tag in the place of its many files' tags. */
 export async function mergeBacklog(tx: Tx, { id, provider, calls_per_minute }: ConnectionRow): Promise<void> {
   if ((await countPending(tx, id)) <= maxBacklogMinutes * calls_per_minute * providers[provider].batchSize) return;
   const largest = await queueOf(tx, id)
-    .select((eb) => ['bucket_id', eb.fn.countAll<number>().as('count')])
-    .where('bucket_id', 'is not', null)
-    .groupBy('bucket_id')
+    .select((eb) => ['covered_by', eb.fn.countAll<number>().as('count')])
+    .groupBy('covered_by')
     .orderBy('count', 'desc')
     .limit(1)
     .executeTakeFirst();
-  if (!largest?.bucket_id || largest.count < 2) return;
-  const { bucket_id } = largest;
-  const tag = bucketTag(bucket_id);
+  if (!largest || largest.count < 2) return;
+  const tag = largest.covered_by;
   await tx
     .deleteFrom('cdn_purges')
-    .where((eb) => eb.and({ connection_id: id, bucket_id }))
+    .where((eb) => eb.and({ connection_id: id, covered_by: tag }))
     .where('tag', '!=', tag)
     .execute();
   const first = { sequence: 0, due_at: 0 };
   await tx
     .insertInto('cdn_purges')
-    .values({ connection_id: id, tag, bucket_id, version: 1, ...first })
+    .values({ connection_id: id, tag, covered_by: tag, version: 1, ...first })
     .onConflict((conflict) =>
       conflict
         .columns(['connection_id', 'tag'])

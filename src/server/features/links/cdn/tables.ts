@@ -27,8 +27,8 @@ export interface ConnectionRow {
 export interface PurgeRow {
   connection_id: string;
   tag: string;
-  /** The bucket whose tag covers this one, if any does. */
-  bucket_id: string | null;
+  /** A tag that all the same copies carry: the bucket's, or the workspace's for a file that has changed buckets. */
+  covered_by: string;
   /** That of the first notice that is waiting, which keeps a busy file from holding the others up. */
   sequence: number;
   /** Rises with each notice, so that one that comes during a call is not taken for done. */

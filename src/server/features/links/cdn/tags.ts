@@ -3,7 +3,7 @@ import type { Flag } from '../../../platform/db/index.js';
 
 // The trigger that fills `cdn_purges` spells tags in the same way.
 export const assetTag = (id: string): string => `asset-${id}`;
-export const bucketTag = (id: string): string => `bucket-${id}`;
+const bucketTag = (id: string): string => `bucket-${id}`;
 const workspaceTag = (id: string): string => `workspace-${id}`;
 
 /** For a query's selection: whether any connection purges the workspace whose id is in `column`. */
