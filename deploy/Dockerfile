@@ -14,7 +14,7 @@ COPY --from=build /opt/holdfast/package.json /opt/holdfast/LICENSE ./
 COPY --from=build /opt/holdfast/bin bin
 COPY --from=build /opt/holdfast/dist dist
 RUN chmod +x bin/holdfast.js && ln -s /opt/holdfast/bin/holdfast.js /usr/local/bin/holdfast \
-  && install -d -o node -g node -m 700 /data
+  && install -d -o node -g node -m 700 /data /backups
 
 USER node
 ENV HOLDFAST_DATA_DIR=/data HOLDFAST_HOST=0.0.0.0

@@ -35,7 +35,7 @@ export class ApiError extends HoldfastError {
     const invalid = headers.get('x-validation-detail');
     super(invalid ? `${message}: ${invalid}` : message);
     this.status = status;
-    this.code = details.code;
+    this.code = details.code ?? headers.get('x-error-code') ?? undefined;
     this.details = details;
     this.requestId = headers.get('x-request-id') ?? undefined;
     const wait = headers.get('retry-after') ?? '';

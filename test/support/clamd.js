@@ -11,7 +11,7 @@ import { findProgram } from './find-program.js';
 export const malware = 'holdfast test signature: treat these bytes as malware';
 
 /** A real clamd on a one-line signature file. `halt` and `resume` take it away and bring it back. */
-export async function startClamd(options = ['StreamMaxLength 2M', 'AlertEncrypted yes']) {
+export async function startClamd(options = ['StreamMaxLength 2M', 'AlertEncrypted yes', 'AlertExceedsMax yes']) {
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-clamd-'));
   const address = join(folder, 'clamd.sock');
   const config = join(folder, 'clamd.conf');

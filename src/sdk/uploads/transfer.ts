@@ -1,6 +1,6 @@
 import { ApiError, HoldfastError } from '../errors.js';
 import { type ClientOptions, retryPolicyOf, send } from '../request.js';
-import { withRetries } from '../retry.js';
+import { sleep, withRetries } from '../retry.js';
 import type { CallOptions } from '../routes.js';
 import { sendBody } from './send-body.js';
 import type { OpenSource } from './source.js';
@@ -28,6 +28,7 @@ function retrying<T>(client: ClientOptions, transfer: Transfer, attempt: (failur
 }
 
 const hasStatus = (error: unknown, status: number): boolean => error instanceof ApiError && error.status === status;
+const isJoining = (error: unknown): error is ApiError => error instanceof ApiError && error.code === 'upload_joining';
 
 /** Sends all of a file's bytes: in one PUT if it is small, by tus if it is large or the presigned URL has expired. */
 export async function transferBytes(client: ClientOptions, transfer: Transfer): Promise<void> {
@@ -54,8 +55,18 @@ function offsetIn(headers: Headers): number {
 
 async function sendInChunks(client: ClientOptions, transfer: Transfer): Promise<void> {
   const { source, to, signal, onSent } = transfer;
-  const askOffset = async () =>
-    offsetIn((await send(client, to.tusUrl, { method: 'HEAD', headers: tusVersion, signal })).headers);
+
+  /** Joining a large file's chunks may take the server many minutes. That is no failure, so it costs no retry. */
+  async function askOffset(): Promise<number> {
+    for (;;) {
+      try {
+        return offsetIn((await send(client, to.tusUrl, { method: 'HEAD', headers: tusVersion, signal })).headers);
+      } catch (error) {
+        if (!isJoining(error)) throw error;
+        await sleep((error.retryAfter ?? 1) * 1000, signal);
+      }
+    }
+  }
 
   async function sendChunk(offset: number): Promise<number> {
     const body = await source.read(offset, Math.min(source.size, offset + chunkSize));
@@ -65,7 +76,7 @@ async function sendInChunks(client: ClientOptions, transfer: Transfer): Promise<
       return offsetIn(await sendBody(client, { method: 'PATCH', ...request }));
     } catch (error) {
       // An earlier request that was cut may have been stored after the offset was asked for.
-      const actual = hasStatus(error, 409) ? await askOffset() : offset;
+      const actual = hasStatus(error, 409) || isJoining(error) ? await askOffset() : offset;
       if (actual === offset) throw error;
       return actual;
     }

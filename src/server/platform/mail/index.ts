@@ -1,9 +1,9 @@
 import type { Transporter } from 'nodemailer';
 import type { Settings } from '../../settings/index.js';
-import { second } from '../clock.js';
 import type { Secrets } from '../crypto/secrets.js';
 import type { Reader, Tx } from '../db/index.js';
 import { handle, Job, type JobHandler, type JobQueue, PermanentJobError } from '../jobs/index.js';
+import { openTransport } from './transport.js';
 
 /** Plain text only, so that names and notes that users wrote stay text. */
 export interface Mail {
@@ -60,9 +60,7 @@ export class Mailer {
   async #send({ to, subject, text }: Mail): Promise<void> {
     const { smtpUrl, mailFrom, baseUrl } = this.settings;
     if (smtpUrl === undefined) return;
-    this.#transport ??= import('nodemailer').then(({ createTransport }) =>
-      createTransport({ url: smtpUrl, connectionTimeout: 15 * second, socketTimeout: 30 * second }),
-    );
+    this.#transport ??= openTransport(smtpUrl, baseUrl);
     await (await this.#transport)
       .sendMail({
         from: mailFrom ?? `Holdfast <holdfast@${new URL(baseUrl).hostname}>`,

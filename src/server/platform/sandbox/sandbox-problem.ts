@@ -1,8 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { readTextIfPresent } from '../durable-files.js';
 import { errorMessage } from '../errors.js';
 import { bubblewrapArguments } from './bubblewrap.js';
 import { findProgram } from './find-program.js';
+
+/** On in Ubuntu from 24.04. */
+const apparmorSwitch = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
+const apparmorAdvice = ': AppArmor restricts user namespaces, and needs the profile deploy/bwrap.apparmor';
 
 async function tryOut(): Promise<string | undefined> {
   if (process.platform !== 'linux') return 'bubblewrap runs only on Linux';
@@ -14,7 +19,8 @@ async function tryOut(): Promise<string | undefined> {
     return undefined;
   } catch (error) {
     const said = (error as { stderr?: string }).stderr?.trim() || errorMessage(error);
-    return `bubblewrap cannot run here (${said})`;
+    const isRestricted = (await readTextIfPresent(apparmorSwitch).catch(() => null)) === '1';
+    return `bubblewrap cannot run here (${said})${isRestricted ? apparmorAdvice : ''}`;
   }
 }
 

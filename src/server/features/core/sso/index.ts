@@ -14,12 +14,13 @@ const redirect = (response: ServerResponse, location: string): void =>
     .end();
 
 export function sso(services: Services): Feature {
-  const { db, settings } = services;
+  const { db, settings, log, clients } = services;
   // In the fragment, which browsers send to no server.
   const resultPage = (result: Record<string, string>) => `${settings.baseUrl}/sso#${new URLSearchParams(result)}`;
-  const errorPage = (error: unknown) => {
-    if (error instanceof ApiError) return resultPage({ error: error.message });
-    throw error;
+  const errorPage = (response: ServerResponse) => (error: unknown) => {
+    if (!(error instanceof ApiError)) throw error;
+    log.warn({ client: clients.addressOf(response.req), cause: error.message }, 'single sign-on failed');
+    return resultPage({ error: error.message });
   };
 
   async function start(response: ServerResponse, workspaceId: string, tester: string | undefined): Promise<string> {
@@ -39,10 +40,13 @@ export function sso(services: Services): Feature {
       }),
       route(operations.startSso, async ({ params, query, header, response }) => {
         const starting = start(response, params.workspace_id, query.tester);
-        redirect(response, await (header('accept')?.includes('text/html') ? starting.catch(errorPage) : starting));
+        redirect(
+          response,
+          await (header('accept')?.includes('text/html') ? starting.catch(errorPage(response)) : starting),
+        );
       }),
       route(operations.finishSso, async ({ response }) =>
-        redirect(response, await finishSignIn(services, response).then(resultPage, errorPage)),
+        redirect(response, await finishSignIn(services, response).then(resultPage, errorPage(response))),
       ),
     ],
   };

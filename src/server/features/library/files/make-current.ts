@@ -25,7 +25,7 @@ export async function makeCurrent(tx: LockedTx, file: FileRow, number: number, n
     current_number: number,
     fallback_number: previous && isClean(previous.scan_status) ? previous.number : file.fallback_number,
     last_number: Math.max(file.last_number, number),
-    updated_at: now,
+    updated_at: Math.max(now, file.updated_at),
     validator_at: Math.max(now, (Math.floor(file.validator_at / second) + 1) * second),
   };
   await update(tx, changed);

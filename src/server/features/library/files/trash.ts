@@ -114,9 +114,13 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
   const { db, clock } = services;
   const bucket = bucketId ? await getBucket(db.read, by.workspaceId, bucketId) : undefined;
   const scope = { workspace_id: by.workspaceId, ...(bucket && { bucket_id: bucket.id }) };
-  const some = trashedBy(db.read, clock.now())
-    .where((eb) => eb.and(scope))
-    .limit(stepSize);
+  const now = clock.now();
+  const own = db.read
+    .selectFrom('files')
+    .select('id')
+    .where((eb) => eb.and(scope));
+  // What was trashed before the clock stepped back is dated in the future, where only its id tells it from later ones.
+  const postdated = (await db.report(own.where('trashed_at', '>', now))).map(({ id }) => id);
   await writeLocked(db, by.workspaceId, async (tx) => {
     await recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) });
   });
@@ -125,14 +129,21 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
     .select('id')
     .where((eb) => eb.and(scope))
     .execute();
-  let total = 0;
-  for (let deleted = stepSize; deleted === stepSize; total += deleted) {
-    deleted = await writeLocked(db, by.workspaceId, async (tx) => {
-      const files = await tx.deleteFrom('files').where('id', 'in', some).returning(eventColumns).execute();
+  const deleteSome = (some: typeof own) =>
+    writeLocked(db, by.workspaceId, async (tx) => {
+      const files = await tx
+        .deleteFrom('files')
+        .where('id', 'in', some.limit(stepSize))
+        .returning(eventColumns)
+        .execute();
       await recordDeletions(services, tx, files);
       return files.length;
     });
-  }
+  let total = 0;
+  for (let deleted = stepSize; deleted === stepSize; total += deleted)
+    deleted = await deleteSome(own.where('trashed_at', '<=', now));
+  while (postdated.length > 0)
+    total += await deleteSome(own.where('id', 'in', postdated.splice(0, stepSize)).where('trashed_at', 'is not', null));
   for (let start = 0; start < folders.length; start += stepSize) {
     const ids = folders.slice(start, start + stepSize).map(({ id }) => id);
     await writeLocked(db, by.workspaceId, (tx) => tx.deleteFrom('trashed_folders').where('id', 'in', ids).execute());

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { DataStore, Upload } from '@tus/server';
-import { fail } from '../../../http/errors.js';
+import { ApiError, fail } from '../../../http/errors.js';
+import { second } from '../../../platform/clock.js';
 import { SingleFlight } from '../../../platform/single-flight.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
@@ -20,6 +21,17 @@ async function* untilCut(stream: Readable): AsyncIterable<Buffer> {
 
 const completed = () => fail(409, 'The upload has been completed');
 
+/** Under the minute after which common proxies give up on an answer. */
+const requestPatience = 45 * second;
+const lockedPatience = 2 * second;
+
+/** An answer to HEAD has no body, so a header tells this from a fault. */
+const stillJoining = () =>
+  new ApiError(503, 'All bytes have arrived and are being joined; ask again with HEAD', {
+    'Retry-After': '1',
+    'X-Error-Code': 'upload_joining',
+  });
+
 /** Keeps all state in the database and the blob store, so that any node can take the next request. */
 export class PieceStore extends DataStore {
   override extensions = ['termination'];
@@ -29,12 +41,17 @@ export class PieceStore extends DataStore {
     super();
   }
 
-  /** An upload is reported whole only when it can be completed. That also mends a crash after its last piece. */
+  /** An upload is reported whole only when it can be completed. This runs under the upload's lock, so it waits little. */
   override async getUpload(token: string): Promise<Upload> {
+    return this.finish(token, lockedPatience);
+  }
+
+  /** Joins the pieces of an upload that has them all, which also mends a crash after its last piece. */
+  async finish(token: string, patience = requestPatience): Promise<Upload> {
     const { size, slot, session } = await findUpload(this.services, token);
     const offset = slot && !slot.blob_id ? (await lastPiece(this.services.db.read, slot.id)).end_offset : size;
     if (slot && offset === size) {
-      if (!slot.blob_id) await this.#join(slot.id);
+      if (!slot.blob_id) await this.#join(slot.id, patience);
       if (session?.status === 'created') await this.#changeSession(session, 'uploaded');
     }
     return new Upload({ id: token, size, offset });
@@ -52,9 +69,21 @@ export class PieceStore extends DataStore {
     else if (!(await this.#changeSession(session, 'cancelled'))) completed();
   }
 
-  /** A client that a proxy timed out asks again, and must wait for the copy under way, not start another. */
-  #join(slotId: string): Promise<void> {
-    return this.#joining.run(slotId, () => joinPieces(this.services, slotId));
+  /** A client that asks again waits for the copy under way, which goes on whether or not anyone waits. */
+  #join(slotId: string, patience: number): Promise<void> {
+    const { clock } = this.services;
+    const giveUpAt = clock.elapsed() + patience;
+    return new Promise((resolve, reject) => {
+      const timer = setInterval(() => {
+        if (clock.elapsed() < giveUpAt) return;
+        clearInterval(timer);
+        reject(stillJoining());
+      }, 250);
+      this.#joining
+        .run(slotId, () => joinPieces(this.services, slotId))
+        .then(resolve, reject)
+        .finally(() => clearInterval(timer));
+    });
   }
 
   /** False if the session has moved on. */

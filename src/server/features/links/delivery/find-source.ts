@@ -17,7 +17,14 @@ const sources = (db: Reader, version: number | undefined) =>
     )
     .leftJoin('blobs', 'blobs.id', 'revisions.blob_id')
     .select(['files.id as file_id', 'files.workspace_id', 'files.bucket_id', 'files.name', 'files.visibility'])
-    .select(['files.validator_at', 'files.current_number', 'files.fallback_number', 'files.focal_x', 'files.focal_y'])
+    .select([
+      'files.updated_at',
+      'files.validator_at',
+      'files.current_number',
+      'files.fallback_number',
+      'files.focal_x',
+      'files.focal_y',
+    ])
     .select(['buckets.is_private', 'buckets.settings as bucket_settings', 'workspaces.settings as workspace_settings'])
     .select(['revisions.id as revision_id', 'revisions.mime', 'revisions.filename', 'revisions.metadata'])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at'])

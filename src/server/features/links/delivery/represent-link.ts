@@ -64,6 +64,8 @@ export async function representLink(
   served.headers.push(...cachingHeaders(picture?.mark ? [source, picture.mark] : [source], control));
   if (request && isNegotiated(request.parameters)) served.headers.push('Vary', 'Accept');
   if (!isFixed || served.blob.id !== source.blob_id) return served;
-  served.headers.push('Last-Modified', new Date(Math.min(changedAt, clock.now())).toUTCString());
+  // It is held back to the present, unless the clock has stepped back: then that would make it fall.
+  const shownAt = found.updated_at > clock.now() ? changedAt : Math.min(changedAt, clock.now());
+  served.headers.push('Last-Modified', new Date(shownAt).toUTCString());
   return { ...served, modifiedAt: changedAt };
 }
