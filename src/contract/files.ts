@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
 import { flag, id, queryBoolean, queryInteger, timestamp } from './common.js';
-import { fileDetails, fileFilter } from './details.js';
+import { detailsChange, fileDetails, fileFilter } from './details.js';
 import { operation } from './operation.js';
 import { metadataStatus, scanStatus } from './revisions.js';
 
@@ -111,6 +111,27 @@ export const keyStat = fileStat
   .extend({ id, metadata: z.record(z.string(), z.unknown()), ...fileDetails.shape });
 export type KeyStat = z.output<typeof keyStat>;
 
+const destination = z.strictObject({
+  key: objectKey.optional(),
+  bucketId: id.optional().describe('Another bucket of the workspace'),
+});
+
+const fileChange = destination.extend({ visibility: visibility.optional(), ...detailsChange.shape });
+export type FileChange = z.output<typeof fileChange>;
+
+const fileCopy = destination.extend({
+  ifTaken: z.enum(['refuse', 'rename']).default('refuse').describe('`rename` makes `a (2).pdf` of `a.pdf`'),
+});
+export type FileCopy = z.output<typeof fileCopy>;
+
+const destinationErrors = {
+  404: 'There is no such file or bucket.',
+  409: 'The key is taken.',
+  413: "The file exceeds the destination's size limit, or a copy the storage allowance.",
+  415: 'The destination does not allow the type or the extension.',
+  422: 'The key is not valid.',
+};
+
 export const fileOperations = {
   listFolder: operation({
     method: 'GET',
@@ -181,14 +202,22 @@ export const fileOperations = {
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
-    body: z.strictObject({ key: objectKey.optional(), visibility: visibility.optional() }),
+    body: fileChange,
     response: fileStat,
-    errors: {
-      404: 'There is no such file.',
-      409: 'The key is taken.',
-      415: 'The bucket does not allow the new extension.',
-      422: 'The key is not valid.',
-    },
+    errors: destinationErrors,
+  }),
+  copyFile: operation({
+    method: 'POST',
+    path: '/api/assets/object/{asset_id}/copy',
+    summary: 'Copy a file, without copying its bytes',
+    description: 'The copy has a link of its own, and the current revision as its first.',
+    access: access.writeAssets,
+    scope: 'assets:write',
+    cost: 'write',
+    body: fileCopy,
+    status: 201,
+    response: fileStat,
+    errors: { ...destinationErrors, 409: 'The key is taken, or the file holds malware.' },
   }),
   trashFile: operation({
     method: 'DELETE',

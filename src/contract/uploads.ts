@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
 import { flag, id, queryInteger, timestamp } from './common.js';
+import { detailsChange } from './details.js';
 import { objectKey, visibility } from './files.js';
 import { operation } from './operation.js';
 
@@ -62,6 +63,7 @@ export const uploadBatchRequest = z.object({
         visibility: visibility
           .optional()
           .describe('Set together with the revision, so that the link is never open by mistake'),
+        ...detailsChange.shape,
       }),
     )
     .min(1)

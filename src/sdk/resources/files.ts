@@ -23,6 +23,7 @@ export function files(api: Api) {
     statKey: api.query('GET /api/assets/{bucket_id}/objects/stat'),
     search: api.query('GET /api/assets/_search'),
     preview: api.query('GET /api/assets/object/{asset_id}/preview'),
+    copy: api.body('POST /api/assets/object/{asset_id}/copy'),
     rename: api.query('POST /api/assets/{bucket_id}/objects/rename'),
     setVisibility: api.query('POST /api/assets/{bucket_id}/objects/visibility'),
     delete: api.query('DELETE /api/assets/{bucket_id}/objects'),

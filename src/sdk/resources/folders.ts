@@ -5,6 +5,7 @@ export const folders = (api: Api) => ({
   create: api.query('POST /api/assets/{bucket_id}/folders'),
   rename: api.query('POST /api/assets/{bucket_id}/folders/rename'),
   move: api.query('POST /api/assets/{bucket_id}/folders/move'),
+  copy: api.query('POST /api/assets/{bucket_id}/folders/copy'),
   delete: api.query('DELETE /api/assets/{bucket_id}/folders'),
   /** A value that changes whenever what is directly in the folder does. */
   async revision(bucketId: string, prefix = '', options?: CallOptions): Promise<string> {

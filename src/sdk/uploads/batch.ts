@@ -22,11 +22,12 @@ export async function openBatch(
 ): Promise<Batch | undefined> {
   if (entries.length === 0) return undefined;
   const { signal, retry } = run.options;
-  const files = entries.map(({ name, folder, contentType, visibility, source }) => ({
+  const files = entries.map(({ name, folder, contentType, visibility, details, source }) => ({
     filename: name,
     path: folder,
     contentType,
     visibility,
+    ...details,
     size: source.size,
   }));
   try {

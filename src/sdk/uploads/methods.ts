@@ -16,10 +16,13 @@ export interface UploadMethods {
 }
 
 export const uploadMethods = (api: Api): UploadMethods => ({
-  async upload(bucketId, source, { name, path, contentType, visibility, ...options } = {}) {
-    const [outcome] = (await uploadMany(api, bucketId, [{ source, name, path, contentType, visibility }], options)) as [
-      UploadOutcome,
-    ];
+  async upload(
+    bucketId,
+    source,
+    { name, path, contentType, visibility, alt, description, tags, fields, ...options } = {},
+  ) {
+    const given = { source, name, path, contentType, visibility, alt, description, tags, fields };
+    const [outcome] = (await uploadMany(api, bucketId, [given], options)) as [UploadOutcome];
     if (outcome.status !== 'ready') throw outcome.error;
     const { status: _ready, ...file } = outcome;
     return file;

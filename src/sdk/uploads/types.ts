@@ -1,3 +1,4 @@
+import type { DetailsChange } from '../../contract/details.js';
 import type { Visibility } from '../../contract/files.js';
 import type { HoldfastError } from '../errors.js';
 import type { CallOptions } from '../routes.js';
@@ -17,7 +18,8 @@ export interface UploadedFile {
   url: string;
 }
 
-export interface FileToUpload {
+/** `alt`, `description`, `tags` and `fields` are set with the revision. Those left out stay as the file has them. */
+export interface FileToUpload extends DetailsChange {
   source: UploadSource;
   /** Needed unless the source is a path or a File. */
   name?: string;

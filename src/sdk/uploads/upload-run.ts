@@ -1,3 +1,4 @@
+import type { DetailsChange } from '../../contract/details.js';
 import { HoldfastError, UploadError } from '../errors.js';
 import { checkName, emptyFile, folderOf } from './check-file.js';
 import { type OpenSource, openSource } from './source.js';
@@ -9,6 +10,7 @@ export interface Entry {
   name: string;
   contentType: string | undefined;
   visibility: FileToUpload['visibility'];
+  details: DetailsChange;
   source: OpenSource;
   sent: number;
   /** The run's signal, with the file's own. */
@@ -45,6 +47,7 @@ export class UploadRun {
         source,
         contentType: file.contentType ?? source.contentType,
         visibility: file.visibility,
+        details: { alt: file.alt, description: file.description, tags: file.tags, fields: file.fields },
         sent: 0,
         signal,
         isCommitting: false,

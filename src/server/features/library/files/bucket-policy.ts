@@ -1,5 +1,5 @@
 import { fail } from '../../../http/errors.js';
-import { isTypeMismatch } from '../../../platform/file-types/index.js';
+import { isTypeMismatch, unknownType } from '../../../platform/file-types/index.js';
 import { MiB } from '../../../platform/sizes.js';
 import { type BucketRow, bucketSettingsOf } from '../buckets/index.js';
 
@@ -30,4 +30,10 @@ export function requireAllowedType(bucket: BucketRow, detected: string, declared
   if (block_mime_mismatch && isTypeMismatch(declared, detected)) {
     refuse(415, `File content does not match its type: declared as ${declared}, but it is ${detected}`);
   }
+}
+
+/** For bytes whose type is known, because they were taken into another bucket. */
+export function requireAllowedBytes(bucket: BucketRow, mime: string, size: number): void {
+  requireAllowedSize(bucket, size);
+  requireAllowedType(bucket, mime, unknownType);
 }

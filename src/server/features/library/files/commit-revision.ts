@@ -9,7 +9,7 @@ import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { type BucketRow, bucketSettingsOf, getBucket } from '../buckets/index.js';
 import { announcePublished, type CommitAction } from './announce.js';
-import { requireAllowedName } from './bucket-policy.js';
+import { requireAllowedBytes, requireAllowedName } from './bucket-policy.js';
 import { revisionCommitted } from './hooks.js';
 import { parseKey, splitKey } from './keys.js';
 import { takeNextNumber } from './next-number.js';
@@ -61,8 +61,12 @@ export async function commitRevision(
   const { locked: tx, workspace } = await lockWorkspace(transaction, by.workspaceId);
   const pending = await takePendingWrite(tx, options.pendingId);
   const target = pending && 'key' in options.target ? { ...options.target, key: pending.key } : options.target;
-  const bucket = await getBucket(tx, workspace.id, pending?.bucket_id ?? bucketId);
-  const { existing, key } = await resolveTarget(tx, bucket, target);
+  const addressed = await getBucket(tx, workspace.id, pending?.bucket_id ?? bucketId);
+  const { existing, key } = await resolveTarget(tx, addressed, target);
+  // The file may have moved to another bucket since its bytes were checked.
+  const hasMoved = existing !== undefined && existing.bucket_id !== addressed.id;
+  const bucket = hasMoved ? await getBucket(tx, workspace.id, existing.bucket_id) : addressed;
+  if (bucket.id !== bucketId) requireAllowedBytes(bucket, facts.mime, blob.size);
   if (options.ifMatch !== undefined) await requireMatch(tx, existing, options.ifMatch);
   requireStorage(services, workspace, blob.size);
 

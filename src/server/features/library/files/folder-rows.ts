@@ -1,4 +1,4 @@
-import { prepared, type Tx } from '../../../platform/db/index.js';
+import { prepared, type Reader, type Tx } from '../../../platform/db/index.js';
 import type { LockedTx } from '../../locked.js';
 import { parentOf } from './keys.js';
 import type { FolderRow } from './tables.js';
@@ -49,6 +49,11 @@ const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path
 
 const updateFolder = (tx: Tx, bucketId: string, path: string, change: Partial<FolderRow>) =>
   tx.updateTable('folders').set(change).where('bucket_id', '=', bucketId).where('path', '=', path).execute();
+
+export async function folderExists(db: Reader, bucketId: string, path: string): Promise<boolean> {
+  const folder = db.selectFrom('folders').select('path').where('bucket_id', '=', bucketId).where('path', '=', path);
+  return (await folder.executeTakeFirst()) !== undefined;
+}
 
 /** Every folder has a row, and so have all above it. */
 export async function ensureFolder(tx: LockedTx, bucketId: string, folder: string, now: number): Promise<void> {

@@ -3,7 +3,7 @@ import { insertRow, startsWith } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { eventColumns, type NamedFile, recordFileEvent } from './file-events.js';
-import { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
+import { ensureFolder, folderExists, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 import { keyProblem } from './keys.js';
 import { cancelWritesUnder, moveWrites, pendingWritesUnder } from './pending-writes.js';
 import { isKeyTaken } from './place-file.js';
@@ -27,7 +27,7 @@ export interface Step {
 export async function beginDelete(tx: LockedTx, task: FolderTaskRow): Promise<string | null> {
   const { id, workspace_id, bucket_id, from_path: path, created_at: trashed_at } = task;
   await cancelWritesUnder(tx, bucket_id, path);
-  if (!(await hasFolder(tx, bucket_id, path))) return null;
+  if (!(await folderExists(tx, bucket_id, path))) return null;
   await insertRow(tx, 'trashed_folders', { id, workspace_id, bucket_id, path, trashed_at });
   return id;
 }
@@ -50,11 +50,6 @@ export async function moveFirstUploads(
 export const rebased = (column: string, from: string, to: string): RawBuilder<string> =>
   sql<string>`${to} || substr(${sql.ref(column)}, cast(${[...from].length + 1} as integer))`;
 
-async function hasFolder(tx: LockedTx, bucketId: string, path: string): Promise<boolean> {
-  const folder = tx.selectFrom('folders').select('path').where('bucket_id', '=', bucketId).where('path', '=', path);
-  return (await folder.executeTakeFirst()) !== undefined;
-}
-
 /** Does a bounded part of a move or delete: first the files, then the empty folders. */
 export async function stepFolderTask(services: Services, tx: LockedTx, task: FolderTaskRow): Promise<Step> {
   const { bucket_id, from_path, to_path, after_key } = task;
@@ -76,7 +71,7 @@ export async function stepFolderTask(services: Services, tx: LockedTx, task: Fol
   const rest = { ...task, after_key: listed.at(-1)?.key ?? after_key };
   if (listed.length === stepSize || (await moveMarks(services, tx, task, nested))) return { files, rest };
 
-  const hasNested = nested !== null && (await hasFolder(tx, bucket_id, nested));
+  const hasNested = nested !== null && (await folderExists(tx, bucket_id, nested));
   return { files, rest: hasNested ? { ...task, from_path: nested, to_path: from_path, after_key: nested } : undefined };
 }
 
@@ -143,11 +138,12 @@ async function moveFiles(
 }
 
 /** Moves or trashes folders that were made on purpose. True if there may be more. */
-async function moveMarks(
+export async function moveMarks(
   { clock }: Services,
   tx: LockedTx,
   task: FolderTaskRow,
   nested: string | null,
+  toBucketId = task.bucket_id,
 ): Promise<boolean> {
   const { bucket_id, from_path, to_path, trashed_folder_id } = task;
   const marked = await tx
@@ -162,7 +158,7 @@ async function moveMarks(
     .execute();
   for (const { path, attributes, created_at } of marked) {
     if (to_path !== null)
-      await markFolder(tx, bucket_id, to_path + path.slice(from_path.length), clock.now(), { attributes });
+      await markFolder(tx, toBucketId, to_path + path.slice(from_path.length), clock.now(), { attributes });
     if (trashed_folder_id !== null) {
       await tx
         .insertInto('trashed_subfolders')

@@ -5,9 +5,11 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
-import { markFolder } from './folder-rows.js';
+import { folderExists, markFolder } from './folder-rows.js';
 import { runFolderTask } from './folder-tasks.js';
 import { asFolder, keyProblem, maxKeyBytes, maxPathLength, normalizeFolder } from './keys.js';
+import type { Transfer } from './tables.js';
+import { requireTransferable } from './transfer-steps.js';
 
 export function newFolder(path: string): string {
   const folder = normalizeFolder(path, 'Invalid folder path');
@@ -40,6 +42,38 @@ export async function moveFolder(
   if (to_path.startsWith(from_path)) fail(400, 'Cannot move a folder into itself');
   await requireKeysFit(services.db, bucket.id, from_path, to_path);
   return runFolderTask(services, by, bucket.id, { from_path, to_path });
+}
+
+/** Copies a folder, or moves it to another bucket. `skipped` counts the files that a change meanwhile kept behind. */
+export async function transferFolder(
+  services: Services,
+  { workspaceId, userId, keyId }: WorkspaceActor,
+  action: Transfer['action'],
+  bucketId: string,
+  given: { from_path: string; to_path: string; to_bucket_id?: string | undefined },
+): Promise<{ files: number; skipped: number }> {
+  const { db } = services;
+  const source = await getBucket(db.read, workspaceId, bucketId);
+  const bucket = await getBucket(db.read, workspaceId, given.to_bucket_id ?? bucketId);
+  const from = asFolder(given.from_path) || fail(400, 'Name a folder, not the root of the bucket');
+  const to = newFolder(given.to_path);
+  if (!(await folderExists(db.read, source.id, from))) fail(404, 'Folder not found');
+  // Copying `a/b/` up to `a/` would put what is in `a/b/b/` back into `a/b/`.
+  const landsInItself =
+    to.startsWith(from) ||
+    (from.startsWith(to) && (await folderExists(db.read, source.id, from + from.slice(to.length))));
+  if (bucket.id === source.id && landsInItself) fail(400, 'Cannot copy a folder into itself');
+  await requireKeysFit(db, source.id, from, to);
+  const planned = await requireTransferable(services, { action, source, bucket, from, to });
+  const by = { workspaceId, userId, keyId };
+  const files = await runFolderTask(
+    services,
+    by,
+    source.id,
+    { from_path: from, to_path: to },
+    { action, bucketId: bucket.id, by },
+  );
+  return { files, skipped: Math.max(0, planned - files) };
 }
 
 export const deleteFolder = (services: Services, by: WorkspaceActor, bucketId: string, path: string): Promise<number> =>

@@ -15,7 +15,7 @@ export { promoteRevision, withdrawRevision } from './change-revision.js';
 export { type CommitOptions, type CommitTarget, type Committed, commitRevision } from './commit-revision.js';
 export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
 export { setCurrentAttributes, setFocalPoint } from './file-details.js';
-export { ensureFolder, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
+export { ensureFolder, folderExists, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 export { folderTaskBegun, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
 export { asFolder, baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';
 export {
@@ -45,6 +45,7 @@ export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
 export { storeScanResult } from './store-scan-result.js';
 export type { FileRow, FolderRow, FolderTaskRow, RevisionRow } from './tables.js';
+export { transferOf } from './transfer-steps.js';
 
 export const files = (services: Services): Feature => ({
   routes: [...fileRoutes(services), ...folderRoutes(services), ...revisionRoutes(services), ...trashRoutes(services)],

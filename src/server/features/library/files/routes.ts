@@ -11,6 +11,7 @@ import { deleteFileByKey, trashFileById } from './remove-file.js';
 import { renameFile } from './rename-file.js';
 import { setVisibility } from './set-visibility.js';
 import { statFile, statKey } from './stat-file.js';
+import { copyFile } from './transfer-file.js';
 
 export const fileRoutes = (services: Services): Route[] => [
   route(operations.listFolder, async ({ caller, params, query }) =>
@@ -28,6 +29,7 @@ export const fileRoutes = (services: Services): Route[] => [
     statFile(services.db.read, caller.workspaceId, params.asset_id, query.v),
   ),
   route(operations.updateFile, ({ caller, params, body }) => changeFile(services, caller, params.asset_id, body)),
+  route(operations.copyFile, ({ caller, params, body }) => copyFile(services, caller, params.asset_id, body)),
   route(operations.trashFile, async ({ caller, params }) => {
     await trashFileById(services, caller, params.asset_id);
     return { deleted: true };

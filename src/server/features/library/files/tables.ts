@@ -2,6 +2,7 @@ import type { Generated } from 'kysely';
 import type { Visibility } from '../../../../contract/files.js';
 import type { MetadataStatus, ScanStatus } from '../../../../contract/revisions.js';
 import type { Flag } from '../../../platform/db/index.js';
+import type { WorkspaceActor } from '../../core/events/index.js';
 
 export interface FileRow {
   /** The asset id. */
@@ -83,7 +84,15 @@ export interface FolderRow {
   created_at: number;
 }
 
-/** A move or delete of a folder that has steps left. */
+/** A copy of a folder, or its move to another bucket. Both go file by file. */
+export interface Transfer {
+  action: 'move' | 'copy';
+  /** The destination. */
+  bucketId: string;
+  by: WorkspaceActor;
+}
+
+/** A move, copy or delete of a folder that has steps left. */
 export interface FolderTaskRow {
   id: string;
   workspace_id: string;
@@ -95,6 +104,8 @@ export interface FolderTaskRow {
   after_key: string;
   /** Where a delete gathers what it takes. */
   trashed_folder_id: string | null;
+  /** JSON: a `Transfer`, if the task is one. */
+  transfer: string | null;
   created_at: number;
 }
 

@@ -77,6 +77,29 @@ async function indexFiles(tx: Tx, ids: string[]): Promise<void> {
       folded_name: foldName(name),
     }));
   if (rows.length > 0) await tx.insertInto('search_files').values(rows).execute();
+  await moveTexts(tx, ids);
+}
+
+/** The text of a PDF follows its file to another bucket. Rows of the index are never updated, so it is put in anew. */
+async function moveTexts(tx: Tx, fileIds: string[]): Promise<void> {
+  const strays = await tx
+    .selectFrom('files')
+    .innerJoin('revisions', 'revisions.file_id', 'files.id')
+    .innerJoin('search_texts', 'search_texts.revision_id', 'revisions.id')
+    .select(['search_texts.id', 'files.bucket_id'])
+    .where('files.id', 'in', fileIds)
+    .whereRef('search_texts.bucket_id', '!=', 'files.bucket_id')
+    .execute();
+  for (const { id, bucket_id } of strays) {
+    const taken = tx.deleteFrom('search_texts').where('id', '=', id);
+    const row = await taken.returning(['revision_id', 'workspace_id', 'text', 'folded']).executeTakeFirst();
+    if (!row) continue;
+    const marks = scopeTokenOf(row.workspace_id) + scopeTokenOf(bucket_id);
+    await tx
+      .insertInto('search_texts')
+      .values({ ...row, bucket_id, marks })
+      .execute();
+  }
 }
 
 async function indexEvents(tx: Tx, ids: string[]): Promise<void> {

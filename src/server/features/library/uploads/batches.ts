@@ -1,3 +1,4 @@
+import type { DetailsChange } from '../../../../contract/details.js';
 import type { NewUploadBatch, UploadBatch, UploadBatchRequest } from '../../../../contract/uploads.js';
 import { fail } from '../../../http/errors.js';
 import { day } from '../../../platform/clock.js';
@@ -20,6 +21,11 @@ const sessionLife = day;
 
 const totalSize = (files: UploadBatchRequest['files']): number =>
   files.reduce((sum, file) => sum + (file.size ?? 0), 0);
+
+function detailsIn({ alt, description, tags, fields }: DetailsChange): string | null {
+  const details = JSON.stringify({ alt, description, tags, fields });
+  return details === '{}' ? null : details;
+}
 
 /** The batch is checked as a whole, and its storage reserved, before anything is created. */
 export async function createBatch(
@@ -73,6 +79,7 @@ async function openBatch(
       path: file.parent,
       content_type: file.contentType,
       visibility: file.visibility ?? null,
+      details: detailsIn(file),
       expected_size: file.size,
       status: 'created',
       file_id: null,

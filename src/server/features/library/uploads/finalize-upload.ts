@@ -5,6 +5,7 @@ import { Job, type JobRun } from '../../../platform/jobs/index.js';
 import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
+import { changeDetails } from '../details/index.js';
 import {
   commitRevision,
   findPendingWrite,
@@ -75,6 +76,7 @@ async function commit(services: Services, session: UploadSessionRow): Promise<vo
       createdBy: null,
       pendingId: session.id,
     });
+    if (session.details) await changeDetails(tx, file, JSON.parse(session.details));
     // An overtaken revision may have been pruned already, and then no scan will come.
     const awaitsScan = !isClean(revision.scan_status) && (await findRevision(tx, file.id, revision.number));
     await updateSession(services, tx, latest, {

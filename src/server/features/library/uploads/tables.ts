@@ -42,6 +42,8 @@ export interface UploadSessionRow {
   content_type: string;
   /** Null leaves the file as it is, or as its bucket makes new ones. */
   visibility: Visibility | null;
+  /** JSON: the alt text, tags and other details to set with the revision. */
+  details: string | null;
   expected_size: number;
   status: UploadStatus;
   file_id: string | null;
