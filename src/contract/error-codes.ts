@@ -15,6 +15,7 @@ export const errorCodes = {
   sso_required: 'The workspace requires single sign-on.',
   two_factor_code_required: 'The account has two-factor sign-in, and the request has no `code`.',
   two_factor_required: 'The workspace requires two-factor sign-in, and the account does not have it on.',
+  unsupported_option: 'The request asks for a protection, such as a password, that the route does not give.',
   workspace_required: 'The person has several workspaces, and `X-Workspace-Id` is missing.',
 
   // Plans and quotas
@@ -118,6 +119,11 @@ export const errorCodes = {
   // Sharing
   collection_full: 'The collection holds as many files as it may.',
   collection_password_required: 'The collection needs its password.',
+  share_expired: 'The share has expired.',
+  share_gone: "The share's file, revision or folder was deleted, or its folder was merged into another.",
+  share_password_required: 'The share needs its password.',
+  share_revoked: 'The share was revoked.',
+  share_spent: 'The share has no downloads left.',
 } as const;
 
 export type ErrorCode = keyof typeof errorCodes;

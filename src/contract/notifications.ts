@@ -13,6 +13,7 @@ export const notificationKind = z.enum([
   'replacement.submitted',
   'request.submitted',
   'widget.submitted',
+  'share.downloaded',
   'schedule.failed',
   'schedule.skipped',
 ]);

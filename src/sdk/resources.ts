@@ -3,6 +3,7 @@
 export { admin } from './resources/admin.js';
 export { analytics } from './resources/analytics.js';
 export { apiKeys } from './resources/api-keys.js';
+export { archives } from './resources/archives.js';
 export { auth } from './resources/auth.js';
 export { buckets } from './resources/buckets.js';
 export { bulkMigrations } from './resources/bulk-migrations.js';
@@ -27,6 +28,7 @@ export { requestForms } from './resources/request-forms.js';
 export { revisions } from './resources/revisions.js';
 export { s3Keys } from './resources/s3-keys.js';
 export { schedules } from './resources/schedules.js';
+export { publicShares, shares } from './resources/shares.js';
 export { signedLinks } from './resources/signed-links.js';
 export { siteImports } from './resources/site-imports.js';
 export { sso } from './resources/sso.js';

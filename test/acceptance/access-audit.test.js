@@ -41,7 +41,8 @@ beforeAll(async () => {
 });
 
 function scopeFor({ method, path }) {
-  const reads = method === 'GET';
+  // A selection is too long for a query, so asking for its ZIP is a POST that only reads.
+  const reads = method === 'GET' || path === '/api/archives';
   if (path.startsWith('/api/analytics')) return 'analytics:read';
   if (path.startsWith('/api/operations')) return reads ? 'analytics:read' : 'workspace:admin';
   if (/^\/api\/(workspaces|orgs|platform)/.test(path)) return reads ? 'workspace:read' : 'workspace:admin';
@@ -74,7 +75,7 @@ test('routes are public, or open to viewers for writing, only where that is mean
   expect(all.filter(({ kind, path }) => kind === 'public' && !meantPublic.test(path)).map(({ name }) => name)).toEqual(
     [],
   );
-  const ownAffairs = /^\/api\/(notifications|s3-keys|conversions\/archive)|\/(leave|sso\/link)$/;
+  const ownAffairs = /^\/api\/(notifications|s3-keys|conversions\/archive|archives$)|\/(leave|sso\/link)$/;
   const viewerWrites = guarded.filter(({ method, permission }) => method !== 'GET' && permission?.endsWith(':read'));
   expect(viewerWrites.filter(({ path }) => !ownAffairs.test(path)).map(({ name }) => name)).toEqual([]);
   expect(all.filter(({ kind, path }) => path.startsWith('/api/admin') !== (kind === 'operator'))).toEqual([]);
@@ -166,6 +167,7 @@ test("another workspace's ids, in paths, queries and bodies, are as good as unkn
       'webhook_deliveries',
       's3_keys',
       'bulk_migrations',
+      'shares',
     ]),
   );
   const secret = new Set(Object.values(victim.ids).flat().flatMap(idsIn));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { archiveNamer } from '../../dist/server/features/sharing/collections/archive-names.js';
+import { archiveNamer } from '../../dist/server/features/sharing/archives/archive-names.js';
 
 const pieces = [
   '..',

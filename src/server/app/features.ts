@@ -40,7 +40,9 @@ import { proxyProbe } from '../features/operator/proxy-probe/index.js';
 import { reference } from '../features/operator/reference/index.js';
 import { usage } from '../features/operator/usage/index.js';
 import { s3 } from '../features/s3/index.js';
+import { archives } from '../features/sharing/archives/index.js';
 import { collections } from '../features/sharing/collections/index.js';
+import { shares } from '../features/sharing/shares/index.js';
 
 /** Every feature, by area. Listeners run and features start in this order; they stop in the opposite one. */
 export const featureList: ((services: Services) => Feature)[] = [
@@ -89,7 +91,9 @@ export const featureList: ((services: Services) => Feature)[] = [
   widgets,
   inbox,
   // sharing
+  archives,
   collections,
+  shares,
   // operator
   admin,
   jobsAndMetrics,

@@ -6,6 +6,7 @@ import type { Logger } from '../platform/log.js';
 import { MiB } from '../platform/sizes.js';
 import { requireUsableSize } from './body-bounds.js';
 import { ApiError, validationError } from './errors.js';
+import { type Input, refuseIgnoredProtections, unexpectedBody } from './ignored-protections.js';
 import { bodyOf, parseJsonBody, readBody, requireStorable } from './request-body.js';
 import { requestIdOf } from './request-id.js';
 import { sendError, sendJson } from './respond.js';
@@ -81,11 +82,16 @@ async function answer(
   const caller = await authorize(operation, request, response);
   for (const [name, value] of [...Object.entries(params), ...Object.entries(query)])
     requireStorable(name, String(value));
+  const keptQuery = operation.query && validate(operation.query, query, 'query');
+  const body = await bodyFor(operation, request, response);
+  if (operation.access.kind === 'workspace') {
+    refuseIgnoredProtections(operation, [{ place: 'query', sent: query, kept: keptQuery }, body]);
+  }
   const result = await route.handle({
     caller,
     params,
-    query: operation.query && validate(operation.query, query, 'query'),
-    body: await bodyFor(operation, request, response),
+    query: keptQuery,
+    body: body.kept,
     header: (name: string) => request.headers[name]?.toString(),
     request,
     response,
@@ -102,12 +108,13 @@ function lowerIds(params: Record<string, string>): Record<string, string> {
   return params;
 }
 
-async function bodyFor({ body }: Operation, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-  if (body === undefined) return undefined;
-  if (body === 'bytes') return bodyOf(request, response);
+async function bodyFor({ body }: Operation, request: IncomingMessage, response: ServerResponse): Promise<Input> {
+  if (body === undefined) return { place: 'body', sent: await unexpectedBody(request, response), kept: undefined };
+  if (body === 'bytes') return { place: 'body', sent: undefined, kept: bodyOf(request, response) };
   const json = await readBody(request, response, jsonBodyLimit);
   requireUsableSize(json, body);
-  return validate(body, parseJsonBody(json), 'body');
+  const sent = parseJsonBody(json);
+  return { place: 'body', sent, kept: validate(body, sent, 'body') };
 }
 
 function validate(schema: z.ZodType, value: unknown, place: string): unknown {

@@ -1,11 +1,13 @@
-import { Download, FolderInput, Globe, Link2, Lock, Pencil, Trash2 } from 'lucide-react';
+import { Copy, Download, FolderInput, Globe, Link2, Lock, Pencil, Send, Trash2 } from 'lucide-react';
 import { downloadFile, useCan } from '../app/index.js';
+import { send } from '../shares/send.js';
 import { fileActions } from '../shell/registry.js';
 import { MenuItem, MenuSeparator, openDialog, toastError } from '../ui/index.js';
 import { type Entry, isFile } from './entries.js';
-import { askWhereToMove } from './move.js';
+import { askWhereToCopy, askWhereToMove } from './move.js';
 import { rename } from './name-dialog.js';
 import { copyLink, setVisibility } from './share.js';
+import { downloadAsZip } from './transfer.js';
 import { moveToTrash } from './trash.js';
 
 /** The items of a `Menu` for one entry or a selection. `onGone` runs once they are in the trash. */
@@ -36,6 +38,16 @@ export function EntryMenuItems({
           </MenuItem>
         </>
       )}
+      {!(only && isFile(only)) && (
+        <MenuItem icon={Download} onSelect={() => downloadAsZip(entries).catch(toastError)}>
+          Download as ZIP
+        </MenuItem>
+      )}
+      {only && can('assets:write') && (
+        <MenuItem icon={Send} onSelect={() => send(only)}>
+          Send
+        </MenuItem>
+      )}
       {added.map(({ id, icon, label, Component }) => (
         <MenuItem
           key={id}
@@ -54,6 +66,9 @@ export function EntryMenuItems({
           )}
           <MenuItem icon={FolderInput} shortcut={hint('M')} onSelect={() => askWhereToMove(entries)}>
             Move
+          </MenuItem>
+          <MenuItem icon={Copy} onSelect={() => askWhereToCopy(entries)}>
+            Make a copy
           </MenuItem>
           {onlyFiles && files.some((file) => file.isPrivate) && (
             <MenuItem icon={Globe} onSelect={() => setVisibility(files, 'public')}>

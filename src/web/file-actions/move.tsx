@@ -1,44 +1,82 @@
 import { useState } from 'react';
 import { FolderChooser } from '../app/folder-chooser.js';
-import { nameOf, parentOf } from '../app/index.js';
-import { Button, Dialog, openDialog, toast } from '../ui/index.js';
+import { BucketPicker, nameOf, parentOf } from '../app/index.js';
+import { Button, Dialog, Field, openDialog, toast } from '../ui/index.js';
 import { describe, type Entry } from './entries.js';
 import { forEach } from './for-each.js';
-import { keyIn, relocate } from './name-dialog.js';
+import { keyIn } from './name-dialog.js';
+import { copyEntry, moveEntry } from './transfer.js';
 
-export async function moveTo(entries: Entry[], folder: string): Promise<void> {
-  const moved = await forEach('Moving', entries, (entry, request) => relocate(request, entry, keyIn(folder, entry)));
+const folderName = (folder: string): string => (folder ? nameOf(folder) : 'the top folder');
+
+/** Each entry stays in its bucket unless `bucketId` is given. */
+export async function moveTo(entries: Entry[], folder: string, bucketId?: string): Promise<void> {
+  const placeOf = (entry: Entry) => ({ bucketId: bucketId ?? entry.bucketId, key: keyIn(folder, entry) });
+  const moved = await forEach('Moving', entries, (entry, request) => moveEntry(request, entry, placeOf(entry)));
   if (moved.length === 0) return;
   const undo = () =>
     forEach('Moving back', moved, (entry, request) =>
-      relocate(request, { ...entry, key: keyIn(folder, entry) }, entry.key),
+      moveEntry(request, { ...entry, ...placeOf(entry) }, { bucketId: entry.bucketId, key: entry.key }),
     );
-  toast(`Moved ${describe(moved)} to ${folder ? nameOf(folder) : 'the top folder'}.`, {
-    action: { label: 'Undo', run: undo },
-  });
+  toast(`Moved ${describe(moved)} to ${folderName(folder)}.`, { action: { label: 'Undo', run: undo } });
 }
 
-function MoveDialog({ entries, onClose }: { entries: Entry[]; onClose(): void }) {
-  const { bucketId, key } = entries[0] as Entry;
-  const [path, setPath] = useState(parentOf(key));
-  function move() {
+async function copyTo(entries: Entry[], folder: string, bucketId: string): Promise<void> {
+  const copied = await forEach('Copying', entries, (entry, request) =>
+    copyEntry(request, entry, { bucketId, key: keyIn(folder, entry) }),
+  );
+  if (copied.length > 0) toast(`Copied ${describe(copied)} to ${folderName(folder)}.`);
+}
+
+const actions = {
+  Move: { run: moveTo, description: 'Permanent links keep working.' },
+  Copy: { run: copyTo, description: 'Each copy gets a link of its own, and no history.' },
+};
+
+function DestinationDialog({
+  verb,
+  entries,
+  onClose,
+}: {
+  verb: keyof typeof actions;
+  entries: Entry[];
+  onClose(): void;
+}) {
+  const first = entries[0] as Entry;
+  const [{ bucketId, path }, setPlace] = useState({ bucketId: first.bucketId, path: parentOf(first.key) });
+  const { run, description } = actions[verb];
+  const inBucket = entries.filter((entry) => entry.bucketId === bucketId);
+  const areAllHere = inBucket.length === entries.length && entries.every(({ key }) => parentOf(key) === path);
+  function submit() {
     onClose();
-    void moveTo(entries, path);
+    void run(entries, path, bucketId);
   }
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button variant="primary" disabled={path === parentOf(key)} onClick={move}>
-        Move here
+      <Button variant="primary" disabled={verb === 'Move' && areAllHere} onClick={submit}>
+        {verb} here
       </Button>
     </>
   );
+  const hint = "This bucket's rules will apply. Private files stay private, and in a private bucket others may close.";
   return (
-    <Dialog title={`Move ${describe(entries)}`} description="Permanent links keep working." {...{ footer, onClose }}>
-      <FolderChooser bucketId={bucketId} path={path} onNavigate={setPath} closed={entries.map((entry) => entry.key)} />
+    <Dialog title={`${verb} ${describe(entries)}`} {...{ description, footer, onClose }}>
+      <Field label="Bucket" hint={inBucket.length < entries.length && hint}>
+        <BucketPicker value={bucketId} onChange={(chosen) => setPlace({ bucketId: chosen, path: '' })} />
+      </Field>
+      <FolderChooser
+        bucketId={bucketId}
+        path={path}
+        onNavigate={(chosen) => setPlace({ bucketId, path: chosen })}
+        closed={inBucket.map(({ key }) => key)}
+      />
     </Dialog>
   );
 }
 
 export const askWhereToMove = (entries: Entry[]) =>
-  openDialog((close) => <MoveDialog entries={entries} onClose={close} />);
+  openDialog((close) => <DestinationDialog verb="Move" entries={entries} onClose={close} />);
+
+export const askWhereToCopy = (entries: Entry[]) =>
+  openDialog((close) => <DestinationDialog verb="Copy" entries={entries} onClose={close} />);

@@ -15,6 +15,7 @@ const topics: Topic[] = [
   ['replacement.submitted', 'Someone sends a new version', 'assets:write'],
   ['request.submitted', 'A request form is submitted', 'assets:write'],
   ['widget.submitted', 'A widget receives files', 'assets:write'],
+  ['share.downloaded', 'A share of yours is first downloaded', 'assets:write'],
   ['schedule.failed', 'A scheduled change fails', 'assets:write'],
   ['schedule.skipped', 'A rollback is skipped because the file changed', 'assets:write'],
   ['migration.completed', 'A bulk migration ends', 'assets:write'],

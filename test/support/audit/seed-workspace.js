@@ -61,6 +61,7 @@ async function addByHand(server, workspace) {
     body: { version: 1, publishAt: ahead(server, 86_400_000) },
   });
   await owner.ok('POST', `${asset}/signed-url`);
+  await owner.ok('POST', '/api/shares', { body: { assetId: request.file.assetId } });
   for (const name of ['a.png', 'trashed.png']) await workspace.put(bucket, name, await picture());
   await owner.ok('DELETE', `/api/assets/${bucket}/objects`, { query: { key: 'trashed.png', trash: true } });
   const submission = await (await workspace.addForm()).start();

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Visibility } from '../../../contract/files.js';
 import { FilePreview, type FileTabProps, linkTo, useBuckets, useCan } from '../../app/index.js';
+import { AboutSection } from '../../details/about-section.js';
 import { fileItem } from '../../file-actions/entries.js';
 import { HistoryChoice } from '../../file-actions/history-choice.js';
 import { hasLocation, LocalLinkWarning, LocationWarning } from '../../file-actions/link-warnings.js';
@@ -92,6 +93,7 @@ export default function OverviewTab({ file }: FileTabProps) {
           {!isPrivate && hasLocation(file) && <LocationWarning />}
           <LocalLinkWarning />
         </Section>
+        <AboutSection file={file} />
         <Details file={file} />
       </div>
       <Embed file={file} />

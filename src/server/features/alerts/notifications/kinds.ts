@@ -19,6 +19,7 @@ export const kindRules: Record<NotificationKind, KindRules> = {
   'request.submitted': { permission: 'assets:write', emailByDefault: true },
   'widget.submitted': { permission: 'assets:write', emailByDefault: false },
   'schedule.skipped': { permission: 'assets:write', emailByDefault: true },
+  'share.downloaded': { permission: 'assets:write', emailByDefault: false },
   'schedule.failed': { permission: 'assets:write', emailByDefault: true },
 };
 

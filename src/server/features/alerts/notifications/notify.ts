@@ -18,12 +18,16 @@ export interface Notice {
   path: string;
   /** The ids of what it is about. */
   resource?: Record<string, string | number>;
+  /** The one person to tell, for as long as they are among those whom the kind reaches. */
+  userId?: string | null;
 }
 
 /** Tells the people whom a notice concerns, each by the channels that they chose, in the transaction that causes it. */
 export async function notify(services: Services, tx: Tx, notice: Notice): Promise<void> {
   const { kind, title } = notice;
-  for (const { workspace_id, user_id, email, kinds, webhook_url } of await recipientsOf(tx, notice)) {
+  const everyone = await recipientsOf(tx, notice);
+  const named = everyone.filter(({ user_id }) => user_id === notice.userId);
+  for (const { workspace_id, user_id, email, kinds, webhook_url } of named.length > 0 ? named : everyone) {
     const channels = channelsFor(kind, JSON.parse(kinds ?? '{}'));
     const isOwn = workspace_id === notice.workspaceId;
     const row: NotificationRow = {

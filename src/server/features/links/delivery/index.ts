@@ -5,6 +5,7 @@ import { serveLinks } from './serve-link.js';
 import { serveTemporaryLinks } from './temporary-links.js';
 
 export { enforcedPreset } from './choose-picture.js';
+export { answerOtherMethod, isGetOrHead } from './methods.js';
 export { type Delivered, deliveryObservers } from './observe.js';
 export { representRevision, revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
 

@@ -5,19 +5,12 @@ import { minute } from '../../../platform/clock.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
 import { representRevision, revisionUrlFor } from '../../links/delivery/index.js';
+import { inertHeaders } from '../archives/index.js';
 import { countActivity } from './activity.js';
 import { getItem, hiddenReasonOf } from './queries.js';
 import type { CollectionRow } from './tables.js';
 
 const urlLife = 5 * minute;
-
-/** For users' bytes on the base origin, where the dashboard keeps its session. */
-export const inertHeaders = {
-  'Content-Security-Policy': 'sandbox',
-  'X-Content-Type-Options': 'nosniff',
-  'X-Robots-Tag': 'noindex',
-  'Cache-Control': 'private, no-store',
-};
 
 /** A download that is resumed, or fetched in pieces, counts once. */
 const beginsDownload = ({ method, headers }: IncomingMessage): boolean =>

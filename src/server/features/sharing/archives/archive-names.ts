@@ -33,3 +33,21 @@ export function archiveNamer(): (name: string) => string {
     return name;
   };
 }
+
+/**
+ * As `archiveNamer`, for paths with folders. They must come sorted, so that a folder is done with once it is left and
+ * its names can be forgotten. `top` names what is at the top.
+ */
+export function treeNamer(top = archiveNamer()): (path: string) => string {
+  const open: { given: string; safe: string; nameFor: typeof top }[] = [];
+  return (path) => {
+    const folders = path.split('/');
+    const name = folders.pop() as string;
+    const firstLeft = open.findIndex(({ given }, depth) => given !== folders[depth]);
+    if (firstLeft >= 0) open.length = firstLeft;
+    const innermost = () => open.at(-1)?.nameFor ?? top;
+    for (const given of folders.slice(open.length))
+      open.push({ given, safe: innermost()(given), nameFor: archiveNamer() });
+    return [...open.map(({ safe }) => safe), innermost()(name)].join('/');
+  };
+}
