@@ -4,7 +4,7 @@ import { SingleFlight } from '../single-flight.js';
 import { KiB } from '../sizes.js';
 import { DiskStore } from './disk-store.js';
 import { blockSize, S3Store } from './s3-store.js';
-import { BlobMissingError, type BlobStore, type ByteRange, type Sink } from './store.js';
+import { BlobDamagedError, BlobMissingError, type BlobStore, type ByteRange, type Sink } from './store.js';
 
 /**
  * An S3 store whose reads pass through a bounded folder of blocks. Hot files then cost no requests,
@@ -51,7 +51,8 @@ export class CachedS3Store extends S3Store {
         await this.disk
           .read(nameOf(block), { start: position - offset, end: last - offset }, counted)
           .catch((error) => {
-            if (!(error instanceof BlobMissingError)) throw error;
+            // Damage is the sink's finding, about bytes that it has been given.
+            if (!(error instanceof BlobMissingError) || error instanceof BlobDamagedError) throw error;
           });
       }
       // The block was evicted meanwhile, or the local disk would not take it.

@@ -23,6 +23,8 @@ export async function gather(length: number, read: (sink: Sink) => Promise<void>
   await read(async (chunk) => {
     offset += chunk.copy(bytes, offset);
   });
+  // The rest of the buffer would be whatever the memory held before.
+  if (offset < length) throw new Error('A read of stored bytes ended early');
   return bytes;
 }
 

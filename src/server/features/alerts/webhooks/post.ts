@@ -1,4 +1,3 @@
-import { createHmac } from 'node:crypto';
 import { second } from '../../../platform/clock.js';
 import { OutboundError } from '../../../platform/outbound/index.js';
 import { parseRetryAfter } from '../../../platform/retry-after.js';
@@ -11,16 +10,6 @@ export const sortedJson = (value: unknown): string =>
       ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
       : inner,
   );
-
-export function signatureHeaders(secret: string, eventId: string, body: string, now: number): Record<string, string> {
-  const timestamp = Math.floor(now / second);
-  const signature = createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
-  return {
-    'X-Service-Id': eventId,
-    'X-Service-Timestamp': String(timestamp),
-    'X-Service-Signature': `v1=${signature}`,
-  };
-}
 
 export interface Outcome {
   response_status: number | null;

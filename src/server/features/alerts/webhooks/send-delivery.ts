@@ -1,10 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { second } from '../../../platform/clock.js';
+import { signatureHeaders } from '../../../platform/crypto/call-signature.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { postPaced } from './pacing.js';
-import { type Outcome, postJson, signatureHeaders } from './post.js';
+import { type Outcome, postJson } from './post.js';
 import type { DeliveryRow, WebhookRow } from './tables.js';
 
 const maxAttempts = 5;
