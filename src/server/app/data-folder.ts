@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { chmod, mkdir, rm, writeFile } from 'node:fs/promises';
+import { chmod, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createOnce, readTextIfPresent } from '../platform/durable-files.js';
+import { createOnce, makeFolder, readTextIfPresent } from '../platform/durable-files.js';
 import { errorMessage, StartupError } from '../platform/errors.js';
 import { lockFile } from '../platform/file-lock.js';
 import type { Settings } from '../settings/index.js';
@@ -11,7 +11,7 @@ export const secretPath = (dataDir: string): string => join(dataDir, 'secret.key
 /** Makes the folder, for its owner's eyes only, and proves that it can be written. */
 export async function prepareDataFolder(dataDir: string): Promise<void> {
   try {
-    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    await makeFolder(dataDir);
     const probe = join(dataDir, `.write-test-${randomUUID()}`);
     await writeFile(probe, '');
     await rm(probe);

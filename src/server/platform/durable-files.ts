@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, fsync, openSync } from 'node:fs';
-import { link, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode } from './errors.js';
@@ -13,6 +13,13 @@ export async function flushFolder(path: string): Promise<void> {
   // The folder has just changed, so opening it waits for no disk and is not worth a trip to a thread.
   const folder = openSync(path, 'r');
   await flushAll(folder).finally(() => closeSync(folder));
+}
+
+/** Makes a folder for its owner's eyes only, and any above it, so that they survive a power cut. `path` is absolute. */
+export async function makeFolder(path: string): Promise<void> {
+  const first = await mkdir(path, { recursive: true, mode: 0o700 });
+  if (first === undefined) return;
+  for (let made = path; made.length >= first.length; made = dirname(made)) await flushFolder(dirname(made));
 }
 
 export async function readTextIfPresent(path: string): Promise<string | null> {

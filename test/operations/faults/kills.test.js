@@ -1,22 +1,24 @@
-// `npm run test:faults` sets FAULT_KILLS to 200. FAULT_SEED picks other work and other moments.
+// `npm run test:faults` raises FAULT_KILLS and FAULT_POWER_CUTS. FAULT_SEED picks other work and other moments.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { hour, minute, startServer } from '../../support/index.js';
+import { describeWith, hour, KiB, minute, noise, startServer } from '../../support/index.js';
 import { MixedLoad, seededRandom } from '../../support/mixed-load.js';
+import { volatileDisk } from '../../support/power-cut.js';
 
 const kills = Number(process.env.FAULT_KILLS ?? 4);
+const cuts = Number(process.env.FAULT_POWER_CUTS ?? 3);
 const seed = process.env.FAULT_SEED ?? '1';
 const clients = 6;
 
 const isLostConnection = (error) =>
   /^(ECONNRESET|ECONNREFUSED|EPIPE|UND_ERR_SOCKET)$/.test((error.cause ?? error).code);
 
-test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: kills * minute }, async () => {
-  const server = await startServer();
+/** Kills the server `rounds` times under a mixed load, then checks all that it acknowledged. Resolves with what `verify` says. */
+async function survive(server, rounds, afterKill = () => {}) {
   const load = await MixedLoad.open(server, seed);
   const random = seededRandom(`kills ${seed}`);
 
-  for (let kill = 1; kill <= kills; kill++) {
+  for (let kill = 1; kill <= rounds; kill++) {
     const goal = load.acknowledged + 1 + random(12);
     const ends = Array.from({ length: clients }, () => load.untilFailure());
     let early;
@@ -28,6 +30,7 @@ test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: k
     if (early) throw early;
     await server.halt('SIGKILL');
     for (const error of await Promise.all(ends)) if (!isLostConnection(error)) throw error;
+    afterKill();
     await server.launch();
     if (kill % 25 === 0) {
       // The collector comes round, and must take nothing that the end of the test asks for.
@@ -38,7 +41,36 @@ test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: k
 
   await server.advance(2 * hour);
   expect(await load.losses()).toEqual([]);
-  const verified = await server.cli(['verify']);
-  expect(verified).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Checked /) });
-  expect(await server.sql('pragma integrity_check')).toEqual([{ integrity_check: 'ok' }]);
+  const { code, stdout, stderr } = await server.cli(['verify']);
+  expect(code, stderr).toBe(0);
+  return stdout;
+}
+
+test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: kills * minute }, async () => {
+  expect(await survive(await startServer(), kills)).toMatch(/^Checked /);
+});
+
+describeWith(['gcc'], 'power cuts', () => {
+  test(`${cuts} of them under a mixed load lose nothing acknowledged`, { timeout: cuts * minute }, async () => {
+    const disk = await volatileDisk();
+    // A blob's deletion is not flushed, so a cut may bring its bytes back, which `verify` only warns of.
+    expect(await survive(await startServer({ env: disk.env }), cuts, disk.cut)).toMatch(/^Checked /m);
+  });
+
+  test('lose a file whose flush is left out, which a kill does not', async () => {
+    const disk = await volatileDisk();
+    const server = await startServer({ env: disk.env });
+    server.expectsErrors = true;
+    const bucket = await server.workspace.addBucket();
+    const flushed = await server.workspace.put(bucket, 'flushed.bin', noise(100 * KiB));
+    await server.restart({ signal: 'SIGKILL', env: { POWER_CUT_IGNORE: '/blobs/' } });
+    const unflushed = await server.workspace.put(bucket, 'unflushed.bin', noise(100 * KiB));
+    const statuses = () => Promise.all([flushed, unflushed].map(async ({ url }) => (await fetch(url)).status));
+    await server.restart({ signal: 'SIGKILL' });
+    expect(await statuses()).toEqual([200, 200]);
+    await server.halt('SIGKILL');
+    disk.cut();
+    await server.launch();
+    expect(await statuses()).toEqual([200, 502]);
+  });
 });

@@ -1,4 +1,4 @@
-import { mkdir, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { minute, second } from '../../../platform/clock.js';
 import { hashToken } from '../../../platform/crypto/tokens.js';
@@ -9,7 +9,7 @@ import {
   setInstallValue,
   type Tx,
 } from '../../../platform/db/index.js';
-import { readTextIfPresent } from '../../../platform/durable-files.js';
+import { makeFolder, readTextIfPresent } from '../../../platform/durable-files.js';
 import { StartupError } from '../../../platform/errors.js';
 import { lockFile } from '../../../platform/file-lock.js';
 import { newId } from '../../../platform/ids.js';
@@ -43,7 +43,7 @@ export async function claimBackup(services: Services, backup: Backup): Promise<C
 async function lockFolder({ settings }: Services, backup: Backup, folder: string): Promise<Claim> {
   if (`${folder}${sep}`.startsWith(`${settings.dataDir}${sep}`))
     throw new StartupError('A backup cannot go inside the data folder.');
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await makeFolder(folder);
   const entries = await readdir(folder);
   // One that was copied from S3 has no lock file.
   const isBackup = entries.includes('backup.lock') || (entries.includes('snapshots') && entries.includes('blobs'));
