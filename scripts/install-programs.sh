@@ -11,7 +11,8 @@ for group in "$@"; do
   case "$group" in
     engines)
       debian+=(libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui fonts-liberation2
-        fonts-dejavu-core ffmpeg calibre libarchive-tools p7zip-full poppler-utils qpdf bubblewrap) ;;
+        fonts-dejavu-core fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji fontconfig chromium
+        ffmpeg calibre libarchive-tools p7zip-full poppler-utils qpdf bubblewrap) ;;
     scanner) debian+=(clamav-daemon) ;;
     tests)
       debian+=(postgresql chromium nginx-light varnish curl jq awscli s3cmd restic)

@@ -16,6 +16,18 @@ export interface ConversionOptions {
   fps?: number;
   background?: string;
   effort?: (typeof conversionEfforts)[number];
+  /** Of text, CSV and HTML, and of the names in an archive: a label such as `windows-1251` or `shift_jis`. */
+  encoding?: string;
+  /** The one character that parts the cells of a CSV source. */
+  delimiter?: string;
+  /** The name of the sheet to write as CSV. */
+  sheet?: string;
+}
+
+export type WarningCode = 'content_left_out' | 'approximated' | 'missing_glyphs' | 'encoding_assumed';
+export interface ConversionWarning {
+  code: WarningCode;
+  message: string;
 }
 
 const failure = z.object({ code: z.string(), message: z.string() }).nullable();
@@ -37,6 +49,9 @@ export const conversion = z.object({
   serviceTier: z.enum(['anonymous', 'member', 'priority']),
   timings: z.object({ queueMs: z.int().optional(), engineMs: z.int().optional(), totalMs: z.int().optional() }),
   error: failure,
+  warnings: z
+    .array(z.object({ code: z.string(), message: z.string() }))
+    .describe('What a complete result lacks: `content_left_out`, `approximated`, `missing_glyphs`, `encoding_assumed`'),
   expiresAt: timestamp,
   savedAssetId: id.nullable(),
   saveUploadSessionId: id.nullable(),
@@ -63,7 +78,9 @@ export const conversionRequest = z.object({
   options: z
     .record(z.string(), z.unknown())
     .nullish()
-    .describe('Any of `width`, `height`, `quality`, `fps`, `background` and `effort`'),
+    .describe(
+      'Any of `width`, `height`, `quality`, `fps`, `background`, `effort`, `encoding`, `delimiter` and `sheet`',
+    ),
 });
 export type ConversionRequest = z.output<typeof conversionRequest>;
 

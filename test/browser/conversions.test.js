@@ -29,7 +29,7 @@ describeWith(['chromium', 'bsdtar'], 'converting in a browser', () => {
     await page.getByLabel('Drop files here').setInputFiles(files);
     await rowOf(page, 'font.woff2').getByText('cannot be converted here').waitFor();
     await page.getByLabel('Convert logo.svg to').selectOption('webp');
-    await page.getByText('Options for').click();
+    await page.getByText('Options', { exact: true }).click();
     await page.getByLabel('Width').fill('48');
     await button(page, 'Convert 3 files').click();
     await rowOf(page, 'junk.png').getByText('cannot be read as PNG').waitFor();

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ConversionError, createClient } from '../../dist/sdk/index.js';
 import { startClamd } from '../support/clamd.js';
@@ -74,6 +75,22 @@ describe('holdfast convert', () => {
       { converted: [{ path: 'out/logo.webp' }], failed: [{ source: 'junk.png', error: { code: 'invalid_input' } }] },
     ]);
     await expectHalves(await readFile(local('out/logo.webp')), 'webp', { width: 48 });
+  });
+
+  test('says what a result lacks', async () => {
+    const frames = [await sharp(halves).png().toBuffer(), await sharp(halves).flop().png().toBuffer()];
+    await sharp(frames, { join: { animated: true } }).toFile(local('moving.gif'));
+    const message = 'Only the first frame of the animation was kept.';
+    expect(await convert('moving.gif', '--to', 'png')).toMatchObject({
+      code: 0,
+      stdout: 'moving.png\n',
+      stderr: `moving.gif: ${message}\n`,
+    });
+    const { stdout } = await convert('moving.gif', '--to', 'jpg', '--json');
+    expect(JSON.parse(stdout).converted[0].warnings).toEqual([{ code: 'content_left_out', message }]);
+    expect((await convert('moving.gif', '--to', 'bmp', '--encoding', 'klingon')).stderr).toContain(
+      'must name an encoding',
+    );
   });
 
   test('converts a stored file into a bucket, and prints its link', async () => {

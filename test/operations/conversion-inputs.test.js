@@ -1,9 +1,9 @@
 // Files as people really save them, and files that cannot be converted.
-import { crc32 } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { zipNaming } from '../support/conversions/archives.js';
 import { converted, resultOf, runJob } from '../support/conversions/jobs.js';
 import { textOf } from '../support/conversions/kits.js';
 import { makeEml } from '../support/conversions/mail.js';
@@ -128,7 +128,7 @@ describeWith(['bwrap', 'soffice', 'bsdtar', 'pdftotext'], 'office files', () => 
 
 describeWith(['bwrap', 'ffmpeg'], 'recordings', () => {
   test('a video of 500×375 becomes an MP4 that plays everywhere; being silent, it gives no MP3', async () => {
-    const odd = await makeVideo('mkv', { size: '500x375', silent: true, args: '-pix_fmt yuv444p' });
+    const odd = await makeVideo('mkv', { size: '500x375', silent: true, args: '-pix_fmt yuv444p -aspect 4:3' });
     const mp4 = await convert('a.mkv', odd, 'mp4');
     expect((await probe(mp4)).video).toMatchObject({ codec_name: 'h264', pix_fmt: 'yuv420p' });
     await expectFilm(mp4, { width: 500, height: 374 });
@@ -161,34 +161,6 @@ describeWith(['bwrap', 'ffmpeg'], 'recordings', () => {
     await refused(blank('2048x16', 1), 'video_resolution_limit', '1920x1080');
   });
 });
-
-/** Empty entries whose names are stored as given, without the flag for UTF-8. */
-function zipNaming(names, statedSize = 0) {
-  const fields = (...pairs) =>
-    Buffer.concat(pairs.map(([length, value]) => Buffer.from(new Uint32Array([value]).buffer).subarray(0, length)));
-  const local = [];
-  const central = [];
-  let offset = 0;
-  for (const name of names) {
-    const common = fields(
-      [2, 20],
-      [2, 0],
-      [2, statedSize ? 8 : 0],
-      [4, 0x210000],
-      [4, crc32('')],
-      [4, 0],
-      [4, statedSize],
-      [2, name.length],
-      [2, 0],
-    );
-    local.push(Buffer.concat([Buffer.from('PK\x03\x04'), common, name]));
-    central.push(Buffer.concat([Buffer.from('PK\x01\x02\x14\0'), common, Buffer.alloc(10), fields([4, offset]), name]));
-    offset += local.at(-1).length;
-  }
-  const directory = Buffer.concat(central);
-  const end = fields([4, 0], [2, names.length], [2, names.length], [4, directory.length], [4, offset], [2, 0]);
-  return Buffer.concat([...local, directory, Buffer.from('PK\x05\x06'), end]);
-}
 
 describeWith(['bwrap', 'bsdtar', '7z'], 'archives', () => {
   test.each([

@@ -63,7 +63,8 @@ async function run(files: string[], flags: Flags) {
     if (path) await downloadTo(path, client, job, signal);
     const assetId = place && (await client.conversions.saveAndWait(job.id, place, { signal })).savedAssetId;
     const url = assetId ? (await links()).url(assetId) : undefined;
-    return { source: file, jobId: job.id, bytes: job.outputBytes, path, assetId, url };
+    if (!json) for (const { message } of job.warnings ?? []) note(`${file}: ${message}`);
+    return { source: file, jobId: job.id, bytes: job.outputBytes, path, assetId, url, warnings: job.warnings };
   }
 
   const [converted, failed] = [[], []] as [Awaited<ReturnType<typeof convertOne>>[], object[]];
@@ -98,5 +99,8 @@ export function convert(program: Command): void {
     .option('--fps <1-30>', 'frames a second of a video or GIF', positiveInteger)
     .option('--background <colour>', 'what fills the transparent parts of a picture')
     .addOption(new Option('--effort <level>', 'time against size').choices(['fast', 'balanced', 'maximum']))
+    .option('--encoding <name>', 'of text, CSV, HTML and names in archives, such as windows-1251 or shift_jis')
+    .option('--delimiter <character>', 'what parts the cells of a CSV source')
+    .option('--sheet <name>', 'the sheet to write as CSV (default: the first visible one)')
     .action(withReport(run));
 }

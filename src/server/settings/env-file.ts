@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'dotenv';
+import { decodeText } from '../../contract/text.js';
 import { StartupError } from '../platform/errors.js';
-import { decodeText } from '../platform/text.js';
 
 /** The variables of a `.env` file, or none if there is no such file. */
 export function readEnvFile(path: string): Record<string, string> {

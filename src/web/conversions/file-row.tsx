@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Conversion } from '../../contract/conversions.js';
 import { FileIcon } from '../ui/index.js';
 
 export const FileRows = ({ label, children }: { label: string; children: ReactNode }) => (
@@ -6,6 +7,14 @@ export const FileRows = ({ label, children }: { label: string; children: ReactNo
     {children}
   </ul>
 );
+
+/** What a result lacks. */
+export const Warnings = ({ job }: { job: Pick<Conversion, 'warnings'> }) =>
+  job.warnings.map(({ message }) => (
+    <p key={message} className="text-warning">
+      {message}
+    </p>
+  ));
 
 interface FileRowProps {
   name: string;

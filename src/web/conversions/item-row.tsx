@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatBytes, IconButton, Progress, Select } from '../ui/index.js';
-import { FileRow } from './file-row.js';
+import { FileRow, Warnings } from './file-row.js';
 import { type Capabilities, type ConversionQueue, choicesFor, type Item } from './queue.js';
 
 const activities: Partial<Record<Item['state'], string>> = {
@@ -36,6 +36,7 @@ export function ItemRow({ item, queue, offer, children }: ItemRowProps) {
       ) : (
         <p role="status">{activity ? `${activity}…` : size}</p>
       )}
+      {result && <Warnings job={result} />}
       {activity && <Progress label={`${activity} ${source.name}`} value={item.progress} />}
     </>
   );

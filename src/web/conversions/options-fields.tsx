@@ -1,4 +1,5 @@
 import type { ConversionOptions } from '../../contract/conversions.js';
+import { EncodingSelect } from '../ui/encoding-select.js';
 import { Field, type FormValues, Input, Select } from '../ui/index.js';
 
 const numbers = [
@@ -12,15 +13,14 @@ const numbers = [
 export const optionsIn = ({ text }: FormValues): ConversionOptions =>
   Object.fromEntries([
     ...numbers.filter(({ name }) => text(name)).map(({ name }) => [name, Number(text(name))]),
-    ...['background', 'effort'].filter(text).map((name) => [name, text(name)]),
+    ...['background', 'effort', 'encoding', 'sheet'].filter(text).map((name) => [name, text(name)]),
+    ...(text('delimiter') ? [['delimiter', text('delimiter').replace('tab', '\t')]] : []),
   ]);
 
 export function OptionsFields() {
   return (
     <details>
-      <summary className="w-fit cursor-pointer text-muted hover:text-ink">
-        Options for pictures, video and audio
-      </summary>
+      <summary className="w-fit cursor-pointer text-muted hover:text-ink">Options</summary>
       <div className="mt-3 grid grid-cols-2 gap-3 sm:grid-cols-3">
         {numbers.map(({ label, ...input }) => (
           <Field key={input.name} label={label}>
@@ -36,6 +36,21 @@ export function OptionsFields() {
             <option value="fast">Fast</option>
             <option value="maximum">Smallest file</option>
           </Select>
+        </Field>
+        <Field label="Encoding">
+          <EncodingSelect name="encoding" forArchives />
+        </Field>
+        <Field label="CSV separator">
+          <Select name="delimiter">
+            <option value="">Automatic</option>
+            <option value=",">Comma</option>
+            <option value=";">Semicolon</option>
+            <option value="tab">Tab</option>
+            <option value="|">Bar</option>
+          </Select>
+        </Field>
+        <Field label="Sheet for CSV">
+          <Input name="sheet" maxLength={255} placeholder="The first visible" />
         </Field>
       </div>
     </details>

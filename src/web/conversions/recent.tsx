@@ -4,7 +4,7 @@ import type { Conversion } from '../../contract/conversions.js';
 import { client, mutate, useAction, useApi } from '../app/index.js';
 import { formatBytes, IconButton, Progress, Section, Time } from '../ui/index.js';
 import { DownloadButton } from './converter.js';
-import { FileRow, FileRows } from './file-row.js';
+import { FileRow, FileRows, Warnings } from './file-row.js';
 import type { ConversionQueue } from './queue.js';
 import { SaveButton } from './save-button.js';
 
@@ -19,6 +19,7 @@ function RecentRow({ job }: { job: Conversion }) {
       <p>
         {isComplete ? formatBytes(job.outputBytes ?? 0) : job.stageDetail} · expires <Time value={job.expiresAt} />
       </p>
+      <Warnings job={job} />
       {isRunning(job) && <Progress label={`Converting ${name}`} value={job.progress / 100} />}
     </>
   );

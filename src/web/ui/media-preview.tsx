@@ -1,7 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { EyeOff } from 'lucide-react';
 import { useState } from 'react';
+import { assumedEncoding, decodeText } from '../../contract/text.js';
 import { cx } from './cx.js';
+import { EncodingSelect } from './encoding-select.js';
 import { FileIcon } from './file-icon.js';
 import { formatBytes } from './format.js';
 import { EmptyState, Loaded } from './states.js';
@@ -16,38 +18,40 @@ export function previewKind(contentType: string): 'image' | 'video' | 'audio' | 
   return /[/+](json|xml|javascript|yaml|toml|sql|x-sh)\b/.test(contentType) ? 'text' : undefined;
 }
 
-/** Reads a byte order mark, then tries UTF-8, then what Windows programs write. */
-function decode(bytes: Uint8Array): string {
-  const marked = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
-  try {
-    return new TextDecoder(marked ?? 'utf-8', { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
-}
-
-/** The start of a text file. */
+/** The start of a text file, and its encoding if the server can tell it. */
 export function useText(url: string) {
   return useQuery({
     queryKey: ['text', url],
     staleTime: 'static',
     async queryFn({ signal }) {
       const response = await fetch(url, { headers: { Range: `bytes=0-${textLimit}` }, signal });
-      if (response.status === 416) return { text: '', cut: false };
+      if (response.status === 416) return { bytes: new Uint8Array(), charset: 'utf-8', cut: false };
       if (!response.ok) throw new Error(`The file's address answered ${response.status}.`);
       const bytes = new Uint8Array(await response.arrayBuffer());
-      return { text: decode(bytes.subarray(0, textLimit)), cut: bytes.length > textLimit };
+      const type = response.headers.get('content-type') ?? '';
+      // The server names no charset for XML, which is UTF-8 unless it says otherwise.
+      const charset = /charset=([\w-]+)/.exec(type)?.[1] ?? (type.endsWith('xml') ? 'utf-8' : undefined);
+      return { bytes: bytes.subarray(0, textLimit), charset, cut: bytes.length > textLimit };
     },
   });
 }
 
 function TextPreview({ url, name }: { url: string; name: string }) {
+  const [named, setNamed] = useState('');
   return (
     <Loaded query={useText(url)}>
-      {({ text, cut }) => (
+      {({ bytes, charset, cut }) => (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         <section tabIndex={0} aria-label={`Text of ${name}`} className="size-full overflow-auto p-4 -outline-offset-2">
-          <pre className="font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">{text}</pre>
+          {(!charset || decodeText(bytes, charset).slice(0, -1).includes('\uFFFD')) && (
+            <div className="mb-3 flex flex-wrap items-center gap-2 text-xs text-muted">
+              This text is not Unicode. If letters look wrong, choose its encoding.
+              <EncodingSelect aria-label="Encoding" value={named} onChange={({ target }) => setNamed(target.value)} />
+            </div>
+          )}
+          <pre className="font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">
+            {decodeText(bytes, named || (charset ?? assumedEncoding))}
+          </pre>
           {cut && <p className="mt-3 text-muted">Only the first {formatBytes(textLimit)} are shown.</p>}
         </section>
       )}

@@ -39,6 +39,18 @@ export async function resultOf(job, api = job.as) {
 /** The bytes of a conversion that must succeed. */
 export const converted = async (...request) => resultOf(await runJob(...request));
 
+/** Those bytes, and the job's warnings as one text. */
+export async function convertedWithWarnings(...request) {
+  const job = await runJob(...request);
+  return { bytes: await resultOf(job), warnings: job.warnings.map(({ message }) => message).join('\n') };
+}
+
+/** The code and message of a conversion that must fail. */
+export async function failureOf(...request) {
+  const { status, error } = await runJob(...request);
+  return error ? `${error.code}: ${error.message}` : status;
+}
+
 export const jobFoldersOf = (server) => readdir(join(server.dataDir, 'work')).catch(() => []);
 
 /** The processes that descend from a server, as `{pid, name}`. */

@@ -4,6 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import { fileTypeFromBuffer } from 'file-type';
 import { expect } from 'vitest';
 import { noise } from '../files.js';
+import { rarOf } from './archives.js';
 import { makeEml, makeMsg } from './mail.js';
 import { cells, heading, savedAs, sentence } from './office.js';
 import { blue, expectHalves, isNear, makePicture, pixelsOf, red } from './pictures.js';
@@ -85,7 +86,9 @@ async function checkArchive(bytes) {
 }
 
 const makeArchive = (format) =>
-  tool(['bsdtar', '-acf', `out.${format}`, 'notes', 'data.bin'], members, `out.${format}`);
+  format === 'rar'
+    ? rarOf({ notes: null, ...members })
+    : tool(['bsdtar', '-acf', `out.${format}`, 'notes', 'data.bin'], members, `out.${format}`);
 
 function makeEbook(format) {
   if (format === 'txt') return plain;
@@ -133,6 +136,6 @@ export const kits = {
   ),
   audio: kit('mp3 wav aac flac ogg m4a opus', 'mp3 wav aac flac ogg m4a opus', 'bwrap ffmpeg', makeSound, expectTone),
   video: kit('mp4 webm mov avi mkv', 'mp4 webm mov avi mkv gif mp3', 'bwrap ffmpeg', makeVideo, checkVideo),
-  archive: kit('zip tar tar.gz 7z', 'zip tar tar.gz 7z', 'bwrap bsdtar', makeArchive, checkArchive),
+  archive: kit('zip tar tar.gz 7z rar', 'zip tar tar.gz 7z', 'bwrap bsdtar', makeArchive, checkArchive),
   ebook: kit('epub mobi azw3 pdf txt', 'epub mobi azw3 pdf txt', `${office} ebook-convert`, makeEbook, expectText),
 };

@@ -1,3 +1,4 @@
+import { zipOf } from './archives.js';
 import { tool } from './tools.js';
 
 export const heading = 'Quarterly report';
@@ -38,3 +39,60 @@ export const savedAs = (original, format) =>
     { [`in.${original}`]: originals[original] },
     `in.${format}`,
   );
+
+const openXml = 'http://schemas.openxmlformats.org';
+const relationships = (targets) =>
+  `<Relationships xmlns="${openXml}/package/2006/relationships">${targets
+    .map(
+      ([type, target], at) =>
+        `<Relationship Id="r${at}" Type="${openXml}/officeDocument/2006/relationships/${type}" Target="${target}"${type === 'hyperlink' ? ' TargetMode="External"' : ''}/>`,
+    )
+    .join('')}</Relationships>`;
+
+/** An Office file as a program writes it. Each part is `[type, name, xml]`; the first is the main one, and the rest are r0, r1… */
+function officeFile(folder, family, [[mainType, mainName, main], ...others]) {
+  const parts = others.filter(([, , xml]) => xml);
+  const override = ([type, name]) =>
+    `<Override PartName="/${folder}/${name}" ContentType="application/vnd.openxmlformats-officedocument.${family}.${type}+xml"/>`;
+  return zipOf({
+    '[Content_Types].xml': `<Types xmlns="${openXml}/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>${[[mainType, mainName], ...parts].map(override).join('')}</Types>`,
+    '_rels/.rels': relationships([['officeDocument', `${folder}/${mainName}`]]),
+    [`${folder}/${mainName}`]: main,
+    [`${folder}/_rels/${mainName}.rels`]: relationships(others),
+    ...Object.fromEntries(parts.map(([, name, xml]) => [`${folder}/${name}`, xml])),
+  });
+}
+
+const linking = `xmlns:r="${openXml}/officeDocument/2006/relationships"`;
+
+/** `parts` are `[type, root element, xml]`, or `['hyperlink', address]`. */
+export function makeDocx(body, parts = []) {
+  const wrap = (root, xml) =>
+    `<w:${root} xmlns:w="${openXml}/wordprocessingml/2006/main" xmlns:v="urn:schemas-microsoft-com:vml" ${linking}>${xml}</w:${root}>`;
+  return officeFile('word', 'wordprocessingml', [
+    ['document.main', 'document.xml', wrap('document', `<w:body>${body}</w:body>`)],
+    ...parts.map(([type, root, xml]) => (xml ? [type, `${type}.xml`, wrap(root, xml)] : [type, root])),
+  ]);
+}
+
+/** Each sheet has a `name`, `rows` of text, numbers and `{formula, stored}`, and perhaps a `state`. */
+export function makeXlsx(sheets) {
+  const namespaces = `xmlns="${openXml}/spreadsheetml/2006/main" ${linking}`;
+  const cellOf = (value) => {
+    if (typeof value === 'string') return `<c t="inlineStr"><is><t>${value}</t></is></c>`;
+    return value.formula ? `<c><f>${value.formula}</f><v>${value.stored}</v></c>` : `<c><v>${value}</v></c>`;
+  };
+  const dataOf = (rows) =>
+    rows.map((row) => `<row ht="13" customHeight="1">${row.map(cellOf).join('')}</row>`).join('');
+  const index = sheets.map(
+    ({ name, state = 'visible' }, at) => `<sheet name="${name}" state="${state}" sheetId="${at + 1}" r:id="r${at}"/>`,
+  );
+  return officeFile('xl', 'spreadsheetml', [
+    ['sheet.main', 'workbook.xml', `<workbook ${namespaces}><sheets>${index.join('')}</sheets></workbook>`],
+    ...sheets.map(({ rows }, at) => [
+      'worksheet',
+      `sheet${at}.xml`,
+      `<worksheet ${namespaces}><sheetData>${dataOf(rows)}</sheetData></worksheet>`,
+    ]),
+  ]);
+}

@@ -27,6 +27,7 @@ const expired = {
   output_blob_id: null,
   source_name: '',
   error_message: null,
+  warnings: null,
 } as const;
 
 const live = conversionStatus.options.filter((status) => status !== 'expired');

@@ -81,7 +81,7 @@ export async function createJob(
       status: isStored ? 'queued' : 'created',
       category: group.id,
       ...{ input_format, output_format, options, ...source },
-      ...{ slot_id: null, output_blob_id: null, output_bytes: null, progress: 0 },
+      ...{ slot_id: null, output_blob_id: null, output_bytes: null, progress: 0, warnings: null },
       units: unitsFor(group, source.source_bytes),
       held_until: isStored ? expires_at : now + holdWhileUploading,
       ...{ error_code: null, error_message: null, save_session_id: null, saved_file_id: null, save_error: null },

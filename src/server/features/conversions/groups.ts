@@ -5,7 +5,8 @@ import type { Engine } from '../../platform/converters/engines/engine.js';
 import { images } from '../../platform/converters/engines/images.js';
 import { mail } from '../../platform/converters/engines/mail.js';
 import { audioEngine, videoEngine } from '../../platform/converters/engines/media.js';
-import { documents, presentations, spreadsheets } from '../../platform/converters/engines/office.js';
+import { documents, presentations } from '../../platform/converters/engines/office.js';
+import { spreadsheets } from '../../platform/converters/engines/spreadsheets.js';
 
 export interface FormatGroup {
   id: ConversionCategory;
@@ -26,7 +27,7 @@ const table: [ConversionCategory, string, Engine, number, inputs: string, output
   ['email',        'Email messages', mail,          2,  'eml msg',                                     'jpg png txt docx pdf'],
   ['audio',        'Audio',          audioEngine,   2,  'mp3 wav aac flac ogg m4a opus',               'mp3 wav aac flac ogg m4a opus'],
   ['video',        'Video',          videoEngine,   10, 'mp4 webm mov avi mkv',                        'mp4 webm mov avi mkv gif mp3'],
-  ['archive',      'Archives',       archives,      1,  'zip tar tar.gz 7z',                           'zip tar tar.gz 7z'],
+  ['archive',      'Archives',       archives,      1,  'zip tar tar.gz 7z rar',                       'zip tar tar.gz 7z'],
   ['ebook',        'Ebooks',         ebooks,        2,  'epub mobi azw3 pdf txt',                      'epub mobi azw3 pdf txt'],
 ];
 

@@ -56,6 +56,7 @@ export function toConversion(job: ConversionRow): Conversion {
     serviceTier: job.tier,
     timings: timingsOf(job),
     error: job.error_code === null ? null : { code: job.error_code, message: job.error_message ?? '' },
+    warnings: JSON.parse(job.warnings ?? '[]'),
     expiresAt: formatTimestamp(job.expires_at),
     savedAssetId: job.saved_file_id,
     saveUploadSessionId: job.save_session_id,

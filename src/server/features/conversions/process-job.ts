@@ -1,4 +1,3 @@
-import type { StagedBlob } from '../../platform/blobs/index.js';
 import { second } from '../../platform/clock.js';
 import { ConversionError } from '../../platform/converters/conversion-error.js';
 import type { Tx } from '../../platform/db/index.js';
@@ -9,7 +8,7 @@ import type { Services } from '../feature.js';
 import { spendUnits } from './admission.js';
 import { findJob, releasedColumns, updateRunning } from './queries.js';
 import { abortControllersOf } from './queue.js';
-import { runEngine } from './run-engine.js';
+import { type EngineResult, runEngine } from './run-engine.js';
 import type { ConversionRow } from './tables.js';
 
 const startedPercent = 5;
@@ -34,12 +33,17 @@ function follow({ db }: Services, id: string, stopper: AbortController) {
 const updateOwn = async (tx: Tx, id: string, run: JobRun, change: Partial<ConversionRow>) =>
   (await holdsJob(tx, run)) ? updateRunning(tx, id, change) : undefined;
 
-async function complete(services: Services, job: ConversionRow, output: StagedBlob): Promise<void> {
+async function complete(services: Services, job: ConversionRow, { output, warnings }: EngineResult): Promise<void> {
   const { db, blobs, clock } = services;
   const kept = await db.write(async (tx) => {
     const workspace = job.workspace_id ? (await lockWorkspace(tx, job.workspace_id)).workspace : undefined;
     await blobs.adopt(tx, output);
-    const result = { output_blob_id: output.id, output_bytes: output.size, finished_at: clock.now() };
+    const result = {
+      output_blob_id: output.id,
+      output_bytes: output.size,
+      warnings: JSON.stringify(warnings),
+      finished_at: clock.now(),
+    };
     const done = await updateRunning(tx, job.id, { ...releasedColumns, ...result, status: 'complete', progress: 100 });
     if (done && workspace) await spendUnits(services, tx, workspace, job);
     return done;

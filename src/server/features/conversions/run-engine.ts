@@ -1,5 +1,6 @@
 import { open, statfs } from 'node:fs/promises';
 import { convertedName } from '../../../contract/conversion-formats.js';
+import type { ConversionWarning } from '../../../contract/conversions.js';
 import type { StagedBlob } from '../../platform/blobs/index.js';
 import { second } from '../../platform/clock.js';
 import { ConversionError } from '../../platform/converters/conversion-error.js';
@@ -42,13 +43,18 @@ async function fetchSource({ db, blobs }: Services, job: ConversionRow, path: st
   await blobs.sendChecked(blob, (chunk) => file.writeFile(chunk, { signal })).finally(() => file.close());
 }
 
+export interface EngineResult {
+  output: StagedBlob;
+  warnings: ConversionWarning[];
+}
+
 /** Converts a job's source in a folder of its own, and stages the result. */
 export async function runEngine(
   services: Services,
   job: ConversionRow,
   signal: AbortSignal,
   report: Task['report'],
-): Promise<StagedBlob> {
+): Promise<EngineResult> {
   const { settings, db } = services;
   const group = groups.find(({ id }) => id === job.category);
   const obstacle = group ? await unavailableReason(settings, group, job.output_format) : 'upgrade it';
@@ -60,6 +66,7 @@ export async function runEngine(
     const output = `output.${job.output_format}`;
     await fetchSource(services, job, folder.file(input), signal);
     const limits = await processLimits(services, job, folder);
+    const warnings: ConversionWarning[] = [];
     const task: Task = {
       ...{ input, inputFormat: job.input_format, output, outputFormat: job.output_format },
       options: JSON.parse(job.options),
@@ -71,6 +78,9 @@ export async function runEngine(
         height: allowance.videoMaxHeight,
       },
       report,
+      warn(code, message) {
+        if (!warnings.some((warning) => warning.message === message)) warnings.push({ code, message });
+      },
     };
     await group.engine.convert(task).catch((error) => {
       throw error instanceof LimitExceeded ? explain(error, limits) : error;
@@ -80,7 +90,7 @@ export async function runEngine(
       const size = (await result?.stat())?.size;
       if (!result || !size) throw new ConversionError('unsupported_content', 'The file holds nothing to convert');
       const bytes = result.createReadStream({ highWaterMark: MiB, autoClose: false });
-      return await stageUpload(services, job.workspace_id, bytes, { size });
+      return { output: await stageUpload(services, job.workspace_id, bytes, { size }), warnings };
     } finally {
       await result?.close();
     }

@@ -30,6 +30,8 @@ export interface ConversionRow {
   held_until: number;
   error_code: string | null;
   error_message: string | null;
+  /** JSON: a list of `code` and `message`. */
+  warnings: string | null;
   save_session_id: string | null;
   saved_file_id: string | null;
   /** JSON: `code` and `message`. */

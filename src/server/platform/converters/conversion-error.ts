@@ -31,3 +31,6 @@ export const unreadable = (format: string, cause = 'it is damaged, or of another
 
 export const encrypted = (by = 'a password'): ConversionError =>
   new ConversionError('encrypted_input', `The file is protected by ${by}. Convert an unprotected copy.`);
+
+export const unknownEncoding = (finding: string, examples = 'windows-1250, shift_jis or gbk'): ConversionError =>
+  new ConversionError('invalid_input', `${finding}. Name the encoding in the options, such as ${examples}.`);

@@ -9,9 +9,9 @@ const systemFolders = [
   ...['bin', 'sbin', 'lib', 'lib32', 'lib64'].flatMap((name) => [`/usr/${name}`, `/${name}`]),
   ...['libexec', 'share', 'local/bin', 'local/lib', 'local/share/fonts'].map((name) => `/usr/${name}`),
 ];
-/** What the loader, fonts and LibreOffice read outside /usr. None of it is secret. */
+/** What the loader, fonts, LibreOffice and Chromium read outside /usr. None of it is secret. */
 const systemSettings = [
-  ...['ld.so.cache', 'alternatives', 'fonts', 'libreoffice', 'papersize'].map((name) => `/etc/${name}`),
+  ...['ld.so.cache', 'alternatives', 'fonts', 'libreoffice', 'papersize', 'chromium.d'].map((name) => `/etc/${name}`),
   '/var/cache/fontconfig',
   '/var/lib/libreoffice',
   '/var/spool/libreoffice',

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { type PlanId, planIds } from '../../../../contract/plans.js';
+import { decodeText } from '../../../../contract/text.js';
 import { errorMessage, StartupError } from '../../../platform/errors.js';
-import { decodeText } from '../../../platform/text.js';
 import { perServer } from '../../feature.js';
 import { builtInPlans, type Plan } from './plan-table.js';
 

@@ -12,8 +12,9 @@ const maxRows = 1_048_576;
 const maxColumns = 16_384;
 const maxCellLength = 32_767;
 
-await handleRequest(async ({ input, output, outputFormat }) => {
-  const rows = parseCsv(await readText(input, 'csv'));
+await handleRequest(async (spec) => {
+  const { output, outputFormat, options } = spec;
+  const rows = parseCsv(await readText(spec), options.delimiter);
   if (outputFormat === 'csv') {
     const { stringify } = await import('csv-stringify/sync');
     return writeFile(output, stringify(rows, { quoted_match: /\r/ }));

@@ -7,6 +7,7 @@ const namespaces = Object.entries({
   table: 'table:1.0',
   text: 'text:1.0',
   number: 'datastyle:1.0',
+  fo: 'xsl-fo-compatible:1.0',
 }).map(([prefix, name]) => `xmlns:${prefix}="urn:oasis:names:tc:opendocument:xmlns:${name}"`);
 
 /** Only what a spreadsheet holds exactly and shows as typed: not `007`, `+1`, `1e5` or a card number. */
@@ -48,7 +49,9 @@ export function* flatSheet(rows: string[][]): Iterable<string> {
  office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:automatic-styles>`;
   for (let decimals = 0; decimals < maxDigits; decimals++) yield numberStyle(decimals);
   yield* widths.map(columnStyle);
-  yield '</office:automatic-styles><office:body><office:spreadsheet><table:table table:name="Sheet1">';
+  yield `<style:page-layout style:name="page"><style:page-layout-properties/></style:page-layout></office:automatic-styles>
+<office:master-styles><style:master-page style:name="Default" style:page-layout-name="page"/></office:master-styles>`;
+  yield '<office:body><office:spreadsheet><table:table table:name="Sheet1">';
   yield* widths.map((_, column) => `<table:table-column table:style-name="c${column}"/>`);
   for (const row of rows) yield `<table:table-row>${row.map(cellOf).join('')}</table:table-row>`;
   yield '</table:table></office:spreadsheet></office:body></office:document>';

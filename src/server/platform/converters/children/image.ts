@@ -2,9 +2,11 @@ import { readFile, writeFile } from 'node:fs/promises';
 import type { Sharp } from 'sharp';
 import type { ConversionOptions } from '../../../../contract/conversions.js';
 import { errorMessage } from '../../errors.js';
-import { decodeImage, ImageError } from '../../images/index.js';
+import { isAvifSequence } from '../../images/engine.js';
+import { type DecodedImage, decodeImage, ImageError } from '../../images/index.js';
+import { pngChunks } from '../../images/stated-colour.js';
 import { ConversionError, unreadable } from '../conversion-error.js';
-import { handleRequest } from './child.js';
+import { handleRequest, warn } from './child.js';
 import { encodeImage } from './encode-image.js';
 
 const maxPixels = 100_000_000;
@@ -27,10 +29,22 @@ function scaleFor(size: { width: number; height: number }, { width, height }: Co
   );
 }
 
-await handleRequest(async ({ input, inputFormat, output, outputFormat, options }) => {
+/** What librsvg draws in black, or not at all: CSS variables, newer colours, and HTML inside the drawing. */
+const browserOnly = /\b(var\(\s*--|(oklch|oklab|lab|lch|color|color-mix|light-dark)\()|<foreignObject\b/;
+
+function warnOfLostFrames(bytes: Buffer, { format, frames, animated }: DecodedImage['header'], kept: number): void {
+  const isAnimation = animated || isAvifSequence(bytes) || (format === 'png' && pngChunks(bytes).has('acTL'));
+  if (isAnimation && kept === 1) warn('content_left_out', 'Only the first frame of the animation was kept.');
+  else if (frames > kept) warn('content_left_out', `Only the first of ${frames} pages was kept.`);
+}
+
+/** Resolves with the size to draw at, in place of writing anything, if the picture is left to Chromium. */
+await handleRequest(async ({ input, inputFormat, output, outputFormat, options, canDraw }) => {
   try {
     const animated = outputFormat === 'gif' || outputFormat === 'webp';
-    const { image, header, frames } = await decodeImage(await readFile(input), { animated });
+    const bytes = await readFile(input);
+    const { image, header, frames } = await decodeImage(bytes, { animated });
+    warnOfLostFrames(bytes, header, frames);
     // The job's own limit on time holds in its place.
     image.timeout({ seconds: 0 });
     const scale = scaleFor(header, options, outputFormat === 'ico');
@@ -39,6 +53,10 @@ await handleRequest(async ({ input, inputFormat, output, outputFormat, options }
     const height = scaled(header.height);
     if (width * height * frames > maxPixels) {
       throw new ConversionError('output_limit', `${width}x${height} pixels is over ${maxPixels / 1e6} megapixels`);
+    }
+    if (header.format === 'svg' && browserOnly.test(bytes.toString('latin1'))) {
+      if (canDraw) return { width, height };
+      warn('approximated', 'The drawing uses CSS or HTML that needs Chromium, so parts may be black or missing.');
     }
     if (scale !== 1) image.resize(width, height, { fit: 'fill' });
     const background = options.background === 'transparent' ? undefined : options.background;

@@ -1,29 +1,51 @@
 // Lays out a message, with its headers, inline pictures and a list of attachments, as text or as one HTML file.
 import { writeFile } from 'node:fs/promises';
-import { handleRequest } from './child.js';
-import { attributeOf, htmlOf, parseBody, replaceWithText, textOf } from './mail-body.js';
+import { counted, listed } from '../wording.js';
+import { handleRequest, warn } from './child.js';
+import { attributeOf, framed, parseBody, replaceWithText } from './mail-body.js';
 import { escapeMarkup } from './markup.js';
 import { type Attachment, type Mail, readMail } from './read-mail.js';
 import { readInputFile } from './read-text.js';
 
 /** What fits between the margins of a page, in CSS pixels. */
-const page = { width: 620, height: 880 };
+const paper = { width: 620, height: 880 };
+/** Keeps the message's own style sheets off what is added to it. */
+const unstyled = 'all: revert; font: 11pt Arial, sans-serif; color: black; background: white; overflow-wrap: anywhere';
 
 const headersOf = (mail: Mail) => Object.entries(mail.headers).filter((entry): entry is [string, string] => !!entry[1]);
 
 const describe = ({ name, content: { length } }: Attachment): string =>
-  `${name} (${length < 1024 ? `${length} bytes` : `${Math.round(length / 1024)} KB`})`;
+  `${name} (${length < 1024 ? counted(length, 'byte') : `${Math.round(length / 1024)} KB`})`;
 
-function asText(mail: Mail): string {
+function warnOfAttachments(attachments: Attachment[]): void {
+  const names = attachments.map(({ name }) => name);
+  if (names.length > 0) warn('content_left_out', `Attachments are listed, but not included: ${listed(names)}.`);
+}
+
+/** What stands before and after the body in plain text. */
+function textFrame(mail: Mail): { before: string; after: string } {
+  warnOfAttachments(mail.attachments);
   const list = mail.attachments.map((attachment) => `- ${describe(attachment)}`);
-  const parts = [
-    headersOf(mail)
+  return {
+    before: headersOf(mail)
       .map(([name, value]) => `${name}: ${value}`)
       .join('\n'),
-    mail.text?.trim() || textOf(parseBody(mail.html ?? '').body),
-    list.length > 0 && ['Attachments:', ...list].join('\n'),
-  ];
-  return `${parts.filter(Boolean).join('\n\n').replaceAll('\r\n', '\n')}\n`;
+    after: list.length > 0 ? ['Attachments:', ...list].join('\n') : '',
+  };
+}
+
+function asText(mail: Mail): string {
+  const { before, after } = textFrame(mail);
+  return `${[before, mail.text?.trim(), after].filter(Boolean).join('\n\n').replaceAll('\r\n', '\n')}\n`;
+}
+
+/** A page that becomes the message's text, once a browser has told what of it shows. */
+function asPageForText(mail: Mail, html: string): string {
+  const { before, after } = textFrame(mail);
+  const verbatim = (text: string) => text && `<pre style="${unstyled}">${escapeMarkup(text)}</pre>`;
+  const { page, pictures } = parseBody(html);
+  for (const picture of pictures) replaceWithText(picture);
+  return framed(page, { head: '', before: verbatim(before), after: verbatim(after) });
 }
 
 /** The attributes that embed a picture at a size that fits the page; nothing if the bytes are no picture. */
@@ -33,13 +55,13 @@ async function embed(bytes: Uint8Array, askedWidth?: string): Promise<{ name: st
     const { image, header } = await decodeImage(Buffer.from(bytes));
     const format = header.format === 'jpeg' ? 'jpeg' : 'png';
     const data = await image
-      .resize({ width: 3 * page.width, withoutEnlargement: true })
+      .resize({ width: 3 * paper.width, withoutEnlargement: true })
       [format]()
       .toBuffer();
     const width = Math.min(
       Number(askedWidth) || header.width,
-      page.width,
-      (page.height * header.width) / header.height,
+      paper.width,
+      (paper.height * header.width) / header.height,
     );
     return [
       { name: 'src', value: `data:image/${format};base64,${data.toString('base64')}` },
@@ -54,34 +76,56 @@ async function embed(bytes: Uint8Array, askedWidth?: string): Promise<{ name: st
 function plainAsHtml({ text = '', attachments }: Mail): string {
   const lines = escapeMarkup(text.trim()).replace(/\r?\n/g, '<br>').replaceAll('  ', ' &nbsp;');
   const inline = attachments.filter(({ contentId, type }) => contentId && type.startsWith('image/'));
-  return `<p>${lines}</p>${inline.map(({ contentId }) => `<p><img src="cid:${escapeMarkup(contentId ?? '')}"></p>`).join('')}`;
+  return `<p style="overflow-wrap: anywhere">${lines}</p>${inline.map(({ contentId }) => `<p><img src="cid:${escapeMarkup(contentId ?? '')}"></p>`).join('')}`;
 }
 
-async function asHtml(mail: Mail): Promise<string> {
-  const { body, pictures } = parseBody(mail.html ?? plainAsHtml(mail));
-  const listed = new Set(mail.attachments);
+/** The body with its pictures embedded, and the attachments that are none of those. */
+async function withPictures(mail: Mail) {
+  const { page, pictures } = parseBody(mail.html ?? plainAsHtml(mail));
+  const rest = new Set(mail.attachments);
+  let missing = 0;
   for (const picture of pictures) {
     const source = attributeOf(picture, 'src') ?? '';
-    const part = mail.attachments.find(({ contentId }) => source === `cid:${contentId}`);
+    const isSource = ({ contentId }: Attachment) =>
+      source === `cid:${contentId}` || `/${contentId}`.endsWith(`/${source}`);
+    const part = source ? mail.attachments.find(isSource) : undefined;
     const data = /^data:[^,]*;base64,(.*)$/s.exec(source)?.[1];
     const bytes = part?.content ?? (data ? Buffer.from(data, 'base64') : undefined);
     const attributes = bytes && (await embed(bytes, attributeOf(picture, 'width')));
-    if (!attributes) replaceWithText(picture);
-    else picture.attrs = attributes;
-    if (attributes && part) listed.delete(part);
+    if (attributes) {
+      picture.attrs = [...attributes, ...picture.attrs.filter(({ name }) => !/^(src|width|height)$/.test(name))];
+      if (part) rest.delete(part);
+    } else {
+      missing++;
+      replaceWithText(picture);
+    }
   }
-  const { Subject: subject = '' } = mail.headers;
-  const headers = headersOf(mail).filter(([name]) => name !== 'Subject');
-  const list = [...listed].map((attachment) => `<li>${escapeMarkup(describe(attachment))}</li>`).join('');
-  return `\uFEFF<!DOCTYPE html><html><head><meta charset="utf-8"><title>${escapeMarkup(subject)}</title>
-<style>@page { size: 21cm 29.7cm; margin: 2cm } body, p, td, li, h2 { font-family: Arial, sans-serif } p, td { font-size: 11pt }</style>
-</head><body><h2>${escapeMarkup(subject || '(no subject)')}</h2>
-<p>${headers.map(([name, value]) => `<b>${name}:</b> ${escapeMarkup(value)}`).join('<br>')}</p><hr>
-${htmlOf(body)}
-${list && `<hr><p><b>Attachments</b></p><ul>${list}</ul>`}</body></html>`;
+  if (missing > 0) warn('content_left_out', `Left out: ${counted(missing, 'picture')} that the file does not hold.`);
+  return { page, attachments: [...rest] };
 }
 
-await handleRequest(async ({ input, inputFormat, output, outputFormat }) => {
-  const mail = await readMail(await readInputFile(input), inputFormat);
-  await writeFile(output, outputFormat === 'txt' ? asText(mail) : await asHtml(mail));
+async function asPage(mail: Mail): Promise<string> {
+  const { page, attachments } = await withPictures(mail);
+  warnOfAttachments(attachments);
+  const { Subject: subject = '' } = mail.headers;
+  const headers = headersOf(mail).filter(([name]) => name !== 'Subject');
+  const list = attachments.map((attachment) => `<br>${escapeMarkup(describe(attachment))}`).join('');
+  return framed(page, {
+    head: `<title>${escapeMarkup(subject)}</title>
+<style>@page { size: 21cm 29.7cm; margin: 1.27cm } body { font: 11pt Arial, sans-serif }</style>`,
+    before: `<h2 style="${unstyled}; font-size: 16pt; font-weight: bold">${escapeMarkup(subject || '(no subject)')}</h2>
+<p style="${unstyled}">${headers.map(([name, value]) => `<b>${name}:</b> ${escapeMarkup(value)}`).join('<br>')}</p><hr>`,
+    after: list && `<hr style="clear: both"><p style="${unstyled}"><b>Attachments</b>${list}</p>`,
+  });
+}
+
+/** Resolves with the format that it wrote. MHTML is a web page and its pictures, packed as a message. */
+await handleRequest(async (spec) => {
+  const { input, inputFormat, output, outputFormat } = spec;
+  const mail = await readMail(await readInputFile(input), spec);
+  const write = (format: 'html' | 'txt', content: string) => writeFile(output, content).then(() => format);
+  if (inputFormat === 'mhtml')
+    return write('html', framed((await withPictures(mail)).page, { head: '', before: '', after: '' }));
+  if (outputFormat !== 'txt') return write('html', await asPage(mail));
+  return mail.html ? write('html', asPageForText(mail, mail.html)) : write('txt', asText(mail));
 });

@@ -1,6 +1,10 @@
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import type { Address } from 'postal-mime';
+import { assumedEncoding, decodeText, encodingNamed } from '../../../../contract/text.js';
 import { encrypted, unreadable } from '../conversion-error.js';
-import { decodeAs } from './read-text.js';
+import type { ConversionSpec } from '../engines/engine.js';
+import { warn } from './child.js';
+import { decodeInput } from './read-text.js';
 
 export interface Attachment {
   name: string;
@@ -26,32 +30,34 @@ const people = (list: Address[] = []): string =>
     .map(({ name, address }) => person(name, address))
     .join(', ');
 
-/** These are control characters only where Windows-1252 was read as Latin-1. */
-async function fixEncoding(text: string | undefined): Promise<string | undefined> {
-  if (!text || !/[\x80-\x9f]/.test(text)) return text;
-  const meant = await decodeAs(
-    Uint8Array.from({ length: 32 }, (_, at) => 0x80 + at),
-    'windows-1252',
-  );
-  return text.replace(/[\x80-\x9f]/g, (character) => meant.charAt(character.charCodeAt(0) - 0x80));
-}
+// postal-mime decodes with the global one, and Node's own takes Windows-1252 for Latin-1 in some releases.
+Object.assign(globalThis, { TextDecoder });
 
-async function readEml(bytes: Buffer): Promise<Mail> {
+async function readEml(bytes: Buffer, spec: ConversionSpec): Promise<Mail> {
   const { default: PostalMime } = await import('postal-mime');
-  const mail = await PostalMime.parse(bytes.subarray(bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0));
+  let source = bytes.subarray(bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0);
+  if (spec.inputFormat === 'mhtml') {
+    // The parser tells a part's id, but not the address by which a saved page names it.
+    const renamed = source.toString('latin1').replace(/^Content-Location:[ \t]*(\S+)/gim, 'Content-ID: <$1>');
+    source = Buffer.from(renamed, 'latin1');
+  }
+  // Old programs send bare bytes without naming their encoding.
+  const isUnlabelled = !/charset\s*=/i.test(source.toString('latin1')) && !source.includes(0);
+  const mail = await PostalMime.parse(isUnlabelled ? decodeInput(source, spec) : source);
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value;
-  if (!['from', 'to', 'subject', 'date'].some(header)) throw unreadable('eml', 'it has no mail headers');
+  const isMail = spec.inputFormat === 'mhtml' || ['from', 'to', 'subject', 'date'].some(header);
+  if (!isMail) throw unreadable('eml', 'it has no mail headers');
   if (/multipart\/encrypted|enveloped-data/i.test(header('content-type') ?? '')) throw encrypted('S/MIME or PGP');
   return {
     headers: {
-      Subject: await fixEncoding(mail.subject),
-      From: await fixEncoding(people(mail.from && [mail.from])),
-      To: await fixEncoding(people(mail.to)),
-      Cc: await fixEncoding(people(mail.cc)),
+      Subject: mail.subject,
+      From: people(mail.from && [mail.from]),
+      To: people(mail.to),
+      Cc: people(mail.cc),
       Date: header('date'),
     },
-    html: await fixEncoding(mail.html),
-    text: await fixEncoding(mail.text),
+    html: mail.html,
+    text: mail.text,
     attachments: mail.attachments.map(({ filename, mimeType, contentId, content }) => ({
       name: filename ?? 'unnamed',
       type: mimeType,
@@ -61,37 +67,62 @@ async function readEml(bytes: Buffer): Promise<Mail> {
   };
 }
 
-const codePages: Record<number, string> = {
-  65001: 'utf-8',
-  28592: 'iso-8859-2',
-  28605: 'iso-8859-15',
-  20866: 'koi8-r',
-};
-const encodingOf = (page = 1252): string => codePages[page] ?? `cp${page}`;
+/** Exchange names its own people by a path such as `/O=ORG/OU=…`, which is no address to anyone else. */
+const firstAddress = (...candidates: (string | undefined)[]): string | undefined =>
+  candidates.find((address) => address?.includes('@') && !address.startsWith('/'));
 
-async function readMsg(bytes: Buffer): Promise<Mail> {
+/** Outlook keeps its strings in Windows' code page for the language, whatever the message travelled in. */
+const stringEncodings: Record<string, string> = {
+  'iso-2022-jp': 'shift_jis',
+  'euc-jp': 'shift_jis',
+  'koi8-r': 'windows-1251',
+  'koi8-u': 'windows-1251',
+  'iso-8859-2': 'windows-1250',
+  'iso-8859-8-i': 'windows-1255',
+  'utf-8': assumedEncoding,
+};
+
+async function readMsg(bytes: Buffer, { options }: ConversionSpec): Promise<Mail> {
   const { default: MsgReader } = (await import('@kenjiuno/msgreader')).default;
   const open = () => new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
   // Older messages hold their strings in a code page, which is known only after a first reading.
+  const { messageCodepage, internetCodepage } = open().getFileData();
+  const ofPage = (page: number | undefined) => (page ? encodingNamed(`cp${page}`) : undefined);
   const reader = open();
-  reader.parserConfig = { ansiEncoding: encodingOf(open().getFileData().messageCodepage) };
+  const stated = ofPage(messageCodepage) ?? stringEncodings[ofPage(internetCodepage) ?? ''] ?? ofPage(internetCodepage);
+  reader.parserConfig = { ansiEncoding: options.encoding ?? stated ?? assumedEncoding };
   const mail = reader.getFileData();
   if (mail.error || !(mail.messageClass || mail.subject || mail.body)) throw unreadable('msg');
   if (mail.messageClass === 'IPM.Note.SMIME') throw encrypted('S/MIME');
   const recipients = (kind: string) =>
     (mail.recipients ?? [])
       .filter(({ recipType = 'to' }) => recipType === kind)
-      .map(({ name, smtpAddress, email }) => person(name, smtpAddress ?? email))
+      .map(({ name, smtpAddress, email }) => person(name, firstAddress(smtpAddress, email)))
       .join(', ');
+  const sentFrom = /^From:(?:.|\r?\n[ \t])*?([^\s<>"]+@[^\s<>"]+)/im.exec(mail.headers ?? '')?.[1];
+  if (mail.compressedRtf && !mail.bodyHtml && !mail.html) {
+    warn('approximated', 'The formatting of the message is stored only as RTF, so its plain text is shown.');
+  }
   return {
     headers: {
       Subject: mail.subject,
-      From: person(mail.senderName, mail.senderSmtpAddress ?? mail.senderEmail),
+      From: person(
+        mail.senderName,
+        firstAddress(
+          mail.senderSmtpAddress,
+          mail.senderEmail,
+          mail.sentRepresentingSmtpAddress,
+          sentFrom,
+          mail.creatorSMTPAddress,
+        ),
+      ),
       To: recipients('to'),
       Cc: recipients('cc'),
       Date: mail.clientSubmitTime ?? mail.messageDeliveryTime,
     },
-    html: mail.bodyHtml ?? (mail.html && (await decodeAs(mail.html, encodingOf(mail.internetCodepage)))),
+    html:
+      mail.bodyHtml ??
+      (mail.html && decodeText(mail.html, ofPage(internetCodepage) ?? options.encoding ?? assumedEncoding)),
     text: mail.body,
     attachments: (mail.attachments ?? []).map((attachment) => {
       const { fileName, content } = reader.getAttachment(attachment);
@@ -101,5 +132,5 @@ async function readMsg(bytes: Buffer): Promise<Mail> {
   };
 }
 
-export const readMail = (bytes: Buffer, format: string): Promise<Mail> =>
-  format === 'msg' ? readMsg(bytes) : readEml(bytes);
+export const readMail = (bytes: Buffer, spec: ConversionSpec): Promise<Mail> =>
+  bytes.toString('hex', 0, 4) === 'd0cf11e0' ? readMsg(bytes, spec) : readEml(bytes, spec);

@@ -2,11 +2,11 @@ import { constants, gunzipSync } from 'node:zlib';
 import { type RunOptions, type RunResult, runProgram } from '../../sandbox/index.js';
 import { KiB, MiB } from '../../sizes.js';
 import { ConversionError, encrypted, unreadable } from '../conversion-error.js';
-import { type Engine, programDependency, type Task } from './engine.js';
+import { iconvName, portableName, unescapeName, unknownNames, withoutMacMetadata } from './archive-names.js';
+import { type Engine, programDependency, runChild, type Task } from './engine.js';
 import { readHead } from './read-head.js';
-import { zipCharset } from './zip-names.js';
 
-const maxEntries = 50_000;
+export const maxEntries = 50_000;
 
 function isTar(block: Buffer): boolean {
   if (block.length < 512) return false;
@@ -15,11 +15,12 @@ function isTar(block: Buffer): boolean {
 }
 
 /** bsdtar reads many more formats, one of which lists local files to include. */
-function recognise(head: Buffer): 'zip' | '7z' | 'tar' | undefined {
+function recognise(head: Buffer): 'zip' | '7z' | 'rar' | 'tar' | undefined {
   if (isTar(head)) return 'tar';
   const magic = head.toString('hex', 0, 6);
   if (/^504b(0304|0506|0708)/.test(magic)) return 'zip';
   if (magic === '377abcaf271c') return '7z';
+  if (magic === '526172211a07') return 'rar';
   try {
     return isTar(gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH })) ? 'tar' : undefined;
   } catch {
@@ -31,17 +32,18 @@ function recognise(head: Buffer): 'zip' | '7z' | 'tar' | undefined {
 function requireSuccess({ exitCode, stderr }: RunResult, format: string): void {
   if (exitCode === 0 && stderr === '') return;
   if (/encrypt|passphrase/i.test(stderr)) throw encrypted();
+  if (/can't be converted|cannot be converted/.test(stderr)) throw unknownNames();
   const [cause = ''] = stderr.replace(/^bsdtar: /, '').split('\n');
   throw unreadable(format, cause.replace(/\(null\)|: Unknown error.*/, '').slice(0, 200) || undefined);
 }
 
-/** Lists the archive, and stops at the first entry beyond a limit. */
-async function checkEntries({ input, inputFormat, outputFormat }: Task, run: RunOptions): Promise<void> {
+/** Lists the names in the archive, and stops at the first entry beyond a limit. */
+async function checkEntries({ input, inputFormat, outputFormat }: Task, run: RunOptions): Promise<string[]> {
   const refusal = new AbortController();
   const refuse = (...reason: ConstructorParameters<typeof ConversionError>) =>
     refusal.abort(new ConversionError(...reason));
   const maxBytes = run.limits.outputBytes;
-  let entries = 0;
+  const names: string[] = [];
   let bytes = 0;
   let rest = '';
   const onOutput = (text: string) => {
@@ -49,7 +51,8 @@ async function checkEntries({ input, inputFormat, outputFormat }: Task, run: Run
     rest = lines.pop() ?? '';
     for (const line of lines) {
       bytes += Number(/^\S+\s+\d+\s+\S+\s+\S+\s+(\d+)\s/.exec(line)?.[1] ?? 0);
-      if (++entries > maxEntries) refuse('input_limit', `An archive may have at most ${maxEntries} entries`);
+      const name = /^(?:\S+\s+){7}\S+ (.*?)(?: (?:->|link to) .*)?$/.exec(line)?.[1] ?? '';
+      if (names.push(name) > maxEntries) refuse('input_limit', `An archive may have at most ${maxEntries} entries`);
       if (bytes > maxBytes) refuse('input_limit', `The archive expands to more than ${Math.round(maxBytes / MiB)} MiB`);
       if (line.startsWith('h') && !outputFormat.startsWith('tar')) {
         refuse('unsupported_content', `The archive holds hard links, which ${outputFormat.toUpperCase()} cannot store`);
@@ -60,6 +63,7 @@ async function checkEntries({ input, inputFormat, outputFormat }: Task, run: Run
   const listed = await runProgram('bsdtar', ['-tv', '--numeric-owner', '-f', input], { ...run, signal, onOutput });
   refusal.signal.throwIfAborted();
   requireSuccess(listed, inputFormat);
+  return names.map(unescapeName);
 }
 
 const writers: Record<string, (level: number) => string[]> = {
@@ -72,14 +76,17 @@ const writers: Record<string, (level: number) => string[]> = {
 export const archives: Engine = {
   name: 'libarchive',
   needs: [programDependency('bsdtar', 'libarchive-tools')],
-  async convert(task) {
-    const path = task.run.folder.file(task.input);
-    const kind = recognise(await readHead(path, 4 * KiB));
-    if (!kind) throw unreadable(task.inputFormat, 'it is of another format');
-    const env: Record<string, string> =
-      kind === 'zip' ? { TAR_READER_OPTIONS: `zip:hdrcharset=${await zipCharset(path, maxEntries)}` } : {};
+  async convert(source) {
+    const kind = recognise(await readHead(source.run.folder.file(source.input), 4 * KiB));
+    if (!kind) throw unreadable(source.inputFormat, 'it is of another format');
+    const isRewritten = kind === 'zip' && (await runChild<boolean>('zip', source, { output: 'rewritten.zip' }));
+    const task = isRewritten ? { ...source, input: 'rewritten.zip' } : source;
+    const encoding = kind === 'zip' ? 'utf-8' : kind === 'tar' && task.options.encoding;
+    const env: Record<string, string> = encoding
+      ? { TAR_READER_OPTIONS: `${kind}:hdrcharset=${iconvName(encoding)}` }
+      : {};
     const run = { ...task.run, env };
-    await checkEntries(task, run);
+    const names = await checkEntries(task, run);
     // Repacking overlooks bad checksums and encrypted data, which only a reading to the end reports.
     requireSuccess(
       await runProgram('bsdtar', ['-xOPf', task.input], { ...run, discardOutput: true }),
@@ -88,8 +95,11 @@ export const archives: Engine = {
     task.report(0.3);
     const level = { fast: 1, balanced: 6, maximum: 9 }[task.options.effort ?? 'balanced'];
     const format = writers[task.outputFormat]?.(level) ?? [];
+    const needsRenaming = task.outputFormat === 'zip' && names.some((name) => portableName(name) !== name);
+    const output = needsRenaming ? 'repacked.zip' : task.output;
     // With `@`, entries pass from one archive to the other and never touch the disk.
-    const repacked = await runProgram('bsdtar', ['-cP', ...format, '-f', task.output, `@${task.input}`], run);
-    requireSuccess(repacked, task.inputFormat);
+    const args = ['-cP', ...format, ...withoutMacMetadata(task, names), '-f', output, `@${task.input}`];
+    requireSuccess(await runProgram('bsdtar', args, run), task.inputFormat);
+    if (needsRenaming) await runChild('portable-zip', task, { input: output });
   },
 };

@@ -1,7 +1,8 @@
 import { mkdir, rename } from 'node:fs/promises';
-import { runProgram } from '../../sandbox/index.js';
+import { findProgram, runProgram } from '../../sandbox/index.js';
 import { encrypted, unreadable } from '../conversion-error.js';
 import { type Engine, programDependency, runChild } from './engine.js';
+import { pdfToText } from './pdf-text.js';
 
 // Chromium, which lays out PDFs, cannot build its own sandbox inside ours.
 const env = { QTWEBENGINE_CHROMIUM_FLAGS: '--no-sandbox', QT_QPA_PLATFORM: 'offscreen' };
@@ -11,6 +12,7 @@ export const ebooks: Engine = {
   needs: [programDependency('ebook-convert', 'calibre')],
   async convert(task) {
     const { inputFormat, run } = task;
+    if (inputFormat === 'pdf' && task.outputFormat === 'txt' && findProgram('pdftotext')) return pdfToText(task);
     // A book that has no title of its own is called after its file.
     const title = [...task.title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()].slice(0, 50).join('') || 'Book';
     const input = `book/${title}.${inputFormat}`;

@@ -1,6 +1,8 @@
+import { rename } from 'node:fs/promises';
 import { runProgram } from '../../sandbox/index.js';
 import { type Engine, lastLine, programDependency, runChild, type Task } from './engine.js';
-import { officeDependency, runOffice } from './run-office.js';
+import { officeDependency } from './run-office.js';
+import { convertPage } from './web-pages.js';
 
 export const maxRenderedPages = 30;
 
@@ -23,12 +25,13 @@ export const mail: Engine = {
     { ...programDependency('pdftoppm', 'poppler-utils'), outputs: ['jpg', 'png'] },
   ],
   async convert(task) {
-    if (task.outputFormat === 'txt') return runChild('mail', task);
-    const page = { input: 'message.html' };
-    await runChild('mail', task, { output: page.input });
+    const { outputFormat, run } = task;
+    const page = { ...task, input: 'message.in' };
+    const written = await runChild<'html' | 'txt'>('mail', task, { output: page.input });
+    if (written === outputFormat) return rename(run.folder.file(page.input), run.folder.file(task.output));
     task.report(0.2);
-    if (task.outputFormat === 'pdf' || task.outputFormat === 'docx') return runOffice({ ...task, ...page }, 'html');
-    await runOffice({ ...task, ...page, output: 'pages.pdf', outputFormat: 'pdf' }, 'html');
+    if (outputFormat !== 'jpg' && outputFormat !== 'png') return convertPage(page);
+    await convertPage({ ...page, output: 'pages.pdf', outputFormat: 'pdf' });
     task.report(0.7);
     await drawPages(task, 'pages.pdf');
   },

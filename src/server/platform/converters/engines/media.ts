@@ -3,8 +3,10 @@ import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import { runProgram } from '../../sandbox/index.js';
 import { ConversionError, unreadable } from '../conversion-error.js';
+import { coverArguments } from './cover-art.js';
 import { type Dependency, type Engine, programDependency, type Task } from './engine.js';
-import { audioArguments, gifFilters, videoArguments } from './media-arguments.js';
+import { audioArguments, fittedSize, gifFilters, videoArguments } from './media-arguments.js';
+import { warnOfLosses } from './media-losses.js';
 import { ffmpegErrorMessage, inputArguments, type Media, probeMedia, type Stream } from './probe-media.js';
 
 const threads = ['-threads', String(Math.min(availableParallelism(), 8))];
@@ -14,13 +16,14 @@ const secondsPerAllowance = 30;
 const tooLong = ({ maxVideo }: Task) =>
   new ConversionError('video_duration_limit', `The video is longer than the limit of ${maxVideo.seconds} seconds`);
 
-function requireVideoLimits(task: Task, media: Media, { width = 0, height = 0 }: Stream): void {
+function requireVideoLimits(task: Task, media: Media, video: Stream): void {
+  const { width = 0, height = 0 } = video;
   const { maxVideo, options } = task;
   if (Math.floor(media.seconds) > maxVideo.seconds) throw tooLong(task);
   // An upright video counts as if it lay on its side.
   const isOver = (a: number, b: number) => Math.max(a, b) > maxVideo.width || Math.min(a, b) > maxVideo.height;
-  const scale = Math.min((options.width ?? Infinity) / width, (options.height ?? Infinity) / height);
-  const asked = Number.isFinite(scale) && isOver(Math.floor(width * scale), Math.floor(height * scale));
+  const fitted = fittedSize(video, options);
+  const asked = isOver(fitted.width, fitted.height) && !!(options.width ?? options.height);
   if (!isOver(width, height) && !asked) return;
   const what = isOver(width, height) ? `The video has ${width}x${height} pixels` : 'The size asked for is too large';
   throw new ConversionError('video_resolution_limit', `${what}; the limit is ${maxVideo.width}x${maxVideo.height}`);
@@ -47,15 +50,29 @@ async function runFfmpeg(task: Task, media: Media, args: string[], report = task
   return written;
 }
 
-function soundOf(task: Task, { audio }: Media): string[] {
+async function soundOf(task: Task, media: Media): Promise<string[]> {
+  const { audio, cover } = media;
   if (!audio) throw new ConversionError('unsupported_content', 'The file has no audio track to convert');
+  warnOfLosses(task, media, false);
+  const picture = cover && (await coverArguments(task, cover));
+  if (cover && !picture)
+    task.warn('content_left_out', `The cover picture does not fit in ${task.outputFormat.toUpperCase()}.`);
+  if (task.outputFormat === 'aac' && media.hasTags) task.warn('content_left_out', 'AAC holds no tags. M4A does.');
   // Ogg keeps its tags on the stream.
   const tags = ['-map_metadata', '0', '-map_metadata', `0:s:${audio.index}`];
-  return ['-map', `0:${audio.index}`, ...tags, ...audioArguments(task.outputFormat, audio, task.options)];
+  return [
+    ...(picture ?? []),
+    '-map',
+    `0:${audio.index}`,
+    ...tags,
+    ...audioArguments(task.outputFormat, audio, task.options),
+  ];
 }
 
 const outputOf = ({ output, outputFormat }: Task): string[] => [
   ...(['mp4', 'mov', 'm4a'].includes(outputFormat) ? ['-movflags', '+faststart'] : []),
+  // Windows reads no later version of ID3.
+  ...(outputFormat === 'mp3' ? ['-id3v2_version', '3'] : []),
   ...threads,
   output,
 ];
@@ -71,11 +88,12 @@ async function convertVideo(task: Task): Promise<void> {
     const written = await runFfmpeg(task, media, [...args, '-t', String(cutOff), ...outputOf(task)]);
     if (written > maxVideo.seconds + 1) throw tooLong(task);
   };
-  if (outputFormat === 'mp3') return encode(soundOf(task, media));
+  if (outputFormat === 'mp3') return encode(await soundOf(task, media));
   if (!video) throw new ConversionError('unsupported_content', 'The file has no video track to convert');
+  warnOfLosses(task, media, true);
   if (outputFormat !== 'gif') return encode(videoArguments(outputFormat, media, video, options));
   // Choosing the colours in the same pass would hold every frame in memory.
-  const frames = `[0:${video.index}]trim=duration=${cutOff},${gifFilters(options)}`;
+  const frames = `[0:${video.index}]trim=duration=${cutOff},${gifFilters(video, options)}`;
   await runFfmpeg(task, media, ['-lavfi', `${frames},palettegen`, '-update', '1', 'palette.png'], () => {});
   await encode(['-i', 'palette.png', '-lavfi', `${frames}[frames];[frames][1:v]paletteuse`, '-an']);
 }
@@ -112,6 +130,6 @@ export const audioEngine: Engine = {
   needs,
   async convert(task) {
     const media = await probeMedia(task);
-    await runFfmpeg(task, media, [...soundOf(task, media), ...outputOf(task)]);
+    await runFfmpeg(task, media, [...(await soundOf(task, media)), ...outputOf(task)]);
   },
 };

@@ -1,62 +1,53 @@
-import { createReadStream } from 'node:fs';
 import { rename } from 'node:fs/promises';
-import { encrypted, unreadable } from '../conversion-error.js';
 import { type Engine, runChild, type Task } from './engine.js';
-import { readHead } from './read-head.js';
+import { type Content, ofAnotherFormat, openSource } from './office-formats.js';
 import { type OfficeFormat, officeDependency, runOffice } from './run-office.js';
+import { convertPage } from './web-pages.js';
 
-type Family = Record<'binary' | 'officeXml' | 'openDocument', OfficeFormat> & { rtf?: 'rtf'; html?: OfficeFormat };
+type Readers = Partial<Record<Content, OfficeFormat>>;
+const writer: Readers = {
+  binary: 'doc',
+  officeXml: 'docx',
+  openDocument: 'odt',
+  flat: 'fodt',
+  xml2003: 'wordXml',
+  rtf: 'rtf',
+};
+const impress: Readers = { binary: 'ppt', officeXml: 'pptx', openDocument: 'odp' };
 
-const families = {
-  writer: { binary: 'doc', officeXml: 'docx', openDocument: 'odt', rtf: 'rtf', html: 'html' },
-  calc: { binary: 'xls', officeXml: 'xlsx', openDocument: 'ods', html: 'htmlTable' },
-  impress: { binary: 'ppt', officeXml: 'pptx', openDocument: 'odp' },
-} satisfies Record<string, Family>;
-
-/** What the bytes are. Programs export RTF and HTML under the names `.doc` and `.xls`, and people rename files. */
-function recognise(head: string, family: Family): OfficeFormat | undefined {
-  if (head.startsWith('\xd0\xcf\x11\xe0')) return family.binary;
-  if (head.startsWith('PK')) return head.includes('vnd.oasis.opendocument') ? family.openDocument : family.officeXml;
-  if (head.startsWith('{\\rtf')) return family.rtf;
-  return /<(!doctype html|html|table)\b/i.test(head) ? family.html : undefined;
+/** Text and web pages, which are first rewritten as UTF-8. */
+async function convertText(source: Task, content: 'text' | 'html' | 'mhtml'): Promise<void> {
+  const task = { ...source, input: 'unicode.in' };
+  const format = content === 'text' ? 'txt' : 'html';
+  if (content === 'mhtml') await runChild('mail', source, { inputFormat: 'mhtml', output: task.input });
+  else await runChild('text', source, { inputFormat: format, output: task.input });
+  const { folder } = task.run;
+  if (task.outputFormat === format) return rename(folder.file(task.input), folder.file(task.output));
+  return format === 'txt' ? runOffice(task, 'txt') : convertPage(task);
 }
 
-/** Office wraps a protected file in a container with a stream of this name. */
-async function holdsEncryptedPackage(path: string): Promise<boolean> {
-  const name = Buffer.from('EncryptedPackage', 'utf16le');
-  // Entries of the container's directory never straddle a chunk.
-  for await (const chunk of createReadStream(path)) if (chunk.includes(name)) return true;
-  return false;
+async function convertDocument(source: Task): Promise<void> {
+  const { task, content } = await openSource(source);
+  const { inputFormat } = task;
+  if (inputFormat === 'txt') return convertText(task, 'text');
+  if (content === 'html' || content === 'mhtml') return convertText(task, content);
+  if (inputFormat === 'html') return convertText(task, 'html');
+  if (content === 'text' && (inputFormat === 'doc' || inputFormat === 'rtf')) return convertText(task, content);
+  const format = (content && writer[content]) ?? ofAnotherFormat(task);
+  if (task.outputFormat !== 'txt') return runOffice(task, format);
+  await runOffice({ ...task, output: 'flat.in', outputFormat: 'fodt' }, format);
+  task.report(0.5);
+  await runChild('final-text', task, { input: 'flat.in', output: 'final.in' });
+  await runOffice({ ...task, input: 'final.in' }, 'fodt');
 }
 
-async function convert(task: Task, family: Family): Promise<void> {
-  const { inputFormat, outputFormat, run } = task;
-  if (inputFormat === 'csv') {
-    if (outputFormat === 'csv') return runChild('csv', task);
-    await runChild('csv', task, { output: 'sheet.fods' });
-    return runOffice({ ...task, input: 'sheet.fods' }, 'fods');
-  }
-  // An ending that no output has, or LibreOffice would write over its input.
-  const input = 'document.in';
-  if (inputFormat === 'txt' || inputFormat === 'html') {
-    await runChild('text', task, { output: input });
-    return runOffice({ ...task, input }, inputFormat);
-  }
-  const path = run.folder.file(input);
-  await rename(run.folder.file(task.input), path);
-  const format = recognise((await readHead(path, 1024)).toString('latin1'), family);
-  if (!format) throw unreadable(inputFormat, 'it is of another format');
-  const isWrapped = format === family.binary && inputFormat !== format && (await holdsEncryptedPackage(path));
-  if (isWrapped) throw encrypted();
-  await runOffice({ ...task, input }, format);
-}
+export const documents: Engine = { name: 'libreoffice', needs: [officeDependency('writer')], convert: convertDocument };
 
-const engineFor = (part: keyof typeof families): Engine => ({
+export const presentations: Engine = {
   name: 'libreoffice',
-  needs: [officeDependency(part)],
-  convert: (task) => convert(task, families[part]),
-});
-
-export const documents = engineFor('writer');
-export const spreadsheets = engineFor('calc');
-export const presentations = engineFor('impress');
+  needs: [officeDependency('impress')],
+  async convert(source) {
+    const { task, content } = await openSource(source);
+    await runOffice(task, (content && impress[content]) ?? ofAnotherFormat(task));
+  },
+};

@@ -1,16 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { lstat, mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname, join, parse } from 'node:path';
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { findProgram, pathForChild, runProgram } from '../../sandbox/index.js';
 import { unreadable } from '../conversion-error.js';
 import type { Dependency, Task } from './engine.js';
+import { checkPdfGlyphs } from './glyphs.js';
 
 /** Left to guess, LibreOffice reads anything at all as plain text. */
 const readers = {
   doc: 'MS Word 97',
   docx: 'MS Word 2007 XML',
   odt: 'writer8',
+  fodt: 'OpenDocument Text Flat XML',
+  wordXml: 'MS Word 2003 XML',
   rtf: 'Rich Text Format',
   txt: 'Text (encoded):UTF8',
   html: 'HTML (StarWriter)',
@@ -18,6 +21,7 @@ const readers = {
   xlsx: 'Calc MS Excel 2007 XML',
   ods: 'calc8',
   fods: 'OpenDocument Spreadsheet Flat XML',
+  excelXml: 'MS Excel 2003 XML Orcus',
   htmlTable: 'calc_HTML_WebQuery',
   ppt: 'MS PowerPoint 97',
   pptx: 'Impress MS PowerPoint 2007 XML',
@@ -28,15 +32,26 @@ export type OfficeFormat = keyof typeof readers;
 const writers: Record<string, string> = {
   ...readers,
   html: 'HTML (StarWriter):EmbedImages',
-  csv: 'Text - txt - csv (StarCalc):44,34,76,1',
+  // Commas, quotes, UTF-8, and cells as they are shown. The sheet's number follows.
+  csv: 'Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,',
 };
 
 const setting = (path: string, name: string, value: string | number) =>
   `<item oor:path="/org.openoffice.Office.${path}"><prop oor:name="${name}"><value>${value}</value></prop></item>`;
 
-const profile = `<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">
+export interface OfficeSettings {
+  /** Calculates an XLSX's formulas anew. */
+  recalculate?: boolean;
+  /** The sheet to write as CSV, from 1. */
+  sheet?: number;
+}
+
+const profileFor = ({
+  recalculate,
+}: OfficeSettings) => `<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">
 ${setting('Common/Security/Scripting', 'DisableMacrosExecution', 'true')}
 ${setting('Common/Security/Scripting', 'BlockUntrustedRefererLinks', 'true')}
+${setting('Calc/Formula/Load', 'OOXMLRecalcMode', recalculate ? 0 : 1)}
 </oor:items>`;
 
 /** Distributions package Writer, Calc and Impress apart, and each brings a file of settings. */
@@ -50,12 +65,15 @@ export const officeDependency = (part: 'writer' | 'calc' | 'impress'): Dependenc
 });
 
 /** Converts `task.input`, read as `format`. The profile lies in the job's own folder, so jobs never meet. */
-export async function runOffice(task: Task, format: OfficeFormat): Promise<void> {
+export async function runOffice(task: Task, format: OfficeFormat, settings: OfficeSettings = {}): Promise<void> {
   const { input, output, outputFormat, run } = task;
-  const profileFolder = run.folder.file('profile/user');
-  await mkdir(profileFolder, { recursive: true });
-  await writeFile(join(profileFolder, 'registrymodifications.xcu'), profile, { flag: 'wx' });
-  const target = outputFormat === 'pdf' ? 'pdf' : `${outputFormat}:${writers[outputFormat]}`;
+  const profile = run.folder.file('profile/user');
+  // A job's later runs start sooner with the profile of its first, whose settings then hold.
+  if (await mkdir(profile, { recursive: true })) {
+    await writeFile(join(profile, 'registrymodifications.xcu'), profileFor(settings), { flag: 'wx' });
+  }
+  const target = outputFormat === 'pdf' ? 'pdf' : `${outputFormat}:${writers[outputFormat]}${settings.sheet ?? ''}`;
+  const before = await readdir(run.folder.path);
   const { stderr } = await runProgram(
     'soffice',
     [
@@ -66,10 +84,13 @@ export async function runOffice(task: Task, format: OfficeFormat): Promise<void>
     run,
   );
   if (/cannot be started/.test(stderr)) throw new Error(`LibreOffice does not start: ${stderr}`);
-  // It exits with 0 even if it could not read the file.
-  const written = run.folder.file(`${parse(input).name}.${outputFormat}`);
-  if (!(await lstat(written).catch(() => undefined))) {
+  // It exits with 0 even if it could not read the file. The name of a CSV includes that of its sheet.
+  const written = (await readdir(run.folder.path)).find(
+    (name) => name.endsWith(`.${outputFormat}`) && !before.includes(name),
+  );
+  if (!written) {
     throw Object.assign(unreadable(task.inputFormat, 'it is damaged or protected by a password'), { cause: stderr });
   }
-  await rename(written, run.folder.file(output));
+  await rename(run.folder.file(written), run.folder.file(output));
+  if (outputFormat === 'pdf') await checkPdfGlyphs(task);
 }

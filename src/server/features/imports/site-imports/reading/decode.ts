@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { getEncoding } from 'encoding-sniffer';
 import iconv from 'iconv-lite';
+import { assumedEncoding, decodeText, encodingNamed } from '../../../../../contract/text.js';
 import { KiB } from '../../../../platform/sizes.js';
 import { resolveUrl } from '../addresses.js';
 
@@ -13,21 +15,18 @@ export interface Source {
 
 export type Resolver = (reference: string) => string | undefined;
 
-/** Encodings of the web that the sniffer and iconv-lite lack, and Node has. */
-const rareEncodings = /^(iso-2022-jp|csiso2022jp|iso-8859-8-i|x-mac-cyrillic)$/i;
-
 const headOf = (bytes: Uint8Array, length: number): string => Buffer.from(bytes.subarray(0, length)).toString('latin1');
 
 /** A byte order mark wins, then `label`, then a `meta` within `lookAhead` bytes, then a guess. */
 function decode(bytes: Uint8Array, label: string | undefined, lookAhead: number): { text: string; encoding: string } {
-  const named = label ?? /<meta[^>]{1,100}charset=["']?([\w-]+)/i.exec(headOf(bytes, lookAhead))?.[1] ?? '';
-  if (rareEncodings.test(named)) return { text: new TextDecoder(named).decode(bytes), encoding: named };
-  const encoding = getEncoding(bytes, {
-    transportLayerEncodingLabel: label,
-    maxBytes: lookAhead,
-    defaultEncoding: isUtf8(bytes) ? 'UTF-8' : 'windows-1252',
-  });
-  return { text: iconv.decode(bytes, iconv.encodingExists(encoding) ? encoding : 'windows-1252'), encoding };
+  // The sniffer lacks these encodings of the web.
+  const rare = /<meta[^>]{1,100}charset=["']?((?:cs)?iso-?2022-?jp|iso-8859-8-i|x-mac-cyrillic)/i.exec(
+    headOf(bytes, lookAhead),
+  );
+  const defaultEncoding = isUtf8(bytes) ? 'UTF-8' : assumedEncoding;
+  const sniffed = () => encodingNamed(getEncoding(bytes, { maxBytes: lookAhead, defaultEncoding }));
+  const encoding = getBOMEncoding(bytes) ?? encodingNamed(label ?? rare?.[1] ?? '') ?? sniffed() ?? assumedEncoding;
+  return { text: decodeText(bytes, encoding), encoding };
 }
 
 export const decodeMarkup = ({ bytes, charset }: Source) => decode(bytes, charset, 64 * KiB);
