@@ -1,6 +1,7 @@
 import type { Check } from './check.js';
 import { checkDatabase } from './database.js';
 import { checkEngines } from './engines.js';
+import { checkBrowser, checkFonts } from './layout.js';
 import { checkMail } from './mail.js';
 import { checkPublicUrls } from './public-urls.js';
 import { checkStoreVersions } from './s3-buckets.js';
@@ -11,6 +12,8 @@ import { checkScanner } from './scanner.js';
 export const checks: Check[] = [
   checkSandbox,
   checkEngines,
+  checkBrowser,
+  checkFonts,
   checkScanner,
   checkMail,
   checkDatabase,
