@@ -9,6 +9,7 @@ export const notificationKind = z.enum([
   'storage.nearly_full',
   'storage.damaged',
   'api_key.expiring',
+  'cdn.failing',
   'migration.completed',
   'replacement.submitted',
   'request.submitted',

@@ -115,7 +115,7 @@ test('a change during a call gets calls of its own', async () => {
   expect(cdn.purges).toEqual([[tag], [tag], [tag], [tag]]);
 });
 
-test('failures back off, show and survive a crash, and a test that works ends the wait', async () => {
+test('failures back off, show, notify and survive a crash, and a test that works ends the wait', async () => {
   const { workspace, tag, cdn, path, status, replace } = await connected('cloudflare');
   cdn.interfere = () => [429, { errors: [{ message: `Slow down, ${token}\0` }] }, { 'Retry-After': '600' }];
   await replace();
@@ -128,6 +128,7 @@ test('failures back off, show and survive a crash, and a test that works ends th
   cdn.interfere = () => [200, { success: false }];
   await letPass(...Array(7).fill(5 * minute), minute);
   expect(await status()).toMatchObject({ failures: 8, lastError: 'HTTP 200: the answer does not confirm the purge' });
+  expect((await workspace.owner.ok('GET', '/api/notifications')).items).toMatchObject([{ kind: 'cdn.failing' }]);
 
   await server.restart({ signal: 'SIGKILL' });
   cdn.interfere = undefined;

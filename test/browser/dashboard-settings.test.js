@@ -215,6 +215,7 @@ describeWith(['chromium'], 'settings and analytics in the dashboard', () => {
       'Background jobs': 'Nothing has failed',
       'Image presets': 'No presets yet',
       Domains: 'No domains yet',
+      CDN: 'No CDN is connected',
       Countries: 'No trusted proxy is configured',
       'API keys': 'assets:read',
       'S3 keys': 'No S3 keys yet',

@@ -12,6 +12,7 @@ const topics: Topic[] = [
   ['storage.damaged', 'Stored files are damaged', 'operator'],
   ['delivery.threshold', 'Delivery nears its allowance', 'workspace:admin'],
   ['api_key.expiring', 'An API key is about to expire', 'workspace:admin'],
+  ['cdn.failing', 'The CDN cannot be purged', 'workspace:admin'],
   ['replacement.submitted', 'Someone sends a new version', 'assets:write'],
   ['request.submitted', 'A request form is submitted', 'assets:write'],
   ['widget.submitted', 'A widget receives files', 'assets:write'],

@@ -14,6 +14,7 @@ export const kindRules: Record<NotificationKind, KindRules> = {
   'storage.nearly_full': { permission: 'workspace:admin', emailByDefault: true, reachesOperator: true },
   'storage.damaged': { emailByDefault: true, reachesOperator: true },
   'api_key.expiring': { permission: 'workspace:admin', emailByDefault: true },
+  'cdn.failing': { permission: 'workspace:admin', emailByDefault: true },
   'migration.completed': { permission: 'assets:write', emailByDefault: false },
   'replacement.submitted': { permission: 'assets:write', emailByDefault: true },
   'request.submitted': { permission: 'assets:write', emailByDefault: true },

@@ -1,6 +1,7 @@
 import { hour, minute, second } from '../../../platform/clock.js';
 import { lockRows, prepared, type Tx } from '../../../platform/db/index.js';
 import { type Chore, Job } from '../../../platform/jobs/index.js';
+import { notify } from '../../alerts/notifications/index.js';
 import type { Services } from '../../feature.js';
 import { callProvider, type Failure } from './call-provider.js';
 import { countCall, nextAllowedAt } from './call-rate.js';
@@ -15,7 +16,9 @@ const pollInterval = second / 2;
 /** If a call's outcome is never recorded, the queue goes on after this long. */
 const callLease = 30 * second;
 const maxBackoff = 5 * minute;
-/** About a day of failures, after which a deleted workspace's connection is given up. */
+/** About two minutes of failures. */
+const failuresBeforeNotice = 7;
+/** About a day of them, after which a deleted workspace's connection is given up. */
 const failuresBeforeGivingUp = 300;
 
 const selectDue = prepared((db, { now }: { now: number }) =>
@@ -72,11 +75,20 @@ export async function sendPurge(services: Services, connectionId: string, signal
 }
 
 async function recordFailure(services: Services, tx: Tx, connection: ConnectionRow, failure: Failure): Promise<void> {
-  const { id } = connection;
+  const { id, workspace_id: workspaceId } = connection;
   const now = services.clock.now();
   const failures = connection.failures + 1;
   const wait = Math.max(failure.retryAfter, Math.min(2 ** failures * second, maxBackoff));
   await changeConnection(tx, id, { failures, error: failure.message, failed_at: now, next_call_at: now + wait });
+  if (failures !== failuresBeforeNotice || !workspaceId) return;
+  await notify(services, tx, {
+    workspaceId,
+    kind: 'cdn.failing',
+    title: 'The CDN cannot be purged',
+    body: `It may go on serving files that were replaced, deleted or made private. The last error: ${failure.message}`,
+    path: '/settings/cdn',
+    resource: { connectionId: id },
+  });
 }
 
 /** A deleted workspace's connection goes once its purges are made, and a deleted connection's tags go with it. */
