@@ -57,7 +57,7 @@ export async function readDecrypted(
       offset += copied;
       filled += copied;
       if (filled < length) return;
-      const plain = openChunk(blob.id, key, index, sealed.subarray(0, length));
+      const plain = openInPlace(blob.id, key, index, sealed.subarray(0, length));
       const position = index++ * plainLength;
       filled = 0;
       await sink(plain.subarray(Math.max(0, range.start - position), range.end + 1 - position));
@@ -65,7 +65,8 @@ export async function readDecrypted(
   });
 }
 
-function openChunk(id: string, key: Buffer, index: number, sealed: Buffer): Buffer {
+/** The plain bytes take the place of the sealed ones, so that a slow reader holds one chunk and not two. */
+function openInPlace(id: string, key: Buffer, index: number, sealed: Buffer): Buffer {
   const decipher = createDecipheriv('aes-256-gcm', key, nonceFor(index), { authTagLength: tagLength });
   decipher.setAuthTag(sealed.subarray(-tagLength));
   const plain = decipher.update(sealed.subarray(0, -tagLength));
@@ -74,5 +75,5 @@ function openChunk(id: string, key: Buffer, index: number, sealed: Buffer): Buff
   } catch {
     throw new BlobDamagedError(id);
   }
-  return plain;
+  return sealed.subarray(0, plain.copy(sealed));
 }
