@@ -6,3 +6,4 @@ export { deleteBatch, prune } from './prune.js';
 export { QueryCache } from './query-cache.js';
 export type { Schema } from './schema.js';
 export { type Dialect, type Flag, type Reader, type Tables, type Tx, toFlag } from './types.js';
+export { queueFor } from './writer-queue.js';

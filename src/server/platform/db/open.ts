@@ -10,6 +10,8 @@ import type { Engine } from './types.js';
 export interface DatabaseSettings {
   databaseUrl?: string | undefined;
   databaseTimeoutSeconds?: number;
+  /** The size of the pool, if not the usual one. */
+  databaseConnections?: number;
   dataDir: string;
 }
 
@@ -37,9 +39,9 @@ export async function openDatabase(
     const cause = errorMessage(error instanceof UnavailableError ? error.cause : error);
     throw new StartupError(`Cannot ${settings.databaseUrl ? 'use HOLDFAST_DATABASE_URL' : 'migrate'}: ${cause}`);
   }
-  const { databaseUrl, databaseTimeoutSeconds } = settings;
+  const { databaseUrl, databaseTimeoutSeconds, databaseConnections } = settings;
   if (!databaseUrl || !databaseTimeoutSeconds) return new Database(engine);
   await engine.close();
   const { PostgresEngine } = await import('./postgres.js');
-  return new Database(new PostgresEngine(databaseUrl, log, databaseTimeoutSeconds * second));
+  return new Database(new PostgresEngine(databaseUrl, log, databaseTimeoutSeconds * second, databaseConnections));
 }

@@ -1,18 +1,38 @@
 import type { CompiledQuery } from 'kysely';
 import { startThread, type Thread } from '../threads.js';
+import { scanBatchSize } from './types.js';
 
-/** A read-only SQLite connection on a thread of its own, started on first use. */
+/** Read-only SQLite connections on a thread of their own, started on first use. */
 export class ReaderThread {
   #thread: Thread | undefined;
+  #scans = 0;
 
   constructor(private readonly path: string) {}
 
   all<Row>({ sql, parameters }: CompiledQuery<Row>): Promise<Row[]> {
-    this.#thread ??= startThread(new URL('./reader-worker.js', import.meta.url), { workerData: this.path });
-    return this.#thread.run({ sql, parameters });
+    return this.#run('all', { sql, parameters });
+  }
+
+  async *scan<Row>({ sql, parameters }: CompiledQuery<Row>): AsyncIterable<Row[]> {
+    const id = this.#scans++;
+    let isOpen = true;
+    try {
+      for (let query: object | undefined = { sql, parameters }; isOpen; query = undefined) {
+        const rows: Row[] = await this.#run('scan', { id, query });
+        isOpen = rows.length === scanBatchSize;
+        yield rows;
+      }
+    } finally {
+      if (isOpen) await this.#run('endScan', id);
+    }
   }
 
   async close(): Promise<void> {
     await this.#thread?.destroy();
+  }
+
+  #run<Result>(name: string, argument: unknown): Promise<Result> {
+    this.#thread ??= startThread(new URL('./reader-worker.js', import.meta.url), { workerData: this.path });
+    return this.#thread.run(argument, { name });
   }
 }

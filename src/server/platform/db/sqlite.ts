@@ -100,6 +100,10 @@ export class SqliteEngine implements Engine {
     return this.#reader.all(query);
   }
 
+  scan<Row>(query: CompiledQuery<Row>): AsyncIterable<Row[]> {
+    return this.#reader.scan(query);
+  }
+
   async close(): Promise<void> {
     await this.#reader.close();
     while (this.#scheduled) await new Promise(setImmediate);

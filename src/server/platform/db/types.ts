@@ -18,14 +18,17 @@ export type Reader = Pick<
   'selectFrom' | 'selectNoFrom' | 'with' | 'executeQuery' | 'getExecutor' | 'fn'
 >;
 
+export const scanBatchSize = 1000;
+
 /** What differs between SQLite and PostgreSQL. */
 export interface Engine {
   readonly dialect: Dialect;
   readonly kysely: Kysely<Tables>;
   /** Where transactions share commits. */
   readonly commitWaiters?: GroupCommitWaiters;
-  /** Resolves once the work is durable. It may call `work` again after a deadlock. */
-  transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
+  /** Resolves once the work is durable. It may call `work` again, after a deadlock or a wait in a lock's queue. */
+  transact<Result>(work: (tx: Tx) => Promise<Result>, lock?: string): Promise<Result>;
   report<Row>(query: CompiledQuery<Row>): Promise<Row[]>;
+  scan<Row>(query: CompiledQuery<Row>): AsyncIterable<Row[]>;
   close(): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import type { DeliveryPolicy } from '../../../../contract/delivery-policy.js';
 import type { accentThemes } from '../../../../contract/workspaces.js';
 import { fail } from '../../../http/errors.js';
-import { type Database, lockRows, prepared, type Reader, type Tx } from '../../../platform/db/index.js';
+import { type Database, lockRows, prepared, queueFor, type Reader, type Tx } from '../../../platform/db/index.js';
 import type { Locked, LockedTx } from '../../locked.js';
 import type { WorkspaceRow } from './tables.js';
 
@@ -29,6 +29,7 @@ export interface WorkspaceLock {
  * (a quota, a count, a free key, the current revision) takes this first.
  */
 export async function lockWorkspace(tx: Tx, id: string): Promise<WorkspaceLock> {
+  queueFor(tx, id);
   const workspace = (await selectLocked(tx, { id }))[0] ?? fail(404, 'Workspace not found');
   return { locked: tx as LockedTx, workspace: workspace as Locked<WorkspaceRow> };
 }
@@ -42,7 +43,7 @@ export function writeLocked<Result>(
   return db.write(async (tx) => {
     const { locked, workspace } = await lockWorkspace(tx, workspaceId);
     return work(locked, workspace);
-  });
+  }, workspaceId);
 }
 
 export type WorkspaceSettings = {
