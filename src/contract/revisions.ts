@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { access } from './access.js';
-import { flag, id, queryBoolean, timestamp } from './common.js';
+import { flag, id, queryBoolean, queryInteger, timestamp } from './common.js';
 import { operation } from './operation.js';
 
 export const scanStatus = z.enum(['pending', 'clean', 'infected', 'error']).nullable().describe('Null if not scanned');
@@ -28,6 +28,15 @@ export const revision = z.object({
 });
 export type Revision = z.output<typeof revision>;
 
+export const revisionPage = z.object({
+  items: z.array(revision),
+  current: revision.describe('Whether or not it is on this page'),
+  total: z.int().describe('How many revisions the file has'),
+  totalBytes: z.int(),
+  nextBefore: z.int().nullable().describe('The `before` of the next page; null on the last'),
+});
+export type RevisionPage = z.output<typeof revisionPage>;
+
 const unknown = { 404: 'There is no such file or revision.' };
 
 export const revisionOperations = {
@@ -39,6 +48,20 @@ export const revisionOperations = {
     scope: 'assets:read',
     cost: 'read',
     response: z.array(revision),
+    errors: unknown,
+  }),
+  pageRevisions: operation({
+    method: 'GET',
+    path: '/api/assets/{asset_id}/history',
+    summary: "List a file's revisions a page at a time, newest first",
+    access: access.readAssets,
+    scope: 'assets:read',
+    cost: 'read',
+    query: z.object({
+      limit: queryInteger.pipe(z.int().min(1).max(1000)).default(100),
+      before: queryInteger.optional().describe('Only revisions with a lower number'),
+    }),
+    response: revisionPage,
     errors: unknown,
   }),
   labelRevision: operation({

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import type { FolderListing, FolderQuery } from '../../../../contract/files.js';
-import type { Database, Reader } from '../../../platform/db/index.js';
+import { type Long, mapBatches } from '../../../http/long-json.js';
+import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import type { BucketRow } from '../buckets/index.js';
 import { decodeCursor, encodeCursor } from './cursors.js';
@@ -19,8 +20,6 @@ type Position = z.output<ReturnType<typeof position>>;
 interface Page extends Pick<FolderQuery, 'prefix' | 'sort' | 'order'> {
   bucketId: string;
   after: Position | undefined;
-  /** Undefined for everything. */
-  size: number | undefined;
 }
 
 /** Folders come first, by name, then files. */
@@ -28,7 +27,7 @@ export async function listFolder(
   { db }: Services,
   bucket: BucketRow,
   { rev_only, limit, cursor, sort, order, ...query }: FolderQuery,
-): Promise<FolderListing | Pick<FolderListing, 'prefix' | 'revision'>> {
+): Promise<Long<FolderListing> | Pick<FolderListing, 'prefix' | 'revision'>> {
   const prefix = asFolder(query.prefix);
   // Read first, so that a change during the listing shows as a new revision on the next poll.
   const revision = await folderRevision(db.read, bucket, prefix);
@@ -36,24 +35,38 @@ export async function listFolder(
 
   const ordering = `${sort} ${order}`;
   const after = cursor ? decodeCursor(position(ordering), cursor) : undefined;
-  const size = limit ?? (after && defaultPage);
   const page = { bucketId: bucket.id, prefix, sort, order, after };
+  const toFolder = ({ path }: { path: string }) => ({ name: path.slice(prefix.length, -1), path });
+  const toItem = (file: EntryRow) => toFileEntry(file, bucket.is_private);
+  const isPaged = limit !== undefined || after !== undefined;
+  const size = limit ?? defaultPage;
+  // Only a page by name comes straight from an index.
+  const read = (query: ReturnType<typeof filesIn>) => (sort === 'name' ? query.execute() : db.report(query));
   // One more than fits tells whether there is another page.
-  const paths = after?.[0] === 'file' ? [] : await subfolders(db, { ...page, size: size && size + 1 });
-  const files = await filesIn(db, { ...page, size: size && size + 1 - paths.length });
-  const hasMore = size !== undefined && paths.length + files.length > size;
-  if (hasMore) (files.length > 0 ? files : paths).pop();
+  const folders =
+    after?.[0] === 'file'
+      ? []
+      : await subfolders(db.read, page)
+          .limit(size + 1)
+          .execute();
+  const files = folders.length > size ? [] : await read(filesIn(db.read, page).limit(size + 1 - folders.length));
+  const hasMore = folders.length + files.length > size;
+  if (hasMore && !isPaged) {
+    const allFolders = mapBatches(db.scan(subfolders(db.read, page)), toFolder);
+    return { prefix, folders: allFolders, items: mapBatches(db.scan(filesIn(db.read, page)), toItem), revision };
+  }
+  if (hasMore) (files.length > 0 ? files : folders).pop();
 
   const lastFile = files.at(-1);
   const last = lastFile
     ? ['file', ordering, lastFile.name, sort === 'size' ? lastFile.byte_size : lastFile.updated_at]
-    : ['folder', ordering, paths.at(-1) ?? '', 0];
+    : ['folder', ordering, folders.at(-1)?.path ?? '', 0];
   return {
     prefix,
-    folders: paths.map((path) => ({ name: path.slice(prefix.length, -1), path })),
-    items: files.map((file) => toFileEntry(file, bucket.is_private)),
+    folders: folders.map(toFolder),
+    items: files.map(toItem),
     revision,
-    ...(size !== undefined && { nextCursor: hasMore ? encodeCursor(last) : null }),
+    ...(isPaged && { nextCursor: hasMore ? encodeCursor(last) : null }),
   };
 }
 
@@ -69,23 +82,21 @@ async function folderRevision(db: Reader, bucket: BucketRow, prefix: string): Pr
     .slice(0, 32);
 }
 
-async function subfolders(db: Database, { bucketId, prefix, sort, order, after, size }: Page): Promise<string[]> {
+function subfolders(db: Reader, { bucketId, prefix, sort, order, after }: Page) {
   const direction = sort === 'name' ? order : 'asc';
-  let query = db.read
+  const query = db
     .selectFrom('folders')
     .select('path')
     .where('bucket_id', '=', bucketId)
     .where('parent', '=', prefix)
     .orderBy('path', direction);
-  if (after) query = query.where('path', direction === 'asc' ? '>' : '<', after[2]);
-  const rows = await (size === undefined ? db.report(query) : query.limit(size).execute());
-  return rows.map((row) => row.path);
+  return after ? query.where('path', direction === 'asc' ? '>' : '<', after[2]) : query;
 }
 
-async function filesIn(db: Database, { bucketId, prefix, sort, order, after, size }: Page): Promise<EntryRow[]> {
-  if (size === 0) return [];
-  const [column, beyond] = [sortColumns[sort], order === 'asc' ? '>' : '<'] as const;
-  let query = selectEntries(db.read)
+function filesIn(db: Reader, { bucketId, prefix, sort, order, after }: Page) {
+  const column = sortColumns[sort];
+  const beyond = order === 'asc' ? '>' : '<';
+  let query = selectEntries(db)
     .where('bucket_id', '=', bucketId)
     .where('parent', '=', prefix)
     .where('trashed_at', 'is', null);
@@ -96,8 +107,5 @@ async function filesIn(db: Database, { bucketId, prefix, sort, order, after, siz
       : query.where('files.name', beyond, name);
   }
   if (column) query = query.orderBy(column, order);
-  query = query.orderBy('files.name', order);
-  if (size !== undefined) query = query.limit(size);
-  // Only a page by name comes straight from an index.
-  return size !== undefined && !column ? query.execute() : db.report(query);
+  return query.orderBy('files.name', order);
 }

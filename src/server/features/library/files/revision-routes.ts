@@ -1,10 +1,11 @@
 import { revisionOperations as operations } from '../../../../contract/revisions.js';
 import { validationError } from '../../../http/errors.js';
+import { longRoute } from '../../../http/long-json.js';
 import { type Route, route } from '../../../http/route.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { deleteRevision, labelRevision, promoteRevision, type RevisionName } from './change-revision.js';
-import { listRevisions } from './list-revisions.js';
+import { listRevisions, pageOfRevisions } from './list-revisions.js';
 
 function named(params: { asset_id: string; version: string }): RevisionName {
   if (!/^-?\d+$/.test(params.version)) throw validationError('path.version: must be a whole number');
@@ -12,8 +13,11 @@ function named(params: { asset_id: string; version: string }): RevisionName {
 }
 
 export const revisionRoutes = (services: Services): Route[] => [
-  route(operations.listRevisions, ({ caller, params }) =>
-    listRevisions(services.db.read, caller.workspaceId, params.asset_id),
+  longRoute(operations.listRevisions, services.settings.dataDir, ({ caller, params }) =>
+    listRevisions(services.db, caller.workspaceId, params.asset_id),
+  ),
+  route(operations.pageRevisions, ({ caller, params, query }) =>
+    pageOfRevisions(services.db, caller.workspaceId, params.asset_id, query),
   ),
   route(operations.labelRevision, async ({ caller, params, body }) => {
     const { id, number, label, note } = await writeLocked(services.db, caller.workspaceId, (tx) =>

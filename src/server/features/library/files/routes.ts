@@ -1,5 +1,6 @@
 import { bucketOperations } from '../../../../contract/buckets.js';
 import { fileOperations as operations } from '../../../../contract/files.js';
+import { longRoute } from '../../../http/long-json.js';
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
@@ -14,7 +15,7 @@ import { statFile, statKey } from './stat-file.js';
 import { copyFile } from './transfer-file.js';
 
 export const fileRoutes = (services: Services): Route[] => [
-  route(operations.listFolder, async ({ caller, params, query }) =>
+  longRoute(operations.listFolder, services.settings.dataDir, async ({ caller, params, query }) =>
     listFolder(services, await getBucket(services.db.read, caller.workspaceId, params.bucket_id), query),
   ),
   route(operations.listWorkspaceFiles, ({ caller, query }) => listWorkspaceFiles(services, caller.workspaceId, query)),

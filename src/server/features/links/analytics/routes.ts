@@ -1,4 +1,5 @@
 import { analyticsOperations as operations } from '../../../../contract/analytics.js';
+import { longRoute } from '../../../http/long-json.js';
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { requireOwn } from '../../library/buckets/index.js';
@@ -53,7 +54,7 @@ export const analyticsRoutes = (services: Services): Route[] => [
   route(operations.listActivity, async ({ caller, query }) => ({
     items: await listActivity(services.db.read, caller, limitUpTo(100, query.limit), query.before),
   })),
-  route(operations.getStorageReport, ({ caller, query }) =>
+  longRoute(operations.getStorageReport, services.settings.dataDir, ({ caller, query }) =>
     reportStorage(services, caller.workspaceId, query.filesPerBucket),
   ),
 ];

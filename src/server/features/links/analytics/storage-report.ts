@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { StorageReport } from '../../../../contract/analytics.js';
+import type { Long } from '../../../http/long-json.js';
 import { type Reader, total } from '../../../platform/db/index.js';
 import { planOf } from '../../core/plans/index.js';
 import { getWorkspace } from '../../core/workspaces/index.js';
@@ -18,7 +19,7 @@ export async function reportStorage(
   services: Services,
   workspaceId: string,
   filesPerBucket?: number,
-): Promise<StorageReport> {
+): Promise<Long<StorageReport>> {
   const { db } = services;
   const workspace = await getWorkspace(db.read, workspaceId);
   const own = db.read
@@ -26,7 +27,7 @@ export async function reportStorage(
     .select(['id', 'name'])
     .where('workspace_id', '=', workspaceId)
     .where('deleted_at', 'is', null);
-  const buckets: StorageReport['buckets'] = [];
+  const buckets: Long<StorageReport['buckets'][number]>[] = [];
   let olderRevisionBytes = 0;
   for (const { id, name } of await own.orderBy('created_at').execute()) {
     const [{ bytes = 0, current = 0, fileCount = 0 } = {}] = await db.report(
@@ -49,7 +50,7 @@ export async function reportStorage(
       .orderBy('allVersionsBytes', 'desc')
       .orderBy('key');
     const files =
-      filesPerBucket === 0 ? [] : await db.report(filesPerBucket ? largestFirst.limit(filesPerBucket) : largestFirst);
+      filesPerBucket === 0 ? [] : db.scan(filesPerBucket ? largestFirst.limit(filesPerBucket) : largestFirst);
     buckets.push({ bucketId: id, name, bytes, fileCount, files });
     olderRevisionBytes += bytes - current;
   }
