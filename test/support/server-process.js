@@ -30,6 +30,7 @@ const orders = {
     // Moving on stands for time that passes; moving back, for a clock that is corrected.
     advanced += Math.max(0, milliseconds - offset);
     offset = milliseconds;
+    return server.syncClock();
   },
   settle: () => server.settle(),
   /** One statement, or several in one transaction. */

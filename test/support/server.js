@@ -41,6 +41,8 @@ export class TestServer {
     this.env = {
       HOLDFAST_DATA_DIR: join(this.folder, 'data'),
       HOLDFAST_LOG_LEVEL: 'warn',
+      // Otherwise the machine's size would decide.
+      HOLDFAST_WORKERS: process.env.TEST_WORKERS ?? '0',
       ...(await portSettings()),
       ...(postgresUrl && (await postgresSettings(postgresUrl, { migrated: operator }))),
       ...env,

@@ -23,11 +23,14 @@ export async function listen(handler: RequestListener, host: string, port: numbe
   return server;
 }
 
-/** Lets requests in progress finish, for as long as `timeout`. */
-export async function closeListener(server: Server, timeout: number): Promise<void> {
+/** How long a stop waits for requests in progress. */
+export const stopPatience = 25 * second;
+
+/** Lets requests in progress finish, for as long as `stopPatience`. */
+export async function closeListener(server: Server): Promise<void> {
   const closed = once(server.close(), 'close');
   const sweep = setInterval(() => server.closeIdleConnections(), 20);
-  const deadline = setTimeout(() => server.closeAllConnections(), timeout);
+  const deadline = setTimeout(() => server.closeAllConnections(), stopPatience);
   // A busy keep-alive connection is never idle, so its next answer must be its last.
   server.prependListener('request', (_request, response) => response.setHeader('Connection', 'close'));
   await closed;

@@ -8,6 +8,7 @@ import type { Chore, JobHandler, JobQueue } from '../platform/jobs/index.js';
 import type { Logger } from '../platform/log.js';
 import type { Mailer } from '../platform/mail/index.js';
 import type { Outbound } from '../platform/outbound/index.js';
+import type { Processes } from '../platform/processes/index.js';
 import type { ClientResolver, RateLimiter } from '../platform/rate-limits/index.js';
 import type { Settings } from '../settings/index.js';
 
@@ -21,13 +22,14 @@ export interface Services {
   readonly hooks: Hooks;
   readonly secrets: Secrets;
   readonly log: Logger;
+  readonly processes: Processes;
   readonly limiter: RateLimiter;
   readonly clients: ClientResolver;
   readonly mail: Mailer;
   readonly outbound: Outbound;
 }
 
-/** What a feature adds to the server. */
+/** What a feature adds to the server. A delivery worker runs only its delivery mounts, listeners, `interrupt` and `flush`. */
 export interface Feature {
   routes?: Route[];
   mounts?: Mount[];

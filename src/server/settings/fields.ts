@@ -64,6 +64,7 @@ export const fields = {
   roles: listOf(z.enum(nodeRoles, `must list some of ${nodeRoles.join(', ')}`)).transform((given) =>
     given.length > 0 ? given : nodeRoles,
   ),
+  workers: z.coerce.number('must be a number from 0 to 64').int().min(0).max(64).optional(),
   secretKey: z.string().min(32, 'must have at least 32 characters; `openssl rand -hex 32` makes one').optional(),
   encryptionKey: listOf(z.string().regex(/^[0-9a-f]{64}$/i, 'must be 64 hex digits; `openssl rand -hex 32` makes one')),
   clamd: z

@@ -20,8 +20,10 @@ import {
 } from '../plans/index.js';
 import { findWorkspace, settingsOf, type WorkspaceRow } from '../workspaces/index.js';
 
-/** The refusal, if there is one. It is a promise only while the workspace's rules are being read. */
+/** The refusal, if there is one. It is a promise only while rules are being read, or the main process is asked. */
 export type Verdict = ApiError | undefined | Promise<ApiError | undefined>;
+
+type Refusal = Pick<ApiError, 'status' | 'detail' | 'headers'>;
 
 interface Rules {
   workspace: WorkspaceRow;
@@ -70,6 +72,12 @@ class DeliveryGate {
     this.#rules = new LinkCache(services, (id, validity) => loadRules(services, id, validity), bounds);
     this.#delivered = new QueryCache(services.db, (key) => readDelivered(services, key));
     this.#meter = deliveryMeter(services);
+    services.processes.on('check limits', async ({ workspaceId, client }: { workspaceId: string; client?: string }) => {
+      const refusal = await this.#limits(await this.#rules.get(workspaceId), client);
+      return (
+        refusal && ({ status: refusal.status, detail: refusal.detail, headers: refusal.headers } satisfies Refusal)
+      );
+    });
   }
 
   /** Says that a request came to a workspace's own domain, where no other workspace's files exist. */
@@ -89,28 +97,36 @@ class DeliveryGate {
   /** The quota alone, for callers with a credential. */
   checkQuota(workspaceId: string): Verdict {
     const rules = this.#rules.get(workspaceId);
-    return rules instanceof Promise ? rules.then((read) => this.#quota(read)) : this.#quota(rules);
+    return rules instanceof Promise ? rules.then((read) => this.#limits(read)) : this.#limits(rules);
   }
 
   #visitor(request: IncomingMessage, rules: Rules | undefined): Verdict {
     if (!rules) return notFound();
-    const { clients, limiter } = this.services;
+    const { clients } = this.services;
     if (rules.countries) {
       const country = clients.countryOf(request);
       if (country === undefined || rules.countries.listed.has(country) !== rules.countries.allow) {
         return new ApiError(451, 'This asset is unavailable in your region');
       }
     }
-    if (rules.perClient.limit < unlimited) {
-      const rate = limiter.hitLocal(rules.perClient, rules.workspace.id + clients.subjectOf(request));
-      if (!rate.allowed) return rateLimitError(rate);
-    }
-    return this.#quota(rules);
+    return this.#limits(rules, rules.perClient.limit < unlimited ? clients.subjectOf(request) : undefined);
   }
 
-  #quota(rules: Rules | undefined): Verdict {
+  /** The rate of `client`, if one is given, and the quota. The main process counts both for all workers. */
+  #limits(rules: Rules | undefined, client?: string): Verdict {
     if (!rules) return notFound();
-    if (rules.plan.deliveryBytesPerMonth >= unlimited) return undefined;
+    const hasAllowance = rules.plan.deliveryBytesPerMonth < unlimited;
+    if (client === undefined && !hasAllowance) return undefined;
+    const { processes, limiter } = this.services;
+    if (processes.main) {
+      if (hasAllowance) this.#meter.noteLimited(rules.workspace.id);
+      return processes.main
+        .ask<Refusal | undefined>('check limits', { workspaceId: rules.workspace.id, client })
+        .then((refusal) => refusal && new ApiError(refusal.status, refusal.detail, refusal.headers));
+    }
+    const rate = client === undefined ? undefined : limiter.hitLocal(rules.perClient, rules.workspace.id + client);
+    if (rate && !rate.allowed) return rateLimitError(rate);
+    if (!hasAllowance) return undefined;
     const delivered = this.#delivered.get(`${rules.workspace.id} ${rules.period.start}`);
     return delivered instanceof Promise
       ? delivered.then((read) => this.#allowance(rules, read))

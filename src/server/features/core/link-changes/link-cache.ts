@@ -77,7 +77,9 @@ export class LinkCache<Value> {
   #lookUp(key: string): Value | Promise<Value> {
     const now = this.#clock.now();
     const known = this.#entries.get(key);
-    if (known && known.expiresAt > now && this.#holds(known)) return known.value;
+    // An entry with more than a whole life left dates from before the clock stepped back.
+    const isLive = known && known.expiresAt > now && known.expiresAt <= now + longestLife;
+    if (isLive && this.#holds(known)) return known.value;
     // Stamped before the query runs: a notice that comes meanwhile outdates the answer on arrival.
     const entry = new Entry<Value>(this.#changes.version, now + longestLife);
     const loading = this.load(key, entry);

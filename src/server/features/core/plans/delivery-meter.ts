@@ -9,13 +9,32 @@ export const deliveryResource = 'delivery_bytes';
 /** Fired with a workspace's new total for the period whenever delivered bytes are written down. */
 export const deliveryCounted = new Hook<{ workspace: Subscription; period: Period; usage: number }>('delivery counted');
 
-/** Sums delivered bytes in memory, since a write for each request would cost more than the request. */
+type Counts = [workspaceId: string, bytes: number][];
+
+/**
+ * Sums delivered bytes in memory, since a write for each request would cost more than the request.
+ * Workers hand theirs to the main process, which alone decides whether an allowance is spent.
+ */
 class DeliveryMeter {
   readonly #unwritten = new Map<string, { bytes: number }>();
 
-  constructor(private readonly services: Services) {}
+  /** In a worker, the workspaces whose bytes the main process needs at once, because they have an allowance. */
+  readonly #limited = new Set<string>();
+
+  constructor(private readonly services: Services) {
+    services.processes.on('delivered', (counts: Counts) => {
+      for (const [workspaceId, bytes] of counts) this.add(workspaceId, bytes);
+    });
+  }
+
+  noteLimited(workspaceId: string): void {
+    this.#limited.add(workspaceId);
+  }
 
   add(workspaceId: string, bytes: number): void {
+    const { main } = this.services.processes;
+    if (main && this.#limited.has(workspaceId))
+      return void main.ask('delivered', [[workspaceId, bytes]]).catch(() => {});
     const counter = this.#unwritten.get(workspaceId);
     if (counter) counter.bytes += bytes;
     else this.#unwritten.set(workspaceId, { bytes });
@@ -27,7 +46,13 @@ class DeliveryMeter {
   }
 
   async flush(): Promise<void> {
-    const { db, clock, hooks } = this.services;
+    const { db, clock, hooks, processes } = this.services;
+    if (processes.main) {
+      const counts: Counts = [...this.#unwritten].map(([workspaceId, { bytes }]) => [workspaceId, bytes]);
+      this.#unwritten.clear();
+      // Even with nothing to hand over: the answer shows that all which was sent before has arrived.
+      return processes.main.ask('delivered', counts);
+    }
     const writes = [...this.#unwritten].map(async ([workspaceId, counter]) => {
       const { bytes } = counter;
       await db.write(async (tx) => {

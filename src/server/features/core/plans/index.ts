@@ -19,10 +19,13 @@ export { isActive, type Period, periodOf, planOf } from './subscription.js';
 export type { Subscription } from './tables.js';
 export { addUsage, type CounterKey, readUsage } from './usage-counters.js';
 
-export const plans = (services: Services): Feature => ({
-  // Reading the plans now makes a wrong file stop the start.
-  start: () => void plansOf(services),
-  async flush() {
-    await Promise.all([deliveryMeter(services).flush(), operationMeter(services).flush()]);
-  },
-});
+export function plans(services: Services): Feature {
+  const meters = [deliveryMeter(services), operationMeter(services)];
+  return {
+    // Reading the plans now makes a wrong file stop the start.
+    start: () => void plansOf(services),
+    async flush() {
+      await Promise.all(meters.map((meter) => meter.flush()));
+    },
+  };
+}

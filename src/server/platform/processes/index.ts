@@ -1,0 +1,3 @@
+export { capacity, defaultWorkers } from './capacity.js';
+export { Channel } from './channel.js';
+export { Processes } from './processes.js';
