@@ -22,6 +22,7 @@ export const bucketSettings = z
     presets_only: z.boolean(),
     public_preset: z.string().min(1).max(64).nullable().describe('The public gets every picture through this preset'),
     path_delivery: z.boolean(),
+    s3_public_acls: z.boolean(),
     cache_seconds: z.int().min(0).max(31_536_000).nullable(),
   })
   .partial();
@@ -86,6 +87,17 @@ export const bucketOperations = {
     query: z.object({ is_private: queryBoolean }),
     response: z.object({ id, is_private: z.boolean() }),
     errors: bucketErrors,
+  }),
+  setBucketSlug: operation({
+    method: 'POST',
+    path: '/api/assets/{bucket_id}/slug',
+    summary: 'Give a slug to a bucket that has none',
+    access: access.writeAssets,
+    scope: 'assets:write',
+    cost: 'write',
+    body: z.object({ slug: z.string().trim().min(1).max(300) }),
+    response: z.object({ id, slug: z.string() }),
+    errors: { ...bucketErrors, 409: 'The slug is taken, or the bucket has another.' },
   }),
   updateBucketSettings: operation({
     method: 'POST',

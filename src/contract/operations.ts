@@ -29,6 +29,7 @@ export { referenceOperations as reference } from './reference.js';
 export { replacementRequestOperations as replacementRequests } from './replacement-requests.js';
 export { requestFormOperations as requestForms } from './request-forms.js';
 export { revisionOperations as revisions } from './revisions.js';
+export { s3BucketOperations as s3Buckets } from './s3-buckets.js';
 export { s3KeyOperations as s3Keys } from './s3-keys.js';
 export { scheduleOperations as schedules } from './schedules.js';
 export { scrubOperations as scrub } from './scrub.js';

@@ -139,12 +139,12 @@ describe('signatures', () => {
     expect((await signedRequest(key, 'GET', '')).text).toContain(`<Name>${Bucket}</Name>`);
   });
 
-  test('that are missing, wrong, stale or of version 2 are refused', async () => {
+  test('that are missing, wrong or stale are refused', async () => {
     const url = `${key.endpoint}/${Bucket}/secret`;
     const send = async (as, options) => (await signedRequest(as, 'GET', `/${Bucket}/secret`, options)).outcome;
     const withAuthorization = (authorization) => fetchOutcome(url, { headers: { authorization } });
     expect(await fetchOutcome(url)).toBe('403 AccessDenied');
-    expect(await withAuthorization(`AWS ${key.accessKeyId}:c2ln`)).toBe('400 InvalidRequest');
+    expect(await withAuthorization(`AWS ${key.accessKeyId}:c2ln`)).toBe('403 AccessDenied');
     expect(await withAuthorization('AWS4-HMAC-SHA256 Credential=x')).toBe('400 AuthorizationHeaderMalformed');
     expect(await withAuthorization('Bearer x')).toBe('400 InvalidArgument');
     expect(await send({ ...key, secretAccessKey: 'wrong' })).toBe('403 SignatureDoesNotMatch');

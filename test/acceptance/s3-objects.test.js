@@ -183,8 +183,8 @@ describe('reading and writing', () => {
     await put('kept', 'original');
     const targets = [
       '?versions',
-      '?policy',
-      '?cors',
+      '?replication',
+      '?website',
       '?lifecycle',
       '/kept?versionId=1',
       '/kept?partNumber=1',
@@ -194,19 +194,14 @@ describe('reading and writing', () => {
       for (const method of ['GET', 'PUT', 'DELETE'])
         expect((await send(method, target)).outcome).toBe('501 NotImplemented');
     }
-    expect((await send('PUT', '/kept?tagging', { body: '<Tagging/>' })).outcome).toBe('501 NotImplemented');
     const promises = [
-      { Tagging: 'a=b' },
       { WriteOffsetBytes: 8 },
       { ObjectLockLegalHoldStatus: 'ON' },
       { ServerSideEncryption: 'AES256' },
       { SSECustomerAlgorithm: 'AES256' },
     ];
     for (const promise of promises) expect(await outcomeOf(put('kept', 'x', promise))).toBe('501 NotImplemented');
-    await s3.putBucketAcl({ Bucket, ACL: 'public-read' });
     expect(await outcomeOf(s3.putBucketAcl({ Bucket, ACL: 'everyone' }))).toBe('400 InvalidArgument');
-    expect((await s3.getBucketAcl({ Bucket })).Grants).toMatchObject([{ Permission: 'FULL_CONTROL' }]);
-    await s3.putObjectAcl({ Bucket, Key: 'kept', ACL: 'public-read' });
     expect((await s3.getObjectAcl({ Bucket, Key: 'kept' })).Grants).toMatchObject([{ Permission: 'FULL_CONTROL' }]);
     expect((await s3.getObjectTagging({ Bucket, Key: 'kept' })).TagSet).toEqual([]);
     expect(await textOf(get('kept'))).toBe('original');

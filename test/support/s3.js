@@ -112,3 +112,11 @@ export async function uploadParts(s3, address, bodies, options = {}) {
   }
   return { ...address, UploadId, MultipartUpload: { Parts } };
 }
+
+/** A policy's statement that lets everyone do something. */
+export const allow = (Action, ...resources) => ({
+  Effect: 'Allow',
+  Principal: { AWS: ['*'] },
+  Action,
+  Resource: resources.map((resource) => `arn:aws:s3:::${resource}`),
+});

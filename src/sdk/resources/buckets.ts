@@ -13,6 +13,10 @@ export function buckets(api: Api) {
     get: api.plain('GET /api/assets/{bucket_id}'),
     setPrivacy: api.query('POST /api/assets/{bucket_id}/privacy'),
     updateSettings: api.body('POST /api/assets/{bucket_id}/settings'),
+    setSlug: api.body('POST /api/assets/{bucket_id}/slug'),
+    getS3: api.plain('GET /api/assets/{bucket_id}/s3'),
+    listOpenOnS3: api.plain('GET /api/s3-public-buckets'),
+    closeOnS3: api.plain('POST /api/assets/{bucket_id}/s3/close'),
     delete: api.plain('DELETE /api/assets/{bucket_id}'),
   };
 }

@@ -6,6 +6,7 @@ export * from './file-preview.js';
 export * from './paths.js';
 export * from './pickers.js';
 export * from './plan-names.js';
+export * from './s3-open-badge.js';
 export { client, clientForLongWork, mutate, setSession, signOut, switchWorkspace, useApi } from './session.js';
 export * from './visibility-badge.js';
 export {

@@ -1,6 +1,6 @@
 import { Box, Plus } from 'lucide-react';
 import { Link, useNavigate } from 'react-router';
-import { folderPath, useBuckets, useCan, VisibilityBadge } from '../app/index.js';
+import { folderPath, S3OpenBadge, useBuckets, useCan, VisibilityBadge } from '../app/index.js';
 import { Button, EmptyState, formatDate, Loaded, openDialog, Page, PageHeader } from '../ui/index.js';
 import { NewBucketDialog } from './new-bucket-dialog.js';
 
@@ -42,7 +42,10 @@ export default function BucketsScreen() {
                       <span className="grid size-9 place-items-center rounded-lg bg-accent-soft text-accent">
                         <Box className="size-5" />
                       </span>
-                      <VisibilityBadge isPrivate={isPrivate} />
+                      <span className="flex flex-wrap justify-end gap-1">
+                        <S3OpenBadge bucketId={id} />
+                        <VisibilityBadge isPrivate={isPrivate} />
+                      </span>
                     </span>
                     <span className="block truncate font-semibold">{name}</span>
                     <span className="block truncate text-xs text-muted">

@@ -2,7 +2,8 @@ import type { BucketOperation, ServiceOperation } from './call.js';
 import { openBucket } from './objects/buckets.js';
 import { abortMultipartUpload } from './operations/abort-multipart-upload.js';
 import { getBucketAcl, getObjectAcl, putBucketAcl, putObjectAcl } from './operations/acls.js';
-import { getBucketLocation, getBucketVersioning, headBucket } from './operations/bucket-info.js';
+import * as config from './operations/bucket-config.js';
+import { getBucketVersioning, headBucket, sendLocation } from './operations/bucket-info.js';
 import { completeMultipartUpload } from './operations/complete-multipart-upload.js';
 import { copyObject } from './operations/copy-object.js';
 import { createBucket } from './operations/create-bucket.js';
@@ -12,59 +13,86 @@ import { deleteObject } from './operations/delete-object.js';
 import { deleteObjects } from './operations/delete-objects.js';
 import { getObject } from './operations/get-object.js';
 import { getObjectAttributes } from './operations/get-object-attributes.js';
-import { getObjectTagging } from './operations/get-object-tagging.js';
 import { listBuckets } from './operations/list-buckets.js';
 import { listMultipartUploads } from './operations/list-multipart-uploads.js';
 import { listObjectVersions } from './operations/list-object-versions.js';
 import { listObjects } from './operations/list-objects.js';
 import { listParts } from './operations/list-parts.js';
+import { deleteObjectTagging, getObjectTagging, putObjectTagging } from './operations/object-tagging.js';
 import { putObject } from './operations/put-object.js';
 import { uploadPart } from './operations/upload-part.js';
 import { uploadPartCopy } from './operations/upload-part-copy.js';
 import { notImplemented, refuse } from './protocol/errors.js';
 import type { S3Request } from './protocol/request.js';
 
-const inBucket =
-  (operation: BucketOperation): ServiceOperation =>
-  async (call) =>
-    operation(call, await openBucket(call, call.request.bucketName));
+export interface Operation {
+  /** Amazon's name, for logs and metrics. */
+  name: string;
+  /** Absent for the upload by form, whose signature is in its body. */
+  run?: ServiceOperation;
+}
 
-const orCopy = (plain: BucketOperation, copy: BucketOperation): ServiceOperation =>
-  inBucket((call, bucket) => (call.request.amz.has('x-amz-copy-source') ? copy : plain)(call, bucket));
-
-/** By method, target and the query parameters that select an operation, in alphabetical order. */
-const operations: Record<string, ServiceOperation> = {
-  'GET service': listBuckets,
-  'PUT bucket': createBucket,
-  'HEAD bucket': inBucket(headBucket),
-  'GET bucket': inBucket(listObjects),
-  'DELETE bucket': inBucket(deleteBucket),
-  'GET bucket acl': inBucket(getBucketAcl),
-  'PUT bucket acl': inBucket(putBucketAcl),
-  'GET bucket location': inBucket(getBucketLocation),
-  'GET bucket uploads': inBucket(listMultipartUploads),
-  'GET bucket versioning': inBucket(getBucketVersioning),
-  'POST bucket delete': inBucket(deleteObjects),
-  'GET object': inBucket(getObject),
-  'HEAD object': inBucket(getObject),
-  'PUT object': orCopy(putObject, copyObject),
-  'DELETE object': inBucket(deleteObject),
-  'GET object acl': inBucket(getObjectAcl),
-  'PUT object acl': inBucket(putObjectAcl),
-  'GET object attributes': inBucket(getObjectAttributes),
-  'GET object tagging': inBucket(getObjectTagging),
-  'POST object uploads': inBucket(createMultipartUpload),
-  'PUT object partNumber uploadId': orCopy(uploadPart, uploadPartCopy),
-  'GET object uploadId': inBucket(listParts),
-  'POST object uploadId': inBucket(completeMultipartUpload),
-  'DELETE object uploadId': inBucket(abortMultipartUpload),
-};
+const onBucket = (name: string, operation: BucketOperation): Operation => ({
+  name,
+  run: async (call) => operation(call, await openBucket(call, call.request.bucketName)),
+});
 
 /** The API contract has these answer 501, so they take `HOLDFAST_S3_EXTENSIONS`. */
-const extensions: Record<string, ServiceOperation> = {
-  'GET bucket versions': inBucket(listObjectVersions),
-  'GET object partNumber': inBucket(getObject),
-  'HEAD object partNumber': inBucket(getObject),
+const extension =
+  (operation: BucketOperation): BucketOperation =>
+  (call, bucket) =>
+    call.services.settings.s3Extensions === 'on'
+      ? operation(call, bucket)
+      : refuse('NotImplemented', 'This operation needs HOLDFAST_S3_EXTENSIONS=on');
+
+/** By method, target and the query parameters that select an operation, in alphabetical order. */
+const operations: Record<string, Operation> = {
+  'GET service': { name: 'ListBuckets', run: listBuckets },
+  'PUT bucket': { name: 'CreateBucket', run: createBucket },
+  'POST bucket': { name: 'PostObject' },
+  'HEAD bucket': onBucket('HeadBucket', headBucket),
+  'GET bucket': onBucket('ListObjects', listObjects),
+  'DELETE bucket': onBucket('DeleteBucket', deleteBucket),
+  'GET bucket acl': onBucket('GetBucketAcl', getBucketAcl),
+  'PUT bucket acl': onBucket('PutBucketAcl', putBucketAcl),
+  'GET bucket cors': onBucket('GetBucketCors', config.getBucketCors),
+  'PUT bucket cors': onBucket('PutBucketCors', config.putBucketCors),
+  'DELETE bucket cors': onBucket('DeleteBucketCors', config.deleteBucketCors),
+  'GET bucket policy': onBucket('GetBucketPolicy', config.getBucketPolicy),
+  'PUT bucket policy': onBucket('PutBucketPolicy', config.putBucketPolicy),
+  'DELETE bucket policy': onBucket('DeleteBucketPolicy', config.deleteBucketPolicy),
+  'GET bucket policyStatus': onBucket('GetBucketPolicyStatus', config.getBucketPolicyStatus),
+  'GET bucket tagging': onBucket('GetBucketTagging', config.getBucketTagging),
+  'PUT bucket tagging': onBucket('PutBucketTagging', config.putBucketTagging),
+  'DELETE bucket tagging': onBucket('DeleteBucketTagging', config.deleteBucketTagging),
+  'GET bucket location': onBucket('GetBucketLocation', sendLocation),
+  'GET bucket uploads': onBucket('ListMultipartUploads', listMultipartUploads),
+  'GET bucket versioning': onBucket('GetBucketVersioning', getBucketVersioning),
+  'GET bucket versions': onBucket('ListObjectVersions', extension(listObjectVersions)),
+  'POST bucket delete': onBucket('DeleteObjects', deleteObjects),
+  'GET object': onBucket('GetObject', getObject),
+  'HEAD object': onBucket('HeadObject', getObject),
+  'GET object partNumber': onBucket('GetObject', extension(getObject)),
+  'HEAD object partNumber': onBucket('HeadObject', extension(getObject)),
+  'PUT object': onBucket('PutObject', putObject),
+  'DELETE object': onBucket('DeleteObject', deleteObject),
+  'GET object acl': onBucket('GetObjectAcl', getObjectAcl),
+  'PUT object acl': onBucket('PutObjectAcl', putObjectAcl),
+  'GET object attributes': onBucket('GetObjectAttributes', getObjectAttributes),
+  'GET object tagging': onBucket('GetObjectTagging', getObjectTagging),
+  'PUT object tagging': onBucket('PutObjectTagging', putObjectTagging),
+  'DELETE object tagging': onBucket('DeleteObjectTagging', deleteObjectTagging),
+  'POST object uploads': onBucket('CreateMultipartUpload', createMultipartUpload),
+  'PUT object partNumber uploadId': onBucket('UploadPart', uploadPart),
+  'GET object uploadId': onBucket('ListParts', listParts),
+  'POST object uploadId': onBucket('CompleteMultipartUpload', completeMultipartUpload),
+  'DELETE object uploadId': onBucket('AbortMultipartUpload', abortMultipartUpload),
+};
+
+/** What these become with `x-amz-copy-source`. */
+const copies: Record<string, Operation> = {
+  'PUT object': onBucket('CopyObject', copyObject),
+  'PUT object partNumber uploadId': onBucket('UploadPartCopy', uploadPartCopy),
 };
 
 const selectors = new Set(
@@ -77,24 +105,29 @@ const selectors = new Set(
 const mayBeEmpty =
   /^(prefix|delimiter|start-after|encoding-type|fetch-owner|bucket-region|.*(marker|token))$|^(x|response|max)-/i;
 
-/** Amazon names each new operation by a parameter without a value, so an unknown one is never passed over. */
-function selects(name: string, value: string): boolean {
-  // Without versioning, `null` is the id of an object's only version.
-  if (name === 'versionId') return value !== 'null';
-  return selectors.has(name) || (value === '' && !mayBeEmpty.test(name));
+/**
+ * Amazon names each new operation by a parameter without a value, so in a signed request an unknown one is never passed
+ * over. In a public URL it is a cache buster, such as `?1700000000`.
+ */
+function selectorsOf({ query }: S3Request, isSigned: boolean): string[] {
+  const selected: string[] = [];
+  for (const [name, value] of query) {
+    // Without versioning, `null` is the id of an object's only version.
+    if (name === 'versionId' && value !== 'null') selected.push(name);
+    if (selectors.has(name) || (isSigned && value === '' && !mayBeEmpty.test(name))) selected.push(name);
+  }
+  return selected.sort();
 }
 
-export function chooseOperation({ method, bucketName, key, query }: S3Request, isExtended: boolean): ServiceOperation {
-  const target = key !== '' ? 'object' : bucketName !== '' ? 'bucket' : 'service';
-  const selected: string[] = [];
-  for (const [name, value] of query) if (selects(name, value)) selected.push(name);
-  const form = [method, target, ...selected.sort()].join(' ');
-  const operation = operations[form] ?? (isExtended ? extensions[form] : undefined);
-  if (operation) return operation;
-  const asked = `${method} with ?${selected.join('&')}`;
-  if (extensions[form]) refuse('NotImplemented', `${asked} needs HOLDFAST_S3_EXTENSIONS=on`);
-  if (selected.length > 0) notImplemented(asked);
-  return method === 'POST' && target === 'bucket'
-    ? notImplemented('Uploading by HTML form')
+export function findOperation(request: S3Request, isSigned: boolean): Operation | undefined {
+  const target = request.key !== '' ? 'object' : request.bucketName !== '' ? 'bucket' : 'service';
+  const form = [request.method, target, ...selectorsOf(request, isSigned)].join(' ');
+  return (request.amz.has('x-amz-copy-source') ? copies[form] : undefined) ?? operations[form];
+}
+
+export function refuseUnknownOperation(request: S3Request): never {
+  const selected = selectorsOf(request, true);
+  return selected.length > 0
+    ? notImplemented(`${request.method} with ?${selected.join('&')}`)
     : refuse('MethodNotAllowed');
 }

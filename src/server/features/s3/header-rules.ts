@@ -3,8 +3,7 @@ import type { Call } from './call.js';
 import { invalidArgument, notImplemented, refuse } from './protocol/errors.js';
 
 /** Each asks for a promise that would be broken silently if the header were passed over. */
-const unsupported =
-  /^x-amz-((copy-source-)?server-side-encryption-|object-lock-|write-offset-bytes$|rename-source|tagging$)/;
+const unsupported = /^x-amz-((copy-source-)?server-side-encryption-|object-lock-|write-offset-bytes$|rename-source)/;
 const cannedAcl =
   /^(private|public-read(-write)?|(authenticated|aws-exec|bucket-owner)-read|bucket-owner-full-control|log-delivery-write)$/;
 const storageClass = /^(STANDARD(_IA)?|REDUCED_REDUNDANCY|ONEZONE_IA|INTELLIGENT_TIERING|GLACIER(_IR)?|DEEP_ARCHIVE)$/;

@@ -3,14 +3,44 @@ import { isRead } from '../../../contract/access.js';
 import { ApiError } from '../../http/errors.js';
 import type { Mount } from '../../http/route.js';
 import type { Services } from '../feature.js';
-import { authenticate } from './auth/authenticate.js';
+import { serveAnonymously } from './anonymous/serve.js';
+import { authenticate, isSigned } from './auth/authenticate.js';
 import { countFailure, countRequest } from './auth/rate-limits.js';
-import { chooseOperation } from './choose-operation.js';
+import type { Call, Visit } from './call.js';
+import { findOperation, type Operation, refuseUnknownOperation } from './choose-operation.js';
+import { answerPreflight, applyCorsRules } from './cross-origin.js';
+import { postObject } from './forms/post-object.js';
+import { readSignedForm } from './forms/signed-form.js';
 import { refuseUnsupportedHeaders } from './header-rules.js';
+import { lookUpBucket } from './objects/buckets.js';
+import { type Finished, observeRequest } from './observe.js';
 import { refuse } from './protocol/errors.js';
-import { answerPreflight } from './protocol/preflight.js';
 import { type Addressing, S3Request } from './protocol/request.js';
 import { sendS3Error } from './protocol/respond.js';
+
+async function admit(call: Call): Promise<Call> {
+  await countRequest(call);
+  if (!isRead(call.request.method) && !call.appKey.mayWrite)
+    refuse('AccessDenied', 'The key or its owner may only read');
+  refuseUnsupportedHeaders(call);
+  return call;
+}
+
+async function answer(visit: Visit, operation: Operation | undefined, hasSignature: boolean): Promise<void> {
+  const { services, request } = visit;
+  const failed = (error: unknown) => countFailure(services, request, error);
+  if (request.method === 'OPTIONS') return answerPreflight(visit, await lookUpBucket(services, request.bucketName));
+  // A page must be able to read a refusal too, and some come before the bucket is opened.
+  if (request.incoming.headers.origin) applyCorsRules(request, await lookUpBucket(services, request.bucketName));
+
+  if (operation?.name === 'PostObject') {
+    const { call, upload } = await readSignedForm(visit).catch(failed);
+    return postObject(await admit(call), upload);
+  }
+  if (!hasSignature) return serveAnonymously(visit, operation?.name);
+  const run = operation?.run ?? refuseUnknownOperation(request);
+  return run(await admit(await authenticate(services, request).catch(failed)));
+}
 
 async function serve(
   services: Services,
@@ -18,18 +48,18 @@ async function serve(
   response: ServerResponse,
   addressing: Addressing,
 ): Promise<void> {
+  const finished: Finished = { operation: 'Unknown', bucket: undefined, response, refusal: undefined };
   try {
-    if (incoming.method === 'OPTIONS') return answerPreflight(incoming, response);
     const request = new S3Request(incoming, response, addressing);
-    const operation = chooseOperation(request, services.settings.s3Extensions === 'on');
-    const call = await authenticate(services, request).catch((error) => countFailure(services, request, error));
-    await countRequest(call);
-    if (!isRead(request.method) && !call.appKey.mayWrite) refuse('AccessDenied', 'The key or its owner may only read');
-    refuseUnsupportedHeaders(call);
-    await operation(call);
+    const hasSignature = isSigned(request);
+    const operation = findOperation(request, hasSignature);
+    finished.operation = request.method === 'OPTIONS' ? 'Preflight' : (operation?.name ?? 'Unknown');
+    finished.bucket = request.bucketName;
+    await answer({ services, request }, operation, hasSignature);
   } catch (error) {
-    sendS3Error(services.log, response, error);
+    finished.refusal = sendS3Error(services.log, response, error);
   }
+  observeRequest(services, finished);
 }
 
 export function s3Mounts(services: Services): Mount[] {

@@ -21,7 +21,7 @@ export interface UploadRow {
   bucket_id: string;
   user_id: string;
   key: string;
-  /** JSON: the `Attributes` that the object will have. */
+  /** JSON: the `ObjectWrite` that completing it makes. */
   attributes: string;
   checksum_algorithm: Algorithm | null;
   checksum_type: ChecksumType | null;
@@ -52,8 +52,19 @@ export interface PartListRow {
 
 export type JoinedPart = Pick<PartRow, 'number' | 'checksum_algorithm' | 'checksum'> & { size: number };
 
+/** The ACL `public-read` on one write. */
+export interface PublicObjectRow {
+  bucket_id: string;
+  key: string;
+  version_id: string;
+  /** Null for an empty folder marker. */
+  revision_id: string | null;
+}
+
 declare module '../../platform/db/types.js' {
   interface Tables {
+    s3_bucket_configs: { bucket_id: string; config: string };
+    s3_public_objects: PublicObjectRow;
     s3_keys: AppKeyRow;
     s3_uploads: UploadRow;
     s3_parts: PartRow;

@@ -6,6 +6,7 @@ import { Button, buttonClass, confirm, Loaded, Notice, Section, toast } from '..
 import { confirmByName } from '../confirm-by-name.js';
 import { ActionRow } from '../parts.js';
 import { RulesForm } from './rules-form.js';
+import { S3Section } from './s3-section.js';
 
 function Privacy({ bucket: { id, name, isPrivate } }: { bucket: Bucket }) {
   const next = isPrivate ? 'public' : 'private';
@@ -79,8 +80,9 @@ export function OneBucket({ bucketId }: { bucketId: string }) {
             {!canWrite && <Notice>Viewers can read these settings, but not change them.</Notice>}
             <Privacy bucket={bucket} />
             <RulesForm bucket={bucket} readOnly={!canWrite} />
-            {canWrite && <Removal bucket={bucket} />}
           </Section>
+          <S3Section bucket={bucket} readOnly={!canWrite} />
+          {canWrite && <Removal bucket={bucket} />}
         </div>
       )}
     </Loaded>

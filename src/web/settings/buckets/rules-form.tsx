@@ -15,6 +15,7 @@ const flagDefaults = {
   pdf_sanitize_enabled: false,
   presets_only: false,
   path_delivery: false,
+  s3_public_acls: false,
 } satisfies BucketSettings;
 
 const settingsFrom = ({ text, checked }: FormFields): BucketSettings => ({
@@ -99,6 +100,14 @@ export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: bool
         <Field label="Cache lifetime, in seconds" hint="How long caches may go on serving a replaced file.">
           <Input {...figure('cache_seconds')} min={0} max={31_536_000} placeholder="Standard" />
         </Field>
+      </Group>
+      <hr />
+      <Group legend="S3 tools">
+        {flag(
+          's3_public_acls',
+          'Honour “public-read”',
+          'Anyone can then read, at its S3 address, a file that an application uploads as public.',
+        )}
       </Group>
     </SaveForm>
   );

@@ -1,3 +1,4 @@
+import type { BucketSettings } from '../../../../contract/buckets.js';
 import { fail } from '../../../http/errors.js';
 import { isUniqueViolation, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
@@ -8,7 +9,7 @@ import type { Services } from '../../feature.js';
 export async function createBucket(
   services: Services,
   by: WorkspaceActor,
-  { name, slug }: { name: string; slug?: string | null | undefined },
+  { name, slug, settings }: { name: string; slug?: string | null | undefined; settings?: BucketSettings },
 ): Promise<string> {
   const id = newId();
   const create = writeLocked(services.db, by.workspaceId, async (tx, workspace) => {
@@ -21,7 +22,15 @@ export async function createBucket(
     const created_at = Math.max(services.clock.now(), (newest ?? 0) + 1);
     await tx
       .insertInto('buckets')
-      .values({ id, workspace_id: workspace.id, name, slug: slug || null, is_private, created_at })
+      .values({
+        id,
+        workspace_id: workspace.id,
+        name,
+        slug: slug || null,
+        is_private,
+        created_at,
+        settings: settings && JSON.stringify(settings),
+      })
       .execute();
     await recordAudit(services, tx, by, { action: 'bucket.create', asset: { id, name } });
   });

@@ -5,6 +5,6 @@ export { createBucket } from './create-bucket.js';
 export { bucketSettingsOf, findBucket, getBucket, requireOwn } from './queries.js';
 export { deleteBucketRow, hideBuckets } from './remove-bucket.js';
 export type { BucketRow } from './tables.js';
-export { bucketSettingsChanging } from './update-bucket.js';
+export { bucketSettingsChanging, updateBucketSettings } from './update-bucket.js';
 
 export const buckets = (services: Services): Feature => ({ routes: bucketRoutes(services) });

@@ -3,6 +3,7 @@ import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { createBucket } from './create-bucket.js';
 import { bucketSettingsOf, getBucket, listBuckets, toBucketSummary } from './queries.js';
+import { setSlug } from './set-slug.js';
 import { setBucketPrivacy, updateBucketSettings } from './update-bucket.js';
 
 export const bucketRoutes = (services: Services): Route[] => [
@@ -18,6 +19,10 @@ export const bucketRoutes = (services: Services): Route[] => [
   route(operations.setBucketPrivacy, async ({ caller, params, query: { is_private } }) => ({
     id: await setBucketPrivacy(services, caller, params.bucket_id, is_private),
     is_private,
+  })),
+  route(operations.setBucketSlug, async ({ caller, params, body: { slug } }) => ({
+    id: await setSlug(services, caller, params.bucket_id, slug),
+    slug,
   })),
   route(operations.updateBucketSettings, async ({ caller, params, body }) => ({
     updated: true,

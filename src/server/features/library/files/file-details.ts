@@ -23,3 +23,12 @@ export async function setCurrentAttributes(
     .execute();
   await tx.updateTable('files').set({ updated_at: now }).where('id', '=', file.id).execute();
 }
+
+/** For what S3 stores beside a revision without counting it as modified, such as tags. */
+export async function setRevisionAttributes(
+  tx: LockedTx,
+  revisionId: string,
+  attributes: string | null,
+): Promise<void> {
+  await tx.updateTable('revisions').set({ attributes }).where('id', '=', revisionId).execute();
+}

@@ -14,7 +14,7 @@ export { requireAllowedName, requireAllowedSize, requireAllowedType } from './bu
 export { promoteRevision, withdrawRevision } from './change-revision.js';
 export { type CommitOptions, type CommitTarget, type Committed, commitRevision } from './commit-revision.js';
 export { emptyBucket, markBucketDeleted } from './delete-bucket.js';
-export { setCurrentAttributes, setFocalPoint } from './file-details.js';
+export { setCurrentAttributes, setFocalPoint, setRevisionAttributes } from './file-details.js';
 export { ensureFolder, folderExists, markFolder, pruneFolder, unmarkFolder } from './folder-rows.js';
 export { folderTaskBegun, revisionCommitted, revisionScanned, revisionsNeeded } from './hooks.js';
 export { asFolder, baseName, keyProblem, normalizeFolder, parentOf, parseKey, splitKey } from './keys.js';

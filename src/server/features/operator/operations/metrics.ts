@@ -5,6 +5,7 @@ import { total } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { readScrubHealth } from '../../library/scrub/index.js';
 import { deliveryObservers } from '../../links/delivery/index.js';
+import { s3RequestCounts } from '../../s3/index.js';
 import { readBackupStatus } from '../backups/index.js';
 
 const bucketSeconds = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30];
@@ -50,6 +51,8 @@ export class Metrics {
     new Counter(named('delivery_renders_total', 'Variants made.')).inc(this.#sums.renders);
     const answers = new Counter(named('api_requests_total', 'Requests to the API.', 'method', 'route', 'status'));
     for (const [labels, count] of apiResponseCounts) answers.labels(...labels.split(' ')).inc(count);
+    const s3 = new Counter(named('s3_requests_total', 'Requests to S3. A success has no error.', 'operation', 'error'));
+    for (const [labels, count] of s3RequestCounts(this.services)) s3.labels(...labels.split(' ')).inc(count);
 
     const { jobs, stored, free } = await this.#readState();
     const backlog = new Gauge(named('jobs', 'Background jobs of the whole install.', 'type', 'status'));

@@ -7,7 +7,8 @@ import type { Call } from '../call.js';
 import { refuse } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
 import { parseSignatureFields } from './parse-signature.js';
-import { deriveSigningKey, requireSignedHeaders, verifySignature } from './signature.js';
+import { deriveSigningKey, requireSignedHeaders, type Signer, verifySignature } from './signature.js';
+import { parseSignatureFieldsV2, usesVersion2, verifySignatureV2 } from './signature-v2.js';
 
 const findKey = prepared((db, { accessKeyId }: { accessKeyId: string }) =>
   db
@@ -43,19 +44,41 @@ function recordKeyUse(services: Services, keyId: string, last_used_at: number): 
     .finally(() => noting.delete(keyId));
 }
 
+export const isSigned = (request: S3Request): boolean =>
+  Boolean(request.incoming.headers.authorization) ||
+  ['X-Amz-Algorithm', 'X-Amz-Signature', 'AWSAccessKeyId'].some((name) => request.query.has(name));
+
+/** For a signature in the headers or the URL. */
 export async function authenticate(services: Services, request: S3Request): Promise<Call> {
-  const now = services.clock.now();
-  const claim = parseSignatureFields(request, now);
+  const { clock, secrets } = services;
+  if (usesVersion2(request)) {
+    const claim = parseSignatureFieldsV2(request, clock.now());
+    const verify = (sealed: string) => verifySignatureV2(request, claim, secrets.decrypt(sealed));
+    return authenticateWith(services, request, claim.accessKeyId, verify);
+  }
+  const claim = parseSignatureFields(request, clock.now());
   requireSignedHeaders(request, claim);
-  const [row] = /^\w+$/.test(claim.accessKeyId) ? await findKey(services.db.read, claim) : [];
+  return authenticateWith(services, request, claim.accessKeyId, (sealed) => {
+    const cacheId = `${sealed}/${claim.scope}`;
+    const known = signingKeys.get(cacheId);
+    const key = known ?? deriveSigningKey(secrets.decrypt(sealed), claim.scope);
+    const signer = verifySignature(request, claim, key);
+    if (!known) signingKeys.set(cacheId, key);
+    return signer;
+  });
+}
+
+/** `verify` gets the key's encrypted secret, and throws unless that signed the request. */
+export async function authenticateWith(
+  services: Services,
+  request: S3Request,
+  accessKeyId: string,
+  verify: (sealedSecret: string) => Signer,
+): Promise<Call> {
+  const [row] = /^[!-~]+$/.test(accessKeyId) ? await findKey(services.db.read, { accessKeyId }) : [];
   if (!row) refuse('InvalidAccessKeyId');
-
-  const cacheId = `${row.sealed_secret}/${claim.scope}`;
-  const known = signingKeys.get(cacheId);
-  const key = known ?? deriveSigningKey(services.secrets.decrypt(row.sealed_secret), claim.scope);
-  const signer = verifySignature(request, claim, key);
-  if (!known) signingKeys.set(cacheId, key);
-
+  const signer = verify(row.sealed_secret);
+  const now = services.clock.now();
   if (row.role === null) refuse('AccessDenied', "The key's owner is no longer a member of the workspace");
   if (now - (row.last_used_at ?? 0) >= minute) recordKeyUse(services, row.key_id, now);
   return {

@@ -8,7 +8,7 @@ export const signingAlgorithm = 'AWS4-HMAC-SHA256';
 const allowedSkew = 15 * minute;
 const longestLife = 7 * day;
 const basicTime = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z$/;
-const credentialForm = /^([^/]+)\/((\d{8})\/([^/]*)\/s3\/aws4_request)$/;
+const credentialForm = /^(.+)\/((\d{8})\/([^/]*)\/s3\/aws4_request)$/;
 
 /** What a request says about its own signature. */
 export interface SignatureFields {
@@ -29,14 +29,13 @@ export function parseSignatureFields(request: S3Request, now: number): Signature
   const isPresigned = request.query.has('X-Amz-Algorithm') || request.query.has('X-Amz-Signature');
   if (header && isPresigned) invalidArgument('Authorization', '', 'cannot be sent with a presigned URL');
   if (isPresigned) return fromQuery(request, now);
-  if (header?.startsWith('AWS ') || request.query.has('AWSAccessKeyId')) {
-    // Amazon's own words, by which s3cmd and others know to switch.
-    refuse(
-      'InvalidRequest',
-      `The authorization mechanism you have provided is not supported. Please use ${signingAlgorithm}.`,
-    );
-  }
   return header ? fromHeader(request, header, now) : refuse('AccessDenied', 'The request is not signed');
+}
+
+export function requireSmallSkew(signedAt: number, RequestTime: string, now: number): void {
+  if (Math.abs(signedAt - now) <= allowedSkew) return;
+  const fields = { RequestTime, ServerTime: isoTime(now), MaxAllowedSkewMilliseconds: String(allowedSkew) };
+  refuse('RequestTimeTooSkewed', undefined, fields);
 }
 
 function fromHeader(request: S3Request, header: string, now: number): SignatureFields {
@@ -54,10 +53,7 @@ function fromHeader(request: S3Request, header: string, now: number): SignatureF
   const signedAt = basicTime.test(date) ? parseBasicTime(date) : / \d\d:\d\d:\d\d /.test(date) ? Date.parse(date) : -1;
   if (!(signedAt >= 0)) refuse('AccessDenied', 'A signed request needs a valid x-amz-date or Date header');
   const time = basicTime.test(date) ? date : isoTime(signedAt).replace(/[-:]|\.\d+/g, '');
-  if (Math.abs(signedAt - now) > allowedSkew) {
-    const fields = { RequestTime: time, ServerTime: isoTime(now), MaxAllowedSkewMilliseconds: String(allowedSkew) };
-    refuse('RequestTimeTooSkewed', undefined, fields);
-  }
+  requireSmallSkew(signedAt, time, now);
   const { accessKeyId, scope, region } = parseCredential(credential, time, 'AuthorizationHeaderMalformed');
   const payloadHash =
     request.header('x-amz-content-sha256') ?? refuse('InvalidRequest', 'The header x-amz-content-sha256 is missing');
@@ -96,7 +92,7 @@ function parseBasicTime(text: string): number {
   return at ? Date.parse(`${at[1]}-${at[2]}-${at[3]}T${at[4]}:${at[5]}:${at[6]}Z`) : Number.NaN;
 }
 
-function parseCredential(credential: string, time: string, code: S3Code) {
+export function parseCredential(credential: string, time: string, code: S3Code) {
   const [, accessKeyId = '', scope = '', date = '', region = ''] =
     credentialForm.exec(credential) ??
     refuse(code, 'The credential must have the form KEY/DATE/REGION/s3/aws4_request');

@@ -16,6 +16,14 @@ export interface Signer {
   sign(algorithm: string, subject: string): string;
 }
 
+/** For version 2 and forms, whose signature covers no body and names no region. */
+export const unsignedBody: Signer = {
+  seed: '',
+  region: 'us-east-1',
+  payloadHash: 'UNSIGNED-PAYLOAD',
+  sign: () => refuse('InvalidRequest', 'Signed chunks need a request that is signed with version 4'),
+};
+
 export function deriveSigningKey(secret: string, scope: string): Buffer {
   let key = Buffer.from(`AWS4${secret}`);
   for (const part of scope.split('/')) key = createHmac('sha256', key).update(part).digest();

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { Visibility } from '../../../../contract/files.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import { emptyBlob } from '../objects/find-object.js';
 import { folderContentName } from '../objects/keys.js';
@@ -11,9 +12,10 @@ export interface ListedObject {
   modified_at: number;
 }
 
-type Params = KeySpan & { bucketId: string };
+/** `hidden` is the visibility whose files are left out, or empty. */
+type Params = KeySpan & { bucketId: string; hidden: string };
 
-const filesIn = prepared((db, { bucketId, from, to, limit }: Params) =>
+const filesIn = prepared((db, { bucketId, from, to, limit, hidden }: Params) =>
   db
     .selectFrom('files')
     .innerJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
@@ -22,6 +24,7 @@ const filesIn = prepared((db, { bucketId, from, to, limit }: Params) =>
     .where('key', '>=', from)
     .where('key', '<', to)
     .where('trashed_at', 'is', null)
+    .where('visibility', '!=', hidden as Visibility)
     // The content of a marker is listed under the marker's key.
     .where(({ eb, or, not, exists, selectFrom }) => {
       const marker = selectFrom('folders')
@@ -35,7 +38,7 @@ const filesIn = prepared((db, { bucketId, from, to, limit }: Params) =>
     .limit(limit),
 );
 
-const markersIn = prepared((db, { bucketId, from, to, limit }: Params) =>
+const markersIn = prepared((db, { bucketId, from, to, limit, hidden }: Params) =>
   db
     .selectFrom('folders')
     .leftJoin('files', (join) =>
@@ -51,6 +54,7 @@ const markersIn = prepared((db, { bucketId, from, to, limit }: Params) =>
     .where('folders.bucket_id', '=', bucketId)
     .where('path', '>=', from)
     .where('path', '<', to)
+    .where(sql<string>`coalesce(visibility, 'inherit')`, '!=', hidden)
     // A literal, so that the partial index is seen to apply.
     .where('is_explicit', '=', sql.lit(1 as const))
     .orderBy('path')
@@ -58,10 +62,16 @@ const markersIn = prepared((db, { bucketId, from, to, limit }: Params) =>
 );
 
 /** Files and folder markers, merged in key order. */
-export async function readKeys(db: Reader, bucketId: string, span: KeySpan): Promise<ListedObject[]> {
-  const files = await filesIn(db, { bucketId, ...span });
+export async function readKeys(
+  db: Reader,
+  bucketId: string,
+  span: KeySpan,
+  hidesPrivate = false,
+): Promise<ListedObject[]> {
+  const params = { bucketId, hidden: hidesPrivate ? 'private' : '', ...span };
+  const files = await filesIn(db, params);
   const to = files[span.limit - 1]?.key ?? span.to;
-  const markers = await markersIn(db, { bucketId, ...span, to });
+  const markers = await markersIn(db, { ...params, to });
   if (markers.length === 0) return files;
   const merged = [
     ...files,

@@ -1,3 +1,4 @@
+import type { S3Tag } from '../../../../contract/s3-buckets.js';
 import { KiB } from '../../../platform/sizes.js';
 import type { Checksum } from '../payload/checksums.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
@@ -24,6 +25,8 @@ export interface Attributes {
   /** By lower-case name, user metadata included. Each character of a value stands for one byte. */
   headers: Record<string, string>;
   checksum?: Checksum | undefined;
+  /** Those that S3 set for this write. The file may have more. */
+  tags?: S3Tag[] | undefined;
 }
 
 export const parseAttributes = (json: string | null): Attributes =>

@@ -1,13 +1,22 @@
 import { prepared, QueryCache, type Reader } from '../../../platform/db/index.js';
-import { perServer } from '../../feature.js';
-import { type BucketRow, findBucket } from '../../library/buckets/index.js';
-import type { Call } from '../call.js';
+import { perServer, type Services } from '../../feature.js';
+import type { BucketRow } from '../../library/buckets/index.js';
+import type { Call, Visit } from '../call.js';
+import { parseConfig, type S3Bucket } from '../config/bucket-config.js';
+import { applyCorsRules } from '../cross-origin.js';
 import { refuse } from '../protocol/errors.js';
 import { elements } from '../protocol/xml.js';
 
-const bySlug = prepared((db, { slug }: { slug: string }) =>
-  db.selectFrom('buckets').selectAll().where('slug', '=', slug).where('deleted_at', 'is', null),
-);
+const selectBuckets = (db: Reader) =>
+  db
+    .selectFrom('buckets')
+    .leftJoin('s3_bucket_configs', 's3_bucket_configs.bucket_id', 'buckets.id')
+    .selectAll('buckets')
+    .select('config')
+    .where('deleted_at', 'is', null);
+
+const byId = prepared((db, { name }: { name: string }) => selectBuckets(db).where('id', '=', name));
+const bySlug = prepared((db, { name }: { name: string }) => selectBuckets(db).where('slug', '=', name));
 
 const looksLikeId = (name: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(name);
 
@@ -19,9 +28,15 @@ export const s3NameOf = ({ id, slug }: Pick<BucketRow, 'id' | 'slug'>): string =
   slug !== null && isBucketName(slug) ? slug : id;
 
 /** Ids come first, so that nobody can take over a bucket's name by making its id their slug. */
-export async function findBucketByName(db: Reader, name: string): Promise<BucketRow | undefined> {
+export async function findBucketByName(db: Reader, name: string): Promise<S3Bucket | undefined> {
   if (!isBucketName(name)) return undefined;
-  return (looksLikeId(name) ? await findBucket(db, name) : undefined) ?? (await bySlug(db, { slug: name }))[0];
+  const row = (looksLikeId(name) ? (await byId(db, { name }))[0] : undefined) ?? (await bySlug(db, { name }))[0];
+  return row && { ...row, config: parseConfig(row.config) };
+}
+
+export async function listS3Buckets(db: Reader, workspaceId: string): Promise<S3Bucket[]> {
+  const rows = await selectBuckets(db).where('workspace_id', '=', workspaceId).execute();
+  return rows.map((row) => ({ ...row, config: parseConfig(row.config) }));
 }
 
 export const mayUse = ({ workspace, appKey }: Call, bucket: BucketRow): boolean =>
@@ -33,9 +48,17 @@ const bucketLookup = perServer(({ db }) => {
   return db.dialect === 'sqlite' ? new QueryCache(db, get, 500) : { get };
 });
 
-export async function openBucket(call: Call, name: string): Promise<BucketRow> {
-  const bucket = await bucketLookup(call.services).get(name);
-  if (!bucket) refuse('NoSuchBucket', undefined, { BucketName: name });
+export const lookUpBucket = (services: Services, name: string): Promise<S3Bucket | undefined> | S3Bucket | undefined =>
+  bucketLookup(services).get(name);
+
+export async function requireBucket({ services, request }: Visit, name: string): Promise<S3Bucket> {
+  const bucket = (await lookUpBucket(services, name)) ?? refuse('NoSuchBucket', undefined, { BucketName: name });
+  if (name === request.bucketName) applyCorsRules(request, bucket);
+  return bucket;
+}
+
+export async function openBucket(call: Call, name: string): Promise<S3Bucket> {
+  const bucket = await requireBucket(call, name);
   return mayUse(call, bucket) ? bucket : refuse('AccessDenied');
 }
 

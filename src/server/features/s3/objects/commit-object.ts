@@ -11,9 +11,11 @@ import {
 } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
-import type { Attributes } from './attributes.js';
 import { requireWriteConditions } from './conditions.js';
 import { fileKeyOf, isMarkerKey } from './keys.js';
+import { s3TagsAt, swapTags } from './object-tags.js';
+import type { ObjectWrite } from './object-write.js';
+import { setPublicAcl } from './public-acl.js';
 
 /**
  * Readies bytes to become the current revision at the request's key. The step that it returns commits them,
@@ -23,7 +25,7 @@ export async function prepareObject(
   { services, request, by }: Call,
   bucket: BucketRow,
   blob: StagedBlob,
-  attributes: Attributes,
+  { isPublic, ...attributes }: ObjectWrite,
   pendingId?: string,
 ): Promise<(tx: LockedTx) => Promise<Committed>> {
   const key = fileKeyOf(request.key);
@@ -33,6 +35,7 @@ export async function prepareObject(
   const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType, encoding });
   return async (tx) => {
     await requireWriteConditions(tx, bucket.id, request);
+    const earlierTags = await s3TagsAt(tx, bucket.id, key);
     const committed = await commitRevision(services, tx, by, prepared, {
       target: { key },
       action: 'asset.object_version_create',
@@ -40,6 +43,11 @@ export async function prepareObject(
       pendingId,
     });
     if (isMarkerKey(request.key)) await markFolder(tx, bucket.id, request.key, committed.file.updated_at);
+    const { file, revision } = committed;
+    // A write that a later one has overtaken decides nothing about the object as it is now.
+    if (file.current_number !== revision.number) return committed;
+    await swapTags(tx, file, earlierTags.get(file.id), attributes.tags);
+    if (isPublic) await setPublicAcl(tx, bucket.id, request.key, { revision_id: revision.id }, true);
     return committed;
   };
 }
@@ -56,13 +64,8 @@ export function inOrder<Result>(
   return withPendingWrite(services, { workspaceId: by.workspaceId, bucketId: bucket.id, key, size }, write);
 }
 
-export function commitObject(
-  call: Call,
-  bucket: BucketRow,
-  blob: StagedBlob,
-  attributes: Attributes,
-): Promise<Committed> {
+export function commitObject(call: Call, bucket: BucketRow, blob: StagedBlob, write: ObjectWrite): Promise<Committed> {
   return inOrder(call, bucket, blob.size, async (pendingId) =>
-    writeLocked(call.services.db, call.by.workspaceId, await prepareObject(call, bucket, blob, attributes, pendingId)),
+    writeLocked(call.services.db, call.by.workspaceId, await prepareObject(call, bucket, blob, write, pendingId)),
   );
 }

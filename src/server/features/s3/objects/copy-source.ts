@@ -22,7 +22,7 @@ export async function openCopySource(call: Call): Promise<{ bucketId: string; ke
   if (bucketName === '' || key === '') invalidArgument('x-amz-copy-source', named, 'must have the form bucket/key');
 
   const bucket = await openBucket(call, bucketName);
-  const object = requireUninfected(await requireObject(call, bucket, key));
+  const object = requireUninfected(await requireObject(call, bucket, call.services.db.read, key));
   const headers = Object.fromEntries(conditions.map((name) => [name, request.header(`x-amz-copy-source-${name}`)]));
   if (failedCondition(headers, validatorsOf(object))) refuse('PreconditionFailed');
   return { bucketId: bucket.id, key, object };

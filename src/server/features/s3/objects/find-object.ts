@@ -1,7 +1,9 @@
+import type { Visibility } from '../../../../contract/files.js';
 import type { ScanStatus } from '../../../../contract/revisions.js';
 import type { StoredBlob } from '../../../platform/blobs/index.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
+import { detailsColumn } from '../../library/details/index.js';
 import type { Call } from '../call.js';
 import { hashesOf } from '../payload/payload.js';
 import { refuse } from '../protocol/errors.js';
@@ -11,6 +13,10 @@ import { canExist, fileKeyOf, isMarkerKey } from './keys.js';
 export interface S3Object extends StoredBlob {
   /** Null for an empty folder marker, which has no blob to read either. */
   revision_id: string | null;
+  file_id: string | null;
+  visibility: Visibility;
+  /** JSON: the file's tags and other details. */
+  details: string | null;
   mime: string;
   attributes: string | null;
   scan_status: ScanStatus;
@@ -25,7 +31,15 @@ const currentRevision = prepared((db, { bucketId, key }: Address) =>
     .innerJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
     .innerJoin('blobs', 'blobs.id', 'revisions.blob_id')
     .select(['blobs.id', 'blobs.size', 'blobs.md5', 'blobs.sha256', 'wrapped_key', 'revisions.id as revision_id'])
-    .select(['mime', 'attributes', 'scan_status', 'files.updated_at as modified_at'])
+    .select([
+      'file_id',
+      'visibility',
+      'mime',
+      'attributes',
+      'scan_status',
+      'files.updated_at as modified_at',
+      detailsColumn,
+    ])
     .where('bucket_id', '=', bucketId)
     .where('key', '=', key)
     .where('trashed_at', 'is', null),
@@ -51,6 +65,9 @@ export async function findObject(db: Reader, bucketId: string, key: string): Pro
   const marker = {
     ...emptyBlob,
     revision_id: null,
+    file_id: null,
+    details: null,
+    visibility: 'inherit' as const,
     mime: 'application/x-directory',
     attributes: folder.attributes,
     scan_status: null,
@@ -61,9 +78,10 @@ export async function findObject(db: Reader, bucketId: string, key: string): Pro
 export async function requireObject(
   { services, request }: Call,
   bucket: BucketRow,
+  db: Reader = services.db.read,
   key = request.key,
 ): Promise<S3Object> {
-  return (await findObject(services.db.read, bucket.id, key)) ?? refuse('NoSuchKey', undefined, { Key: key });
+  return (await findObject(db, bucket.id, key)) ?? refuse('NoSuchKey', undefined, { Key: key });
 }
 
 /** Bytes that still wait for their scan may be read. */

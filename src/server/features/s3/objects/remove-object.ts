@@ -5,6 +5,7 @@ import type { Call } from '../call.js';
 import { type DeleteConditions, requireDeleteConditions } from './conditions.js';
 import { findObject } from './find-object.js';
 import { fileKeyOf, isMarkerKey } from './keys.js';
+import { setPublicAcl } from './public-acl.js';
 
 export interface Removal extends DeleteConditions {
   key: string;
@@ -22,5 +23,7 @@ export async function removeObject(
   requireDeleteConditions(object, removal);
   const file = await findFileByKey(tx, bucket.id, fileKeyOf(removal.key));
   if (file) await removeFile(services, tx, by, file);
-  if (isMarkerKey(removal.key)) await unmarkFolder(tx, bucket.id, removal.key);
+  if (!isMarkerKey(removal.key)) return;
+  await unmarkFolder(tx, bucket.id, removal.key);
+  await setPublicAcl(tx, bucket.id, removal.key, object, false);
 }

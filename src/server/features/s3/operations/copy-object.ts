@@ -3,6 +3,7 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import { findFileByKey, setCurrentAttributes, stageUpload } from '../../library/files/index.js';
 import type { BucketOperation, Call } from '../call.js';
+import { tagsInHeader } from '../config/tags.js';
 import {
   type Attributes,
   encryptionHeaderIf,
@@ -17,6 +18,9 @@ import { openCopySource } from '../objects/copy-source.js';
 import { findObject, type S3Object } from '../objects/find-object.js';
 import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
 import { onlyMarksFolder, putMarker } from '../objects/markers.js';
+import { swapTags, tagsOf } from '../objects/object-tags.js';
+import { asksPublicRead, type ObjectWrite } from '../objects/object-write.js';
+import { setPublicAcl } from '../objects/public-acl.js';
 import { requireSpace } from '../objects/receive.js';
 import {
   type Algorithm,
@@ -27,12 +31,13 @@ import {
   typeOf,
 } from '../payload/checksums.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
+import type { S3Request } from '../protocol/request.js';
 import { sendXml, withKeepAlive } from '../protocol/respond.js';
 import { elements, isoTime, quoted } from '../protocol/xml.js';
 
 interface Copy {
   source: S3Object;
-  headers: Attributes['headers'];
+  write: ObjectWrite;
   algorithm: Algorithm | undefined;
 }
 
@@ -41,27 +46,35 @@ interface Copied {
   checksum?: Checksum | undefined;
 }
 
+function replaces(request: S3Request, name: string): boolean {
+  const directive = request.header(name) ?? 'COPY';
+  if (directive !== 'COPY' && directive !== 'REPLACE') invalidArgument(name, directive, 'must be COPY or REPLACE');
+  return directive === 'REPLACE';
+}
+
 export const copyObject: BucketOperation = async (call, bucket) => {
   const { services, request } = call;
   requireWritableKey(request.key);
-  const directive = request.header('x-amz-metadata-directive') ?? 'COPY';
-  if (directive !== 'COPY' && directive !== 'REPLACE') {
-    invalidArgument('x-amz-metadata-directive', directive, 'must be COPY or REPLACE');
-  }
+  const replacesMetadata = replaces(request, 'x-amz-metadata-directive');
+  const replacesTags = replaces(request, 'x-amz-tagging-directive');
   const { object: source, ...from } = await openCopySource(call);
   const stored = parseAttributes(source.attributes);
   const asked = request.header('x-amz-checksum-algorithm');
+  const ontoItself = from.bucketId === bucket.id && from.key === request.key;
   const copy: Copy = {
     source,
-    headers: directive === 'REPLACE' ? headersToStore(request) : headersToCopy(request, stored),
+    write: {
+      headers: replacesMetadata ? headersToStore(request) : headersToCopy(request, stored),
+      tags: replacesTags ? tagsInHeader(request) : ontoItself ? stored.tags : tagsOf(source),
+      isPublic: asksPublicRead(call, bucket),
+    },
     algorithm: asked ? parseAlgorithm(asked) : stored.checksum?.algorithm,
   };
-  const ontoItself = from.bucketId === bucket.id && from.key === request.key;
   const mustEncrypt = request.amz.has('x-amz-server-side-encryption') && source.wrapped_key === null;
   const setsAnything = ['x-amz-storage-class', 'x-amz-server-side-encryption', redirectHeader].some((name) =>
     request.amz.has(name),
   );
-  if (ontoItself && directive === 'COPY' && !asked && !setsAnything) {
+  if (ontoItself && !replacesMetadata && !replacesTags && !asked && !setsAnything) {
     refuse('InvalidRequest', 'Copying an object onto itself must change something, such as its metadata');
   }
   await requireWriteConditions(services.db.read, bucket.id, request);
@@ -75,8 +88,8 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   sendXml(request.response, 'CopyObjectResult', elements(result), encryptionHeaderIf(isEncrypted));
 };
 
-async function copyToMarker(call: Call, bucket: BucketRow, { headers }: Copy): Promise<Copied> {
-  return { modifiedAt: await putMarker(call, bucket, { headers }) };
+async function copyToMarker(call: Call, bucket: BucketRow, { write }: Copy): Promise<Copied> {
+  return { modifiedAt: await putMarker(call, bucket, write) };
 }
 
 /** The source's own checksum where that will do, which spares reading it. */
@@ -88,12 +101,12 @@ async function checksumFor({ services }: Call, { source, algorithm }: Copy, want
 
 /** Blobs never change, so the copy shares the source's. An empty folder marker has none to share. */
 async function copyToFile(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
-  const { source, headers } = copy;
+  const { source, write } = copy;
   requireSpace(call, source.size);
   const blob =
     source.revision_id === null ? await stageUpload(call.services, bucket.workspace_id, [], { size: 0 }) : source;
   const checksum = await checksumFor(call, copy, (stored) => typeOf(stored) === 'FULL_OBJECT');
-  const { file } = await commitObject(call, bucket, blob, { headers, checksum });
+  const { file } = await commitObject(call, bucket, blob, { ...write, checksum });
   return { modifiedAt: file.updated_at, checksum };
 }
 
@@ -101,7 +114,8 @@ async function copyToFile(call: Call, bucket: BucketRow, copy: Copy): Promise<Co
 async function replaceMetadata(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
   const { services, request, by } = call;
   const checksum = await checksumFor(call, copy, () => true);
-  const attributes = JSON.stringify({ headers: copy.headers, checksum } satisfies Attributes);
+  const { isPublic, ...described } = copy.write;
+  const attributes = JSON.stringify({ ...described, checksum } satisfies Attributes);
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     await requireWriteConditions(tx, bucket.id, request);
     const file = await findFileByKey(tx, bucket.id, fileKeyOf(request.key));
@@ -109,6 +123,8 @@ async function replaceMetadata(call: Call, bucket: BucketRow, copy: Copy): Promi
     if (!file || revision_id !== copy.source.revision_id) refuse('OperationAborted');
     const modifiedAt = services.clock.now();
     await setCurrentAttributes(tx, file, attributes, modifiedAt);
+    await swapTags(tx, file, parseAttributes(copy.source.attributes).tags, described.tags);
+    await setPublicAcl(tx, bucket.id, request.key, copy.source, isPublic === true);
     const metadata = { bucketId: bucket.id, key: file.key, version: file.current_number };
     await recordAudit(services, tx, by, { action: 'asset.metadata_update', asset: file, metadata });
     return { modifiedAt, checksum };

@@ -1,6 +1,8 @@
 import { ApiError } from '../../../http/errors.js';
 import { createBucket as addBucket } from '../../library/buckets/index.js';
 import type { Call, ServiceOperation } from '../call.js';
+import { aclInHeaders } from '../config/acl.js';
+import { changeConfig } from '../config/bucket-config.js';
 import { findBucketByName, isBucketName, mayUse, requireEveryBucket } from '../objects/buckets.js';
 import { parseXml } from '../payload/parse-xml.js';
 import { Payload } from '../payload/payload.js';
@@ -24,8 +26,10 @@ export const createBucket: ServiceOperation = async (call) => {
     if (!own || !mayUse(call, own)) requireEveryBucket(call);
   }
   await refuseIfTaken(call, name);
+  const isPublic = aclInHeaders(call);
   try {
-    await addBucket(services, by, { name, slug: name });
+    const id = await addBucket(services, by, { name, slug: name, settings: { s3_public_acls: true } });
+    if (isPublic) await changeConfig(services, by, id, { hasPublicAcl: true });
   } catch (error) {
     if (error instanceof ApiError && error.status === 409) await refuseIfTaken(call, name);
     throw error;

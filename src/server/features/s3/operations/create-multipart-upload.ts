@@ -5,8 +5,9 @@ import { getBucket } from '../../library/buckets/index.js';
 import { requireAllowedName } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
 import { uploadTtl } from '../multipart/uploads.js';
-import { type Attributes, encryptionHeaderIf, headersToStore } from '../objects/attributes.js';
+import { encryptionHeaderIf } from '../objects/attributes.js';
 import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
+import { describeWrite } from '../objects/object-write.js';
 import { type Algorithm, type ChecksumType, parseAlgorithm } from '../payload/checksums.js';
 import { refuse } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
@@ -35,11 +36,12 @@ function checksumSettings(request: S3Request): { algorithm: Algorithm; type: Che
   };
 }
 
-export const createMultipartUpload: BucketOperation = async ({ services, request, workspace, by }, bucket) => {
+export const createMultipartUpload: BucketOperation = async (call, bucket) => {
+  const { services, request, workspace, by, appKey } = call;
   const { key } = request;
   requireWritableKey(key);
   requireAllowedName(bucket, fileKeyOf(key));
-  const attributes: Attributes = { headers: headersToStore(request) };
+  const attributes = describeWrite(call, bucket);
   const checksum = checksumSettings(request);
   const id = newId();
   const now = services.clock.now();
@@ -48,7 +50,7 @@ export const createMultipartUpload: BucketOperation = async ({ services, request
     await insertRow(tx, 's3_uploads', {
       id,
       bucket_id: bucket.id,
-      user_id: by.userId,
+      user_id: by.userId ?? appKey.id,
       key,
       attributes: JSON.stringify(attributes),
       checksum_algorithm: checksum?.algorithm ?? null,

@@ -1,5 +1,6 @@
 import { escapeXml } from '../../../http/xml-error.js';
-import type { BucketOperation } from '../call.js';
+import type { BucketOperation, Visit } from '../call.js';
+import type { S3Bucket } from '../config/bucket-config.js';
 import {
   commonPrefixes,
   encodeMinimally,
@@ -15,9 +16,17 @@ import { invalidArgument } from '../protocol/errors.js';
 import { sendXml } from '../protocol/respond.js';
 import { element, elements, isoTime } from '../protocol/xml.js';
 
-/** Both versions: they differ only in how they name the position. */
-export const listObjects: BucketOperation = async (call, bucket) => {
-  const { services, request } = call;
+export const listObjects: BucketOperation = (call, bucket) => sendListing(call, bucket, ownerFields(call));
+
+/**
+ * Both versions: they differ only in how they name the position. Without `ownerXml` the caller is anonymous, and sees
+ * no file that is set to private.
+ */
+export async function sendListing(
+  { services, request }: Visit,
+  bucket: S3Bucket,
+  ownerXml: string | undefined,
+): Promise<void> {
   const { query } = request;
   const version = query.get('list-type') ?? '1';
   if (version !== '1' && version !== '2') invalidArgument('list-type', version, 'must be 2');
@@ -31,7 +40,9 @@ export const listObjects: BucketOperation = async (call, bucket) => {
   const MaxKeys = request.count('max-keys', maxPageSize);
 
   const wanted = { prefix, delimiter, after, limit: Math.min(MaxKeys, maxPageSize) };
-  const { rows, prefixes, next } = await walkKeys(wanted, (span) => readKeys(services.db.read, bucket.id, span));
+  const { rows, prefixes, next } = await walkKeys(wanted, (span) =>
+    readKeys(services.db.read, bucket.id, span, ownerXml === undefined),
+  );
 
   const position = isV2
     ? {
@@ -50,10 +61,11 @@ export const listObjects: BucketOperation = async (call, bucket) => {
     EncodingType: query.get('encoding-type'),
     IsTruncated: next !== undefined,
   });
-  const owner = !isV2 || query.get('fetch-owner')?.toLowerCase() === 'true' ? element('Owner', ownerFields(call)) : '';
+  const wantsOwner = !isV2 || query.get('fetch-owner')?.toLowerCase() === 'true';
+  const owner = wantsOwner && ownerXml ? element('Owner', ownerXml) : '';
   for (const { key, modified_at, md5, size } of rows) {
     xml += `<Contents><Key>${escapeXml(encode(key))}</Key><LastModified>${isoTime(modified_at)}</LastModified>`;
     xml += `<ETag>&quot;${md5}&quot;</ETag><Size>${size}</Size>${owner}<StorageClass>STANDARD</StorageClass></Contents>`;
   }
   sendXml(request.response, 'ListBucketResult', xml + commonPrefixes(prefixes.map(encode)));
-};
+}

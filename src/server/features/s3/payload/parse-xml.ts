@@ -10,9 +10,19 @@ export class XmlElement {
     return this.children.filter((child) => child.name === name);
   }
 
+  child(name: string): XmlElement | undefined {
+    return this.children.find((child) => child.name === name);
+  }
+
+  /** For a configuration, where passing over an element would change what the rest means. */
+  allowOnly(...names: string[]): this {
+    const unknown = this.children.find((child) => !names.includes(child.name));
+    return unknown ? refuse('MalformedXML', `${this.name} cannot hold ${unknown.name}`) : this;
+  }
+
   /** The text of a child, exactly as sent: a key may begin or end with spaces. */
   field(name: string): string | undefined {
-    return this.children.find((child) => child.name === name)?.text;
+    return this.child(name)?.text;
   }
 }
 

@@ -22,7 +22,7 @@ export class S3Request {
   constructor(
     readonly incoming: IncomingMessage,
     readonly response: ServerResponse,
-    addressing: Addressing,
+    readonly addressing: Addressing,
   ) {
     const [rawPath, search] = splitOnce(incoming.url as string, '?');
     this.method = incoming.method as string;
@@ -41,6 +41,11 @@ export class S3Request {
     for (const name in incoming.headers) {
       if (name.startsWith('x-amz-')) this.amz.set(name, incoming.headers[name] as string);
     }
+  }
+
+  /** False for `/s3` on the base origin. */
+  get isOnS3Origin(): boolean {
+    return 'bucket' in this.addressing || this.addressing.pathPrefix === '';
   }
 
   /** By its lower-case name. */

@@ -3,6 +3,7 @@ import { requestIdOf } from '../../../http/request-id.js';
 import { prepareErrorResponse } from '../../../http/respond.js';
 import { second } from '../../../platform/clock.js';
 import type { Logger } from '../../../platform/log.js';
+import type { S3Error } from './errors.js';
 import { toS3Error } from './translate-error.js';
 import { splitOnce } from './uri.js';
 import { declaration, element, elements, rootElement } from './xml.js';
@@ -10,10 +11,14 @@ import { declaration, element, elements, rootElement } from './xml.js';
 /** Well within the shortest read timeout of clients and proxies. */
 const heartbeatInterval = 5 * second;
 
-/**
- * What every answer carries. The sandbox keeps users' bytes from running on this origin.
- * Any page may read an answer, since the signature is the only credential.
- */
+/** Unless a bucket has rules, any page may read an answer, since the signature is the only credential. */
+const anyOrigin = ['Access-Control-Allow-Origin', '*', 'Access-Control-Expose-Headers', 'ETag, *'];
+const corsHeaders = new WeakMap<ServerResponse, string[]>();
+
+export const setCorsHeaders = (response: ServerResponse, headers: string[]): void =>
+  void corsHeaders.set(response, headers);
+
+/** What every answer carries. The sandbox keeps users' bytes from running on this origin. */
 export function commonHeaders(response: ServerResponse): string[] {
   const id = requestIdOf(response.req);
   // biome-ignore format: one header a line
@@ -22,8 +27,7 @@ export function commonHeaders(response: ServerResponse): string[] {
     'X-Request-Id', id,
     'Content-Security-Policy', 'sandbox',
     'X-Content-Type-Options', 'nosniff',
-    'Access-Control-Allow-Origin', '*',
-    'Access-Control-Expose-Headers', 'ETag, *',
+    ...(corsHeaders.get(response) ?? anyOrigin),
   ];
 }
 
@@ -44,8 +48,14 @@ function sendDocument(response: ServerResponse, status: number, xml: string, hea
   response.writeHead(status, [...commonHeaders(response), ...xmlHeaders, ...headers, ...length]).end(body);
 }
 
-export function sendXml(response: ServerResponse, root: string, inner: string, headers: string[] = []): void {
-  sendDocument(response, 200, rootElement(root, inner), headers);
+export function sendXml(
+  response: ServerResponse,
+  root: string,
+  inner: string,
+  headers: string[] = [],
+  status = 200,
+): void {
+  sendDocument(response, status, rootElement(root, inner), headers);
 }
 
 /**
@@ -65,15 +75,16 @@ export async function withKeepAlive<Result>(response: ServerResponse, work: Prom
   }
 }
 
-export function sendS3Error(log: Logger, response: ServerResponse, error: unknown): void {
+export function sendS3Error(log: Logger, response: ServerResponse, error: unknown): S3Error {
   const refusal = toS3Error(error);
   const RequestId = requestIdOf(response.req);
   if (begunEarly.has(response)) {
     if (refusal.status >= 500) log.error({ requestId: RequestId, err: error }, 'request failed');
-  } else if (!prepareErrorResponse(log, response, error)) return;
+  } else if (!prepareErrorResponse(log, response, error)) return refusal;
   const [Resource] = splitOnce(response.req.url as string, '?');
   const fields = { Code: refusal.s3Code, Message: refusal.message, ...refusal.fields, Resource, RequestId };
   // What a caller sent may hold characters that XML cannot.
   const xml = element('Error', elements(fields)).replace(/(?![\t\n])[\p{Cc}\uFFFE\uFFFF]/gu, '\uFFFD');
   sendDocument(response, refusal.status, xml, Object.entries(refusal.headers).flat());
+  return refusal;
 }

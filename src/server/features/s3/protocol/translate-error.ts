@@ -9,6 +9,7 @@ const byStatus: Record<number, S3Code> = {
   404: 'NoSuchBucket',
   413: 'QuotaExceeded',
   429: 'SlowDown',
+  451: 'AccessDenied',
   500: 'InternalError',
   502: 'ServiceUnavailable',
   503: 'ServiceUnavailable',
