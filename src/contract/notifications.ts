@@ -8,6 +8,7 @@ export const notificationKind = z.enum([
   'delivery.threshold',
   'storage.nearly_full',
   'storage.damaged',
+  'backup.failed',
   'api_key.expiring',
   'cdn.failing',
   'migration.completed',

@@ -4,6 +4,7 @@ export { adminOperations as admin } from './admin.js';
 export { analyticsOperations as analytics } from './analytics.js';
 export { apiKeyOperations as apiKeys } from './api-keys.js';
 export { archiveOperations as archives } from './archives.js';
+export { backupOperations as backups } from './backups.js';
 export { bucketOperations as buckets } from './buckets.js';
 export { bulkMigrationOperations as bulkMigrations } from './bulk-migrations.js';
 export { cdnOperations as cdn } from './cdn.js';

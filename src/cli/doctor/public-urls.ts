@@ -2,6 +2,7 @@ import { isIPv6 } from 'node:net';
 import { withInstall } from '../../server/app/open-install.js';
 import { errorMessage } from '../../server/platform/errors.js';
 import type { Settings } from '../../server/settings/index.js';
+import { checkBackups } from './backups.js';
 import type { Check } from './check.js';
 import { checkAddress } from './proxy.js';
 import { fetchWithoutRedirects } from './requests.js';
@@ -26,6 +27,11 @@ export const checkPublicUrls: Check = async (settings) => {
   }
   return withInstall(settings, async (services) => {
     const addresses = await Promise.all((['base', 'delivery', 's3'] as const).map((at) => checkAddress(services, at)));
-    return [...addresses.flat(), await checkRoundTrip(services), await checkStoredFiles(services)];
+    return [
+      ...addresses.flat(),
+      await checkRoundTrip(services),
+      await checkStoredFiles(services),
+      await checkBackups(services),
+    ];
   }).catch((error) => ({ name, status: 'problem', detail: errorMessage(error) }));
 };

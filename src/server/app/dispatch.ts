@@ -1,6 +1,7 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import type { Services } from '../features/feature.js';
 import { routeByDomain } from '../features/links/domains/index.js';
+import { withAccessLog } from '../http/access-log.js';
 import { ApiError } from '../http/errors.js';
 import { sendLinkError } from '../http/refusal-page.js';
 import { sendError } from '../http/respond.js';
@@ -11,12 +12,14 @@ import type { Settings } from '../settings/index.js';
 /** One request handler for each listener. */
 export function createDispatch(services: Services, mounts: Mount[]): Record<Origin, RequestListener> {
   const { settings, log } = services;
-  const serve = (origin: Origin) =>
-    dispatchTo(
+  const serve = (origin: Origin) => {
+    const handler = dispatchTo(
       mounts.filter((mount) => mount.origin === origin),
       log,
       origin === 'delivery' ? sendLinkError : sendError,
     );
+    return settings.accessLog === 'on' ? withAccessLog(handler, services, origin === 's3') : handler;
+  };
   const origins = { base: serve('base'), delivery: serve('delivery'), s3: serve('s3') };
   const originOf = originByHost(settings);
   const main: RequestListener = (request, response) => origins[originOf(request)](request, response);

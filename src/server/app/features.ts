@@ -35,6 +35,7 @@ import { domains } from '../features/links/domains/index.js';
 import { renditions } from '../features/links/renditions/index.js';
 import { signedLinks } from '../features/links/signed-links/index.js';
 import { admin } from '../features/operator/admin/index.js';
+import { backups } from '../features/operator/backups/index.js';
 import { jobsAndMetrics } from '../features/operator/operations/index.js';
 import { proxyProbe } from '../features/operator/proxy-probe/index.js';
 import { reference } from '../features/operator/reference/index.js';
@@ -96,6 +97,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   shares,
   // operator
   admin,
+  backups,
   jobsAndMetrics,
   usage,
   proxyProbe,

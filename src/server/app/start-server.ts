@@ -77,13 +77,13 @@ async function openListeners(
   pool: WorkerPool | undefined,
   opened: Server[],
 ): Promise<void> {
-  const { settings, log } = services;
+  const { settings } = services;
   const routes = features.flatMap((feature) => feature.routes ?? []);
   checkRoutes(routes);
   const api = createApi(
     pool ? routes.map((route) => pool.answeringAfterWorkers(route)) : routes,
     createAuthorize(services),
-    log,
+    services,
   );
   const answersApi = settings.roles.includes('api');
   const delivers = settings.roles.includes('delivery');

@@ -3,6 +3,7 @@ import createRouter from 'find-my-way';
 import type { z } from 'zod';
 import type { Operation } from '../../contract/operation.js';
 import type { Logger } from '../platform/log.js';
+import type { ClientResolver } from '../platform/rate-limits/index.js';
 import { MiB } from '../platform/sizes.js';
 import { requireUsableSize } from './body-bounds.js';
 import { ApiError, validationError } from './errors.js';
@@ -17,8 +18,21 @@ const jsonBodyLimit = MiB;
 /** How often this process has given each answer, by method, route and status with spaces between. */
 export const apiResponseCounts = new Map<string, number>();
 
+/** What the log says of who asked, and of why they were refused. */
+interface RequestFacts {
+  client: string;
+  userId?: string | undefined;
+  keyId?: string | undefined;
+  workspaceId?: string;
+  cause?: string;
+}
+
 /** The management API. Each request is authorised, then validated, then handled, so strangers cost no parsing. */
-export function createApi(routes: Route[], authorize: Authorize, log: Logger): Mount {
+export function createApi(
+  routes: Route[],
+  authorize: Authorize,
+  { log, clients }: { log: Logger; clients: ClientResolver },
+): Mount {
   const refuseUrl = (_path: string, _request: IncomingMessage, response: ServerResponse) =>
     sendError(log, response, new ApiError(400, 'The URL is not valid'));
   const router = createRouter({
@@ -40,21 +54,31 @@ export function createApi(routes: Route[], authorize: Authorize, log: Logger): M
       response.on('timeout', () => {
         if (!request.complete || response.headersSent) response.destroy();
       });
-      void answer(route, authorize, response, lowerIds(params as Record<string, string>), query)
-        .catch((error) => sendError(log, response, error))
-        .then(() => recordAnswer(log, route.operation, response, began));
+      const facts: RequestFacts = { client: clients.addressOf(request) };
+      void answer(route, authorize, response, lowerIds(params as Record<string, string>), query, facts)
+        .catch((error) => {
+          if (error instanceof ApiError) facts.cause = error.message;
+          sendError(log, response, error);
+        })
+        .then(() => recordAnswer(log, route.operation, response, began, facts));
     });
   }
   return { origin: 'base', prefix: '/api/', handle: (request, response) => router.lookup(request, response) };
 }
 
-function recordAnswer(log: Logger, { method, path }: Operation, response: ServerResponse, began: number): void {
+function recordAnswer(
+  log: Logger,
+  { method, path }: Operation,
+  response: ServerResponse,
+  began: number,
+  facts: RequestFacts,
+): void {
   const status = response.statusCode;
   const labels = `${method} ${path} ${status}`;
   apiResponseCounts.set(labels, (apiResponseCounts.get(labels) ?? 0) + 1);
   const ms = Math.round(performance.now() - began);
   // The route's pattern, not the URL, which may hold a token.
-  log.info({ requestId: requestIdOf(response.req), method, route: path, status, ms }, 'request');
+  log.info({ requestId: requestIdOf(response.req), method, route: path, status, ms, ...facts }, 'request');
 }
 
 function preflight(method: string, request: IncomingMessage, response: ServerResponse): void {
@@ -76,10 +100,14 @@ async function answer(
   response: ServerResponse,
   params: Record<string, string>,
   query: object,
+  facts: RequestFacts,
 ): Promise<void> {
   const { operation } = route;
   const request = response.req;
   const caller = await authorize(operation, request, response);
+  facts.userId = caller?.userId ?? undefined;
+  facts.keyId = caller?.keyId ?? undefined;
+  if (caller && 'workspaceId' in caller) facts.workspaceId = caller.workspaceId;
   for (const [name, value] of [...Object.entries(params), ...Object.entries(query)])
     requireStorable(name, String(value));
   const keptQuery = operation.query && validate(operation.query, query, 'query');

@@ -104,6 +104,8 @@ export const fields = {
   conversionMemoryMb: z.coerce.number('must be a number of MiB').int().min(256).default(4096),
   metricsToken: z.string().min(16, 'must have at least 16 characters').optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  accessLog: z.enum(['on', 'off']).default('off'),
+  auditDays: z.coerce.number('must be a number of days').int().min(1).optional(),
   defaultPlan: z.enum(planIds, `must be one of ${planIds.join(', ')}`).default('hobby'),
   plansFile: z.string().optional(),
 };

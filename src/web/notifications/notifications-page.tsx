@@ -10,6 +10,7 @@ const topics: Topic[] = [
   ['malware.detected', 'Malware is found', 'workspace:admin'],
   ['storage.nearly_full', 'Storage is nearly full', 'workspace:admin'],
   ['storage.damaged', 'Stored files are damaged', 'operator'],
+  ['backup.failed', 'A scheduled backup fails', 'operator'],
   ['delivery.threshold', 'Delivery nears its allowance', 'workspace:admin'],
   ['api_key.expiring', 'An API key is about to expire', 'workspace:admin'],
   ['cdn.failing', 'The CDN cannot be purged', 'workspace:admin'],

@@ -2,6 +2,7 @@ import { useDeferredValue, useState } from 'react';
 import { useServerInfo } from '../../app/index.js';
 import { Badge, Card, Facts, Input, Loaded, Tabs } from '../../ui/index.js';
 import { Accounts } from './accounts.js';
+import { Backups } from './backups.js';
 import { StoredFiles } from './stored-files.js';
 import { Workspaces } from './workspaces.js';
 
@@ -44,6 +45,7 @@ export default function AdminPage() {
           </Card>
         )}
       </Loaded>
+      <Backups />
       <StoredFiles />
       <Tabs label="Directory" value={tab} options={tabs} onChange={setTab}>
         <Input

@@ -12,6 +12,7 @@ export const kindRules: Record<NotificationKind, KindRules> = {
   'malware.detected': { permission: 'workspace:admin', emailByDefault: true },
   'delivery.threshold': { permission: 'workspace:admin', emailByDefault: true, reachesOperator: true },
   'storage.nearly_full': { permission: 'workspace:admin', emailByDefault: true, reachesOperator: true },
+  'backup.failed': { emailByDefault: true, reachesOperator: true },
   'storage.damaged': { emailByDefault: true, reachesOperator: true },
   'api_key.expiring': { permission: 'workspace:admin', emailByDefault: true },
   'cdn.failing': { permission: 'workspace:admin', emailByDefault: true },

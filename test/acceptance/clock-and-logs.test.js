@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { day, hour, useServer } from '../support/index.js';
+
+const server = useServer({ env: { HOLDFAST_LOG_LEVEL: 'info', HOLDFAST_ACCESS_LOG: 'on', HOLDFAST_AUDIT_DAYS: '2' } });
+
+const logged = (message) =>
+  server.log
+    .split('\n')
+    .filter((line) => line.endsWith(`"msg":"${message}"}`))
+    .map((line) => JSON.parse(line));
+
+test('logs name the client, the actor and the cause of a refusal, and no token', async () => {
+  const { workspace } = server;
+  const { url, assetId } = await workspace.put(await workspace.addBucket({ isPrivate: true }), 'a.txt', 'text');
+  const { token } = await workspace.api.ok('POST', `/api/assets/${assetId}/signed-url`);
+  await (await fetch(`${url}?token=${token}`)).text();
+  await server.anonymous.post('/api/auth/login', { body: { email: workspace.ownerEmail, password: 'a wrong one' } });
+
+  const client = '127.0.0.1';
+  const line = (fields) => expect.objectContaining({ client, ...fields });
+  await expect.poll(() => logged('request')).toContainEqual(line({ status: 401, cause: 'Invalid email or password' }));
+  expect(logged('request')).toContainEqual(line({ route: '/api/assets/', userId: workspace.ownerId }));
+  await expect.poll(() => logged('access')).toContainEqual(line({ url: `/a/${assetId}?token=***`, status: 200 }));
+  expect(logged('access').filter(({ method }) => method === 'PUT')).toMatchObject([
+    { url: expect.stringContaining('***') },
+  ]);
+  expect(server.log).not.toContain(token);
+});
+
+test('after the clock steps back, emptying the trash takes every file', async () => {
+  const { workspace } = server;
+  const bucket = await workspace.addBucket();
+  await Promise.all(Array.from({ length: 105 }, (_, index) => workspace.put(bucket, `folder/${index}`, 'x')));
+  const count = async (condition) =>
+    (await server.sql(`select id from files where bucket_id = '${bucket}' and ${condition}`)).length;
+  await workspace.api.ok('DELETE', `/api/assets/${bucket}/folders`, { query: { path: 'folder' } });
+  expect(await count('trashed_at is null')).toBe(0);
+  await server.advance(-hour);
+  await workspace.owner.ok('DELETE', '/api/trash');
+  expect(await count('true')).toBe(0);
+});
+
+test('after the clock steps back, Last-Modified does not fall', async () => {
+  const { workspace } = server;
+  const bucket = await workspace.addBucket();
+  const modifiedAt = async (text) =>
+    Date.parse((await fetch((await workspace.put(bucket, 'a.txt', text)).url)).headers.get('last-modified'));
+  const before = await modifiedAt('first');
+  await server.advance(-hour);
+  expect(await modifiedAt('second')).toBeGreaterThan(before);
+});
+
+test('audit entries and their search rows go after HOLDFAST_AUDIT_DAYS', async () => {
+  await server.advance(day);
+  await server.workspace.put(await server.workspace.addBucket(), 'recent.txt', 'x');
+  await server.advance(day + 6 * hour);
+  const kept = await server.sql('select id, asset_name from audit_entries');
+  expect(kept.map(({ asset_name }) => asset_name)).toEqual(['Bucket', 'Bucket', 'recent.txt']);
+  expect((await server.sql('select entry_id from search_events')).length).toBe(kept.length);
+});
