@@ -16,6 +16,9 @@ export const bucketSettings = z
     svg_download_only: z.boolean(),
     pdf_sanitize_enabled: z.boolean(),
     trash_on_delete: z.boolean(),
+    protected: z
+      .boolean()
+      .describe("Deletes go to the trash, and only an owner's or admin's session destroys anything"),
     serve_last_clean: z.boolean(),
     keep_revisions: z.int().min(1).max(100_000).nullable(),
     hide_history: z.boolean(),
@@ -42,6 +45,7 @@ export const bucket = bucketSummary.extend({ settings: bucketSettings.nullable()
 export type Bucket = z.output<typeof bucket>;
 
 export const bucketErrors = { 404: 'There is no such bucket.' };
+export const protectedErrors = { 403: '`bucket_protected`' };
 
 export const bucketOperations = {
   listBuckets: operation({
@@ -109,7 +113,7 @@ export const bucketOperations = {
     cost: 'write',
     body: bucketSettings,
     response: flag('updated').extend({ settings: bucketSettings }),
-    errors: bucketErrors,
+    errors: { ...bucketErrors, ...protectedErrors },
   }),
   deleteBucket: operation({
     method: 'DELETE',
@@ -119,6 +123,6 @@ export const bucketOperations = {
     scope: 'assets:write',
     cost: 'write',
     response: flag('deleted'),
-    errors: bucketErrors,
+    errors: { ...bucketErrors, ...protectedErrors },
   }),
 };

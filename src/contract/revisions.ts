@@ -21,6 +21,10 @@ export const revision = z.object({
   label: z.string().nullable(),
   note: z.string().nullable(),
   createdBy: id.nullable(),
+  author: z
+    .object({ name: z.string(), userId: id.nullable(), keyId: id.nullable() })
+    .nullable()
+    .describe("The person or API key that added it; for an outsider's file, whoever approved it"),
   isCurrent: z.boolean(),
   scanStatus,
   metadataStatus,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { access } from './access.js';
-import { bucketErrors } from './buckets.js';
+import { bucketErrors, protectedErrors } from './buckets.js';
 import { flag, id, queryBoolean, timestamp } from './common.js';
 import { objectKey, pageLimit } from './files.js';
 import { operation } from './operation.js';
@@ -76,7 +76,7 @@ export const trashOperations = {
     scope: 'assets:write',
     cost: 'write',
     response: flag('deleted'),
-    errors: notInTrash,
+    errors: { ...notInTrash, ...protectedErrors },
   }),
   listTrashedFolders: operation({
     method: 'GET',
@@ -113,7 +113,7 @@ export const trashOperations = {
     scope: 'assets:write',
     cost: 'write',
     response: flag('deleted').extend({ objectsDeleted: z.int() }),
-    errors: { ...noSuchFolder, 409: 'The folder is still on its way to the trash.' },
+    errors: { ...noSuchFolder, ...protectedErrors, 409: 'The folder is still on its way to the trash.' },
   }),
   emptyTrash: operation({
     method: 'DELETE',
@@ -124,6 +124,6 @@ export const trashOperations = {
     cost: 'write',
     query: oneBucket,
     response: flag('deleted').extend({ objectsDeleted: z.int() }),
-    errors: bucketErrors,
+    errors: { ...bucketErrors, ...protectedErrors },
   }),
 };

@@ -206,11 +206,11 @@ test('activity says "You" only to the person who acted', async () => {
   const { items } = await workspace.owner.ok('GET', '/api/analytics/activity', { query: { limit: 2 } });
   expect(items).toMatchObject([
     { title: 'Revision labelled', assetId, assetName: 'a.txt', actor: null, success: true },
-    { title: 'File replaced', action: 'bucket.object_replace', actor: 'You', metadata: { version: 1 } },
+    { title: 'File uploaded', action: 'bucket.object_replace', actor: 'You', metadata: { version: 1 } },
   ]);
   const older = await report(workspace, 'activity', { before: items[1].id });
   expect(older.items.map(({ title, actor }) => [title, actor])).toEqual([
-    ['Bucket privacy changed', null],
+    ['Bucket made public', null],
     ['Bucket created', null],
     ['API key created', null],
   ]);

@@ -7,11 +7,12 @@ async function run(file: string) {
   const { client } = await connect();
   const { assetId } = await resolveFile(client, file);
   const revisions = await client.revisions.list(assetId);
-  const rows = revisions.map(({ versionNumber, isCurrent, createdAt, byteSize, hash, scanStatus, label }) => [
+  const rows = revisions.map(({ versionNumber, isCurrent, createdAt, byteSize, hash, scanStatus, label, author }) => [
     `${isCurrent ? '*' : ' '} ${versionNumber}`,
     formatTime(createdAt),
     formatSize(byteSize).padStart(10),
     hash.slice(0, 12),
+    author?.name ?? '',
     [scanStatus && scanStatus !== 'clean' && `(scan: ${scanStatus})`, label].filter(Boolean).join(' '),
   ]);
   return { json: { assetId, revisions }, lines: table(rows) };

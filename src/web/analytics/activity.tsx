@@ -1,50 +1,126 @@
 import { History } from 'lucide-react';
+import { useSearchParams } from 'react-router';
 import type { ActivityEntry } from '../../contract/analytics.js';
-import { client } from '../app/index.js';
+import { client, FilePicker, useApi } from '../app/index.js';
 import { Paged, withCursor } from '../settings/paged.js';
-import { Named } from '../settings/parts.js';
-import { Badge, type Column, EmptyState, Table, Time } from '../ui/index.js';
+import { Named, Options } from '../settings/parts.js';
+import { Badge, Button, type Column, EmptyState, Select, Table, Time } from '../ui/index.js';
 
 const limit = 50;
-const read = async (before?: string) =>
-  withCursor(await client.request('GET /api/analytics/activity', { query: { limit, before } }), limit);
+
+/** The API's actions, in the groups that people look for. */
+const kinds = {
+  '': 'Everything',
+  'asset.object_version_create,bucket.object_replace,asset.commit,asset.revision_withhold': 'Uploads',
+  'asset.revision_promote': 'Rollbacks',
+  'bucket.object_delete,bucket.folder_delete,bucket.delete,asset.version_delete,asset.version_prune,trash.delete,trash.delete_folder,trash.empty':
+    'Deletions',
+  'bucket.privacy,bucket.object_visibility,asset.signed_url_create,asset.signed_url_revoke': 'Access to files',
+  'workspace.invitation_create,workspace.invitation_accept,workspace.invitation_revoke,workspace.sso_join,workspace.member_role_change,workspace.member_remove,workspace.ownership_transfer':
+    'Members',
+  'workspace.api_key_create,workspace.api_key_revoke,workspace.s3_key_create,workspace.s3_key_revoke': 'Keys',
+  'workspace.update,workspace.subscription_update,workspace.sso_update,workspace.encryption,workspace.delivery_policy_update,bucket.settings':
+    'Settings',
+};
+
+/** Kept in the address, so that a reload or a link shows the same. `who` and `file` are only labels. */
+function useFilter() {
+  const [search, setSearch] = useSearchParams();
+  const filter: Partial<Record<'userId' | 'keyId' | 'who' | 'assetId' | 'file' | 'action', string>> =
+    Object.fromEntries(search);
+  const change = (values: typeof filter) =>
+    setSearch(Object.entries({ ...filter, ...values }).filter(([, value]) => value));
+  return { filter, change, isSet: search.size > 0, clear: () => setSearch({}) };
+}
 
 /** What an entry is about: a file if it names one, since its asset may be the whole bucket. */
 const subjectOf = ({ assetName, metadata }: ActivityEntry) =>
-  [metadata.key, assetName, metadata.name, metadata.email, metadata.hostname].find(
+  [metadata.key, metadata.path, assetName, metadata.name, metadata.email, metadata.hostname].find(
     (value): value is string => typeof value === 'string',
   );
 
+function Who({ entry: { actor, actorName, userId, keyId, keyName } }: { entry: ActivityEntry }) {
+  const { change } = useFilter();
+  if (actorName === null) return <span className="text-muted">No member or key</span>;
+  const only = () => change({ userId: userId ?? '', keyId: userId ? '' : (keyId ?? ''), who: actorName });
+  const name = (
+    <button type="button" title="Show only what they did" className="text-left hover:underline" onClick={only}>
+      {actor ? `${actorName} (you)` : actorName}
+    </button>
+  );
+  return <Named name={name} detail={keyName && (userId ? `S3 key “${keyName}”` : 'API key')} />;
+}
+
 const columns: Column<ActivityEntry>[] = [
-  { header: 'What', cell: (entry) => <Named name={entry.title} detail={subjectOf(entry)} /> },
   {
-    header: 'Remarks',
-    align: 'right',
-    cell: ({ success, actor }) => (
-      <>
-        {actor && <Badge>By you</Badge>} {!success && <Badge tone="danger">Failed</Badge>}
-      </>
+    header: 'What',
+    cell: (entry) => (
+      <span className="flex items-center gap-2">
+        <Named name={entry.title} detail={subjectOf(entry)} />
+        {!entry.success && <Badge tone="danger">Failed</Badge>}
+      </span>
     ),
   },
+  { header: 'Who', cell: (entry) => <Who entry={entry} /> },
   { header: 'When', align: 'right', cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];
 
-export function Activity() {
+function Filters() {
+  const { filter, change, isSet, clear } = useFilter();
+  const members = useApi('GET /api/workspaces/current/members').data?.items ?? [];
+  const chosen = filter.userId ?? filter.keyId ?? '';
+  const people = {
+    '': 'Everyone',
+    ...(chosen && { [chosen]: filter.who ?? 'Someone else' }),
+    ...Object.fromEntries(members.map(({ userId, name }) => [userId, name])),
+  };
   return (
-    <Paged queryKey={['activity']} read={read}>
-      {(entries) => (
-        <Table
-          label="Activity"
-          rows={entries}
-          rowKey={({ id }) => id}
-          columns={columns}
-          empty={
-            <EmptyState icon={History} title="Nothing has happened yet">
-              Uploads, replacements and changes to settings are recorded here.
-            </EmptyState>
-          }
-        />
-      )}
-    </Paged>
+    <div className="flex flex-wrap items-center gap-2">
+      <Select
+        aria-label="Person"
+        className="w-44"
+        value={chosen}
+        onChange={({ target }) => change({ userId: target.value, keyId: '', who: '' })}
+      >
+        <Options of={people} />
+      </Select>
+      <Select
+        aria-label="Action"
+        className="w-44"
+        value={filter.action ?? ''}
+        onChange={({ target }) => change({ action: target.value })}
+      >
+        <Options of={kinds} />
+      </Select>
+      <FilePicker
+        label="Choose a file"
+        chosenName={filter.file}
+        onPick={({ assetId, name }) => change({ assetId, file: name })}
+      />
+      {isSet && <Button onClick={clear}>Clear</Button>}
+    </div>
+  );
+}
+
+export function Activity() {
+  const { filter, isSet } = useFilter();
+  const { userId, keyId, assetId, action } = filter;
+  const query = { limit, userId, keyId, assetId, action };
+  const read = async (before?: string) =>
+    withCursor(await client.request('GET /api/analytics/activity', { query: { ...query, before } }), limit);
+  const empty = isSet ? (
+    <EmptyState icon={History} title="Nothing matches" />
+  ) : (
+    <EmptyState icon={History} title="Nothing has happened yet">
+      Uploads, replacements and changes to settings are recorded here.
+    </EmptyState>
+  );
+  return (
+    <div className="flex flex-col gap-3">
+      <Filters />
+      <Paged queryKey={['activity', query]} read={read}>
+        {(entries) => <Table label="Activity" rows={entries} rowKey={({ id }) => id} {...{ columns, empty }} />}
+      </Paged>
+    </div>
   );
 }

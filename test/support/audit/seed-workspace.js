@@ -30,7 +30,7 @@ async function idsSince(server, before) {
 const tablesByName = [
   [/^(asset|sourceAsset|replacementAsset)/, /^files$/],
   [/bucket/i, /^buckets$/],
-  [/^session/, /^upload_sessions$/],
+  [/^session/, /^(upload_)?sessions$/],
   [/^file_id/, /^form_files$/],
   [/^grant/, /^signed_links$/],
   [/^job/, /^(jobs|schedules|conversions)$/],

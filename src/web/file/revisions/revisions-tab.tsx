@@ -34,11 +34,10 @@ interface StepProps {
   file: FileItem;
   revision: Revision;
   current: Revision;
-  author: string | undefined;
   onCompare(): void;
 }
 
-function Step({ file, revision, current, author, onCompare }: StepProps) {
+function Step({ file, revision, current, onCompare }: StepProps) {
   const canWrite = useCan()('assets:write');
   const { assetId } = file;
   const { versionNumber: v, isCurrent, label, note } = revision;
@@ -76,9 +75,11 @@ function Step({ file, revision, current, author, onCompare }: StepProps) {
           </p>
           <p className="mt-0.5 text-xs text-muted">
             <Time exact value={revision.createdAt} />
-            {[author, formatBytes(revision.byteSize), revision.width && `${revision.width} × ${revision.height}`].map(
-              (fact) => (fact ? ` · ${fact}` : ''),
-            )}
+            {[
+              revision.author?.name,
+              formatBytes(revision.byteSize),
+              revision.width && `${revision.width} × ${revision.height}`,
+            ].map((fact) => (fact ? ` · ${fact}` : ''))}
           </p>
           {note && <p className="mt-1.5 whitespace-pre-line wrap-anywhere">{note}</p>}
         </div>
@@ -127,7 +128,6 @@ export default function RevisionsTab({ file }: FileTabProps) {
     { params: { asset_id: item.assetId } },
     { refetchInterval: ({ state }) => Boolean(state.data?.some(({ scanStatus }) => scanStatus === 'pending')) && 1500 },
   );
-  const members = useApi('GET /api/workspaces/current/members').data?.items;
   const [shown, setShown] = useState(pageSize);
 
   return (
@@ -151,13 +151,7 @@ export default function RevisionsTab({ file }: FileTabProps) {
           >
             <ol className="max-w-4xl">
               {revisions.slice(0, shown).map((revision) => (
-                <Step
-                  key={revision.id}
-                  file={item}
-                  {...{ revision, current }}
-                  author={members?.find(({ userId }) => userId === revision.createdBy)?.name}
-                  onCompare={() => compare(revision)}
-                />
+                <Step key={revision.id} file={item} {...{ revision, current }} onCompare={() => compare(revision)} />
               ))}
             </ol>
             {revisions.length > shown && (

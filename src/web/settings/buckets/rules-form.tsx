@@ -1,5 +1,5 @@
 import type { Bucket, BucketSettings } from '../../../contract/buckets.js';
-import { mutate, useServerInfo } from '../../app/index.js';
+import { mutate, useCan, useServerInfo } from '../../app/index.js';
 import { Checkbox, Field, type FormFields, type FormValues, Input } from '../../ui/index.js';
 import { Group, SaveForm } from '../parts.js';
 import { listFrom, numberOrNull } from '../typed-values.js';
@@ -9,6 +9,7 @@ const flagDefaults = {
   default_public: false,
   block_mime_mismatch: true,
   trash_on_delete: false,
+  protected: false,
   serve_last_clean: false,
   html_download_only: true,
   svg_download_only: true,
@@ -30,6 +31,8 @@ const settingsFrom = ({ text, checked }: FormFields): BucketSettings => ({
 export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: boolean }) {
   const settings = { ...flagDefaults, ...bucket.settings };
   const scanningOff = useServerInfo().data?.scanning === false;
+  const isAdmin = useCan()('workspace:admin');
+  const keepsLocked = settings.protected && !isAdmin;
   const flag = (name: keyof typeof flagDefaults, label: string, hint: string) => (
     <Checkbox {...{ name, label, hint }} defaultChecked={settings[name]} />
   );
@@ -67,13 +70,26 @@ export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: bool
       </Group>
       <hr />
       <Group legend="History">
-        {flag('trash_on_delete', 'Send every delete to the trash', 'Also deletes through the API and S3, for 30 days.')}
-        <Field
-          label="Revisions to keep"
-          hint="A file’s older revisions are erased when it is next replaced, unless labelled, scheduled or pinned."
-        >
-          <Input {...figure('keep_revisions')} min={1} max={100_000} placeholder="All" />
-        </Field>
+        <fieldset disabled={!isAdmin}>
+          {flag(
+            'protected',
+            'Protect this bucket',
+            'Every delete goes to the trash. Only a signed-in owner or admin can erase anything, move files out, or change this and what is kept.',
+          )}
+        </fieldset>
+        <fieldset disabled={keepsLocked} className="flex min-w-0 flex-col gap-3">
+          {flag(
+            'trash_on_delete',
+            'Send every delete to the trash',
+            'Also deletes through the API and S3, for 30 days.',
+          )}
+          <Field
+            label="Revisions to keep"
+            hint="A file’s older revisions are erased when it is next replaced, unless labelled, scheduled or pinned."
+          >
+            <Input {...figure('keep_revisions')} min={1} max={100_000} placeholder="All" />
+          </Field>
+        </fieldset>
       </Group>
       <hr />
       <Group legend="Links">

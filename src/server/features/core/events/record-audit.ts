@@ -7,6 +7,8 @@ export interface AuditEntry {
   /** Such as `asset.revision_promote`. */
   action: string;
   asset?: { id: string; name: string };
+  /** The file that it is about, where `asset` is the file's bucket. */
+  fileId?: string | undefined;
   success?: boolean;
   metadata?: Record<string, unknown>;
 }
@@ -21,6 +23,7 @@ export async function recordAudit({ clock }: Services, tx: Tx, by: WorkspaceActo
     action: entry.action,
     asset_id: entry.asset?.id ?? null,
     asset_name: entry.asset?.name ?? null,
+    file_id: entry.fileId ?? null,
     user_id: by.userId,
     key_id: by.keyId,
     success: toFlag(entry.success ?? true),

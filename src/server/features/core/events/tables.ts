@@ -8,7 +8,10 @@ export interface AuditRow {
   asset_id: string | null;
   /** As it was at the time: the entry outlives the asset. */
   asset_name: string | null;
+  /** The file that it is about, where `asset_id` names the file's bucket. */
+  file_id: string | null;
   user_id: string | null;
+  /** An API key, or with `user_id` that person's S3 key. */
   key_id: string | null;
   success: Flag;
   metadata: string;

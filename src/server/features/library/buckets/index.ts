@@ -2,6 +2,7 @@ import type { Feature, Services } from '../../feature.js';
 import { bucketRoutes } from './routes.js';
 
 export { createBucket } from './create-bucket.js';
+export { isAdminSession, requireMayDestroy, trashesOnDelete } from './protection.js';
 export { bucketSettingsOf, findBucket, getBucket, requireOwn } from './queries.js';
 export { deleteBucketRow, hideBuckets } from './remove-bucket.js';
 export type { BucketRow } from './tables.js';

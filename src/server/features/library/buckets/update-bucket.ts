@@ -4,6 +4,7 @@ import { Hook } from '../../../platform/hooks.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { requireMayChange } from './protection.js';
 import { bucketSettingsOf, getBucket } from './queries.js';
 import type { BucketRow } from './tables.js';
 
@@ -42,6 +43,7 @@ export function updateBucketSettings(
 ): Promise<BucketSettings> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    requireMayChange(by, bucket, changes);
     await services.hooks.fire(tx, bucketSettingsChanging, { bucket, changes });
     const settings = { ...bucketSettingsOf(bucket), ...changes };
     await tx

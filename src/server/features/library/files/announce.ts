@@ -4,7 +4,8 @@ import type { Services } from '../../feature.js';
 import type { FileRow, RevisionRow } from './tables.js';
 
 /** How new bytes came in: an upload by name, a replacement by key, or a commit by asset id. */
-export type CommitAction = 'asset.object_version_create' | 'bucket.object_replace' | 'asset.commit';
+export const commitActions = ['asset.object_version_create', 'bucket.object_replace', 'asset.commit'] as const;
+export type CommitAction = (typeof commitActions)[number];
 
 type Cause = { action: CommitAction } | { action: 'asset.revision_promote'; previousRevisionId: string };
 
@@ -25,7 +26,12 @@ export async function announcePublished(
   }[action];
   const metadata = { version: revision.number, ...details, ...(isOvertaken && { overtaken: true }) };
   const assetId = action === 'bucket.object_replace' ? file.bucket_id : file.id;
-  await recordAudit(services, tx, by, { action, asset: { id: assetId, name: file.name }, metadata });
+  await recordAudit(services, tx, by, {
+    action,
+    asset: { id: assetId, name: file.name },
+    fileId: assetId === file.id ? undefined : file.id,
+    metadata,
+  });
   if (isOvertaken) return;
   await recordEvent(services, tx, {
     workspaceId: file.workspace_id,

@@ -2,6 +2,7 @@ import type { FileChange, FileStat } from '../../../../contract/files.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { requireMayDestroy } from '../buckets/index.js';
 import { changeDetails } from '../details/index.js';
 import { getFile } from './queries.js';
 import { applyRename } from './rename-file.js';
@@ -19,6 +20,7 @@ export function changeFile(
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const found = await getFile(tx, by.workspaceId, assetId, 'Not found');
     const to = await destinationFor(tx, found, { bucketId, key });
+    if (to.bucket.id !== found.bucket_id) requireMayDestroy(by, to.source, 'move files out of it');
     const file = await (to.bucket.id === found.bucket_id
       ? applyRename(services, tx, by, found, to.key)
       : moveToBucket(services, tx, by, found, to));

@@ -2,6 +2,7 @@ import { fail } from '../../../http/errors.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
+import { getBucket, requireMayDestroy } from '../buckets/index.js';
 import { announcePublished } from './announce.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
@@ -65,6 +66,18 @@ export async function deleteRevision(
   services: Services,
   tx: LockedTx,
   by: WorkspaceActor,
+  name: RevisionName,
+  force: boolean,
+): Promise<void> {
+  const file = await getFile(tx, by.workspaceId, name.assetId);
+  requireMayDestroy(by, await getBucket(tx, by.workspaceId, file.bucket_id), 'delete a revision');
+  await removeRevision(services, tx, by, name, force);
+}
+
+async function removeRevision(
+  services: Services,
+  tx: LockedTx,
+  by: WorkspaceActor,
   { assetId, number }: RevisionName,
   force: boolean,
 ): Promise<void> {
@@ -124,5 +137,5 @@ export async function withdrawRevision(
   if (!file || !(await findRevision(tx, file.id, name.number))) return;
   const before = file.fallback_number === null ? undefined : await findRevision(tx, file.id, file.fallback_number);
   if (before && file.current_number === name.number) await handOver(services, tx, file, before.number);
-  await deleteRevision(services, tx, by, name, true);
+  await removeRevision(services, tx, by, name, true);
 }

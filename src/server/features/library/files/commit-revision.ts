@@ -7,7 +7,7 @@ import { requireStorage } from '../../core/plans/index.js';
 import { lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { type BucketRow, bucketSettingsOf, getBucket } from '../buckets/index.js';
+import { type BucketRow, getBucket, trashesOnDelete } from '../buckets/index.js';
 import { announcePublished, type CommitAction } from './announce.js';
 import { requireAllowedBytes, requireAllowedName } from './bucket-policy.js';
 import { revisionCommitted } from './hooks.js';
@@ -128,7 +128,7 @@ async function claimKey(
   target: CommitTarget,
 ): Promise<FileRow | undefined> {
   requireAllowedName(bucket, key);
-  const revives = bucketSettingsOf(bucket).trash_on_delete && 'key' in target && !target.ifTaken;
+  const revives = trashesOnDelete(bucket) && 'key' in target && !target.ifTaken;
   return revives ? reviveFile(services, tx, bucket.id, key) : undefined;
 }
 

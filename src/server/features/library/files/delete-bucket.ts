@@ -5,7 +5,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { type BucketRow, deleteBucketRow, getBucket, hideBuckets } from '../buckets/index.js';
+import { type BucketRow, deleteBucketRow, getBucket, hideBuckets, requireMayDestroy } from '../buckets/index.js';
 import { eventColumns, type NamedFile, recordDeletions } from './file-events.js';
 
 const step = 200;
@@ -19,6 +19,7 @@ export async function markBucketDeleted(
   by: WorkspaceActor,
   bucket: BucketRow,
 ): Promise<void> {
+  requireMayDestroy(by, bucket, 'delete it');
   const now = services.clock.now();
   await hideBuckets(tx, { id: bucket.id }, now);
   await services.jobs.enqueue(tx, emptyBucketJob, { bucketId: bucket.id }, { runAt: now + minute / 2 });

@@ -9,7 +9,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { getBucket } from '../buckets/index.js';
+import { getBucket, requireMayDestroy } from '../buckets/index.js';
 import { beginDelete, moveFirstUploads, type Step, stepFolderTask } from './folder-steps.js';
 import { folderTaskBegun } from './hooks.js';
 import type { FolderTaskRow, Transfer } from './tables.js';
@@ -37,6 +37,7 @@ export async function runFolderTask(
 ): Promise<number> {
   const first = await writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, bucketId);
+    if (transfer?.action === 'move') requireMayDestroy(by, bucket, 'move files out of it');
     const now = services.clock.now();
     const task = {
       id: newId(),

@@ -47,12 +47,13 @@ export async function moveFolder(
 /** Copies a folder, or moves it to another bucket. `skipped` counts the files that a change meanwhile kept behind. */
 export async function transferFolder(
   services: Services,
-  { workspaceId, userId, keyId }: WorkspaceActor,
+  caller: WorkspaceActor,
   action: Transfer['action'],
   bucketId: string,
   given: { from_path: string; to_path: string; to_bucket_id?: string | undefined },
 ): Promise<{ files: number; skipped: number }> {
   const { db } = services;
+  const { workspaceId, userId, keyId } = caller;
   const source = await getBucket(db.read, workspaceId, bucketId);
   const bucket = await getBucket(db.read, workspaceId, given.to_bucket_id ?? bucketId);
   const from = asFolder(given.from_path) || fail(400, 'Name a folder, not the root of the bucket');
@@ -68,7 +69,7 @@ export async function transferFolder(
   const by = { workspaceId, userId, keyId };
   const files = await runFolderTask(
     services,
-    by,
+    caller,
     source.id,
     { from_path: from, to_path: to },
     { action, bucketId: bucket.id, by },

@@ -1,16 +1,20 @@
+import { sql } from 'kysely';
 import type { Revision, RevisionPage } from '../../../../contract/revisions.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import { type Long, mapBatches } from '../../../http/long-json.js';
 import { type Database, type Reader, total } from '../../../platform/db/index.js';
 import { findBucket, requireOwn } from '../buckets/index.js';
+import { commitActions } from './announce.js';
 import { getFile } from './queries.js';
 import type { RevisionRow } from './tables.js';
 
 /** Fewer than this are read at once, without waiting for a scan's turn. */
 const shortHistory = 500;
 
-const toRevision = (row: RevisionRow & { current_number: number }): Revision => ({
+type Listed = RevisionRow & { current_number: number } & Record<'author_name' | 'user_id' | 'key_id', string | null>;
+
+const toRevision = (row: Listed): Revision => ({
   versionNumber: row.number,
   id: row.id,
   storageKey: row.blob_id,
@@ -22,20 +26,36 @@ const toRevision = (row: RevisionRow & { current_number: number }): Revision => 
   label: row.label,
   note: row.note,
   createdBy: row.created_by,
+  author: row.author_name === null ? null : { name: row.author_name, userId: row.user_id, keyId: row.key_id },
   isCurrent: row.number === row.current_number,
   scanStatus: row.scan_status,
   metadataStatus: row.metadata_status,
   createdAt: formatTimestamp(row.created_at),
 });
 
+/**
+ * The audit entry of a revision's commit, which knows the author where `created_by` is empty, as for keys and batch uploads.
+ * Ids sort by time, so it is nearly always the first entry that the index gives.
+ */
+const commitEntryId = sql<string>`(
+  select id from audit_entries
+  where workspace_id = revisions.workspace_id and coalesce(file_id, asset_id) = revisions.file_id and id > revisions.id
+    and action in (${sql.join([...commitActions, 'asset.revision_withhold'])})
+    and replace(metadata, '}', ',') like '{"version":' || revisions.number || ',%'
+  order by id limit 1)`;
+
 const newestFirst = (db: Reader, fileId: string) =>
   db
     .selectFrom('revisions')
     .innerJoin('files', 'files.id', 'revisions.file_id')
+    .leftJoin('audit_entries as entry', (join) => join.on('entry.id', '=', commitEntryId))
+    .leftJoin('users', 'users.id', 'entry.user_id')
+    .leftJoin('api_keys', 'api_keys.id', 'entry.key_id')
     .selectAll('revisions')
+    .select(['entry.user_id', 'entry.key_id', (eb) => eb.fn.coalesce('users.name', 'api_keys.name').as('author_name')])
     // Read with the revisions, so that exactly one is current even while the file changes.
     .select('current_number')
-    .where('file_id', '=', fileId)
+    .where('revisions.file_id', '=', fileId)
     .orderBy('number', 'desc');
 
 export async function listRevisions(db: Database, workspaceId: string, assetId: string): Promise<Long<Revision[]>> {

@@ -3,7 +3,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { bucketSettingsOf, getBucket } from '../buckets/index.js';
+import { getBucket, trashesOnDelete } from '../buckets/index.js';
 import { recordDeletions } from './file-events.js';
 import { pruneFolder } from './folder-rows.js';
 import { cancelWritesAt } from './pending-writes.js';
@@ -34,8 +34,7 @@ export async function discardFile(
   file: FileRow,
   { trash = false, isRevivable = false } = {},
 ): Promise<void> {
-  const trashed =
-    trash || bucketSettingsOf(await getBucket(tx, by.workspaceId, file.bucket_id)).trash_on_delete === true;
+  const trashed = trash || trashesOnDelete(await getBucket(tx, by.workspaceId, file.bucket_id));
   if (trashed) await trashFiles(services, tx, [file], { isRevivable });
   else {
     await tx.deleteFrom('files').where('id', '=', file.id).execute();

@@ -10,7 +10,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { getBucket, requireOwn } from '../buckets/index.js';
+import { getBucket, isAdminSession, requireMayDestroy, requireOwn } from '../buckets/index.js';
 import { decodeCursor, encodeCursor } from './cursors.js';
 import { selectEntries } from './file-entries.js';
 import { eventColumns, recordDeletions } from './file-events.js';
@@ -96,6 +96,12 @@ export function restoreFile(services: Services, by: WorkspaceActor, assetId: str
 export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const file = await getTrashed(tx, by.workspaceId, assetId);
+    const bucket = await tx
+      .selectFrom('buckets')
+      .selectAll()
+      .where('id', '=', file.bucket_id)
+      .executeTakeFirstOrThrow();
+    requireMayDestroy(by, bucket, 'delete a file for good');
     await tx.deleteFrom('files').where('id', '=', file.id).execute();
     await recordDeletions(services, tx, [file]);
     await recordAudit(services, tx, by, {
@@ -108,6 +114,27 @@ export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId:
 
 const trashedBy = (db: Reader, instant: number) =>
   db.selectFrom('files').select('id').where('trashed_at', '<=', instant);
+
+/** The whole trash is refused, not emptied in part, while it holds anything from a protected bucket. */
+async function requireMayEmpty(tx: LockedTx, by: WorkspaceActor, bucketId: string | undefined): Promise<void> {
+  if (isAdminSession(by)) return;
+  if (bucketId) return requireMayDestroy(by, await getBucket(tx, by.workspaceId, bucketId), 'empty its trash');
+  const trashed = (table: 'files' | 'trashed_folders') =>
+    tx
+      .selectFrom(table)
+      .select('bucket_id')
+      .where('workspace_id', '=', by.workspaceId)
+      .where('trashed_at', 'is not', null)
+      .where('bucket_id', '=', sql.ref<string>('buckets.id'));
+  const buckets = await tx
+    .selectFrom('buckets')
+    .selectAll()
+    .where('workspace_id', '=', by.workspaceId)
+    .where('deleted_at', 'is', null)
+    .where(({ or, exists }) => or([exists(trashed('files')), exists(trashed('trashed_folders'))]))
+    .execute();
+  for (const bucket of buckets) requireMayDestroy(by, bucket, 'empty its trash');
+}
 
 /** Resolves with the number of files. What is trashed while it runs stays. */
 export async function emptyTrash(services: Services, by: WorkspaceActor, bucketId?: string): Promise<number> {
@@ -122,6 +149,7 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
   // What was trashed before the clock stepped back is dated in the future, where only its id tells it from later ones.
   const postdated = (await db.report(own.where('trashed_at', '>', now))).map(({ id }) => id);
   await writeLocked(db, by.workspaceId, async (tx) => {
+    await requireMayEmpty(tx, by, bucket?.id);
     await recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) });
   });
   const folders = await db.read
@@ -131,6 +159,7 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
     .execute();
   const deleteSome = (some: typeof own) =>
     writeLocked(db, by.workspaceId, async (tx) => {
+      await requireMayEmpty(tx, by, bucket?.id);
       const files = await tx
         .deleteFrom('files')
         .where('id', 'in', some.limit(stepSize))

@@ -8,7 +8,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { getBucket, requireOwn } from '../buckets/index.js';
+import { getBucket, requireMayDestroy, requireOwn } from '../buckets/index.js';
 import { decodeCursor, encodeCursor } from './cursors.js';
 import { eventColumns, recordDeletions } from './file-events.js';
 import { markFolder } from './folder-rows.js';
@@ -174,12 +174,15 @@ export async function deleteTrashedFolder(services: Services, by: WorkspaceActor
     const found = await getTrashedFolder(tx, by.workspaceId, id);
     await requireNoOverlap(tx, { bucket_id: found.bucket_id, from_path: found.path, to_path: null });
     const asset = await getBucket(tx, by.workspaceId, found.bucket_id);
+    requireMayDestroy(by, asset, 'delete a folder for good');
     await recordAudit(services, tx, by, { action: 'trash.delete_folder', asset, metadata: { path: found.path } });
     return found;
   });
   let count = 0;
   for (let deleted = stepSize; deleted === stepSize; count += deleted) {
     deleted = await writeLocked(services.db, by.workspaceId, async (tx) => {
+      // The bucket may have been protected since the last step.
+      requireMayDestroy(by, await getBucket(tx, by.workspaceId, folder.bucket_id), 'delete a folder for good');
       const some = filesOf(tx, folder.id).select('id').limit(stepSize);
       const files = await tx.deleteFrom('files').where('id', 'in', some).returning(eventColumns).execute();
       await recordDeletions(services, tx, files);

@@ -52,7 +52,7 @@ export const analyticsRoutes = (services: Services): Route[] => [
     };
   }),
   route(operations.listActivity, async ({ caller, query }) => ({
-    items: await listActivity(services.db.read, caller, limitUpTo(100, query.limit), query.before),
+    items: await listActivity(services.db, caller, limitUpTo(100, query.limit), query),
   })),
   longRoute(operations.getStorageReport, services.settings.dataDir, ({ caller, query }) =>
     reportStorage(services, caller.workspaceId, query.filesPerBucket),

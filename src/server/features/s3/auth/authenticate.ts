@@ -86,7 +86,7 @@ export async function authenticateWith(
     request,
     signer,
     workspace: row,
-    by: { workspaceId: row.id, userId: row.user_id, keyId: null },
+    by: { workspaceId: row.id, userId: row.user_id, keyId: row.key_id },
     appKey: {
       id: row.key_id,
       bucketId: row.bucket_id,

@@ -1,5 +1,5 @@
 import { writeLocked } from '../../core/workspaces/index.js';
-import { bucketSettingsOf, getBucket } from '../../library/buckets/index.js';
+import { bucketSettingsOf, getBucket, requireMayDestroy } from '../../library/buckets/index.js';
 import { emptyBucket, markBucketDeleted } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
 import { readKeys } from '../listing/read-keys.js';
@@ -13,6 +13,7 @@ export const deleteBucket: BucketOperation = async (call, { id }) => {
   requireEveryBucket(call);
   await writeLocked(services.db, by.workspaceId, async (tx) => {
     const bucket = await getBucket(tx, by.workspaceId, id);
+    requireMayDestroy(by, bucket, 'delete it');
     const first = await walkKeys({ prefix: '', delimiter: '', after: '', limit: 1 }, (span) => readKeys(tx, id, span));
     if (first.rows.length > 0) refuse('BucketNotEmpty');
     const trashed = tx.selectFrom('files').select('id').where('bucket_id', '=', id).limit(1);
