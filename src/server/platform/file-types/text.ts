@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { decodeText } from '../../../contract/text.js';
 import { isTextual, typeByName } from './names.js';
 
 /** By the byte order mark or, in Latin text without one, by the zero in every other byte. */
@@ -18,7 +19,7 @@ const binaryCharacters = /[\x01-\x08\x0e-\x19\x1c-\x1f]/g;
 export function asText(head: Buffer): string | undefined {
   const order = utf16Order(head);
   if (!order && head.includes(0)) return undefined;
-  const text = order ? new TextDecoder(order).decode(head) : head.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+  const text = order ? decodeText(head, order) : head.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   const isBinary = text.includes('\0') || (text.match(binaryCharacters)?.length ?? 0) > text.length / 100;
   return isBinary ? undefined : text;
 }

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import contentDisposition from 'content-disposition';
 import { extension } from 'mime-types';
+import { assumedEncoding, decodeText } from '../../../../contract/text.js';
 import type { OutboundResponse } from '../../../platform/outbound/index.js';
 import { baseName } from '../../library/files/index.js';
 import { mediaTypeOfContent, mediaTypeOfName, siteOf } from './addresses.js';
@@ -8,8 +10,8 @@ import { contentTypeOf } from './fetch-from-site.js';
 /** Old sites escape their names in Latin-1. */
 function decodeSegment(segment: string): string {
   const latin1 = segment.replace(/%([\da-f]{2})/gi, (_escape, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  const utf8 = Buffer.from(latin1, 'latin1').toString();
-  return utf8.includes('\uFFFD') ? latin1 : utf8;
+  const bytes = Buffer.from(latin1, 'latin1');
+  return decodeText(bytes, isUtf8(bytes) ? 'utf-8' : assumedEncoding);
 }
 
 const tidy = (name: string): string => name.replace(/[\p{Cc}/\\]/gu, '_');

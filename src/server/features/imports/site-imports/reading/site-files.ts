@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { gunzipSync } from 'node:zlib';
 import { XMLParser } from 'fast-xml-parser';
+import { decodeText } from '../../../../../contract/text.js';
 import { MiB } from '../../../../platform/sizes.js';
 import { resolveUrl } from '../addresses.js';
 import { decodeMarkup, type Source } from './decode.js';
@@ -23,7 +24,7 @@ const resolveAll = (references: unknown[], base: string): string[] =>
 
 /** What a `robots.txt` says about one page of its origin. */
 export function readRobots({ bytes, page }: { bytes: Uint8Array; page: string }) {
-  const robots = parseRobots(page, new TextDecoder().decode(bytes));
+  const robots = parseRobots(page, decodeText(bytes));
   return {
     allowed: robots.isAllowed(page, agent) !== false,
     delaySeconds: robots.getCrawlDelay(agent) ?? 0,
