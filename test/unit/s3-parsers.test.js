@@ -122,6 +122,17 @@ describe('XML', () => {
     return fc.assert(property, runs);
   });
 
+  test('reads the longest list of keys, on another thread', async () => {
+    const longKeys = Array.from({ length: 1000 }, (_, index) => `${index} <ü>="`.padEnd(1000, '.'));
+    const root = await parse(documentOf(longKeys, writers[0]));
+    expect(root.all('Object').map((entry) => entry.field('Key'))).toEqual(longKeys);
+  });
+
+  test('refuses more attributes than a request can use, without parsing them', async () => {
+    const attributes = Array.from({ length: 350_000 }, (_, index) => `a${index}=""`).join(' ');
+    await expect(parse(`<Delete ${attributes}></Delete>`)).rejects.toThrow(/more attributes/);
+  });
+
   test('refuses a document that is cut short anywhere', () =>
     fc.assert(
       fc.asyncProperty(keys, fc.constantFrom(...writers), fc.nat(), async (keys, write, cut) => {

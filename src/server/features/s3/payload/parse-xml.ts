@@ -1,10 +1,15 @@
+import { minute } from '../../../platform/clock.js';
+import { KiB, MiB } from '../../../platform/sizes.js';
+import { startThread, type Thread } from '../../../platform/threads.js';
 import { refuse } from '../protocol/errors.js';
+import type { XmlTree } from './xml-tree.js';
 
 export class XmlElement {
-  text = '';
-  readonly children: XmlElement[] = [];
-
-  constructor(readonly name: string) {}
+  constructor(
+    readonly name: string,
+    readonly text: string,
+    readonly children: XmlElement[],
+  ) {}
 
   all(name: string): XmlElement[] {
     return this.children.filter((child) => child.name === name);
@@ -26,60 +31,53 @@ export class XmlElement {
   }
 }
 
-/** A node as the parser gives it: one property, named after the element. */
-type ParsedNode = Record<string, ParsedNode[] | string>;
+/** What each kind of document can use. Ten thousand parts with every optional field stay within theirs. */
+const boundsByRoot: Record<string, { bytes: number; tags: number }> = {
+  CompleteMultipartUpload: { bytes: 4 * MiB, tags: 200_000 },
+  Delete: { bytes: 4 * MiB, tags: 13_000 },
+  LifecycleConfiguration: { bytes: MiB, tags: 50_000 },
+};
+const otherBounds = { bytes: 256 * KiB, tags: 10_000 };
+/** On average, with its attributes. Some clients repeat the namespace in each tag. */
+const bytesPerTag = 64;
+/** A longer document would hold the event loop for more than some milliseconds. */
+const maxParsedInline = 32 * KiB;
 
-/** Ten thousand parts with every optional field stay below this. */
-const maxTags = 200_000;
-const namedEntities: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
+export const maxXmlBytes = (rootName = ''): number => (boundsByRoot[rootName] ?? otherBounds).bytes;
 
-function decodeEntities(text: string): string {
-  return text.replace(/&(?:#x([\da-fA-F]{1,6});|#(\d{1,7});|(lt|gt|amp|quot|apos);)?/g, (_, hex, decimal, name) => {
-    if (name) return namedEntities[name] as string;
-    const point = hex ? Number.parseInt(hex, 16) : Number(decimal);
-    const isCharacter = point > 0 && point <= 0x10ffff && (point < 0xd800 || point > 0xdfff);
-    return isCharacter ? String.fromCodePoint(point) : refuse('MalformedXML');
-  });
-}
+const [lessThan = 0, greaterThan, exclamation] = Buffer.from('<>!');
 
-function toElement(name: string, nodes: ParsedNode[]): XmlElement {
-  const element = new XmlElement(name);
-  for (const [kind, content] of nodes.flatMap((node) => Object.entries(node))) {
-    if (typeof content === 'string') element.text += decodeEntities(content);
-    else if (kind === '#cdata') element.text += content[0]?.['#text'] ?? '';
-    else element.children.push(toElement(kind, content));
+function requireUsableSize(bytes: Buffer, rootName: string): void {
+  const { tags: maxTags } = boundsByRoot[rootName] ?? otherBounds;
+  let tags = 0;
+  let markup = 0;
+  for (let at = bytes.indexOf(lessThan); at >= 0; ) {
+    if (++tags > maxTags) refuse('MalformedXML', `The XML has more than ${maxTags} tags`);
+    const next = bytes.indexOf(lessThan, at + 1);
+    // Comments and CDATA are text.
+    if (bytes[at + 1] !== exclamation) {
+      const end = next < 0 ? bytes.length : next;
+      for (let inTag = at; inTag < end && bytes[inTag] !== greaterThan; inTag++) markup++;
+    }
+    at = next;
   }
-  return element;
+  if (markup > maxTags * bytesPerTag) refuse('MalformedXML', 'The XML has more attributes than the request can use');
 }
 
-function countTags(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf('<'); at >= 0 && count <= maxTags; at = bytes.indexOf('<', at + 1)) count++;
-  return count;
+let thread: Thread | undefined;
+
+async function rootsOf(bytes: Buffer): Promise<XmlTree[]> {
+  if (bytes.length <= maxParsedInline) return (await import('./xml-tree.js')).readRoots(bytes);
+  thread ??= startThread(new URL('./xml-tree.js', import.meta.url), { minThreads: 0, idleTimeout: minute });
+  return JSON.parse(await thread.run(bytes, { name: 'readRootsAsJson' }));
 }
+
+const toElement = ([name, text, children]: XmlTree): XmlElement => new XmlElement(name, text, children.map(toElement));
 
 /** The root element, which must have the given name. Documents that declare entities of their own are refused. */
 export async function parseXml(bytes: Buffer, rootName: string): Promise<XmlElement> {
-  if (countTags(bytes) > maxTags) refuse('MalformedXML', `The XML has more than ${maxTags} tags`);
-  const { XMLParser } = await import('fast-xml-parser');
-  const parser = new XMLParser({
-    preserveOrder: true,
-    trimValues: false,
-    parseTagValue: false,
-    processEntities: false,
-    ignorePiTags: true,
-    ignoreDeclaration: true,
-    removeNSPrefix: true,
-    cdataPropName: '#cdata',
-    maxNestedTags: 8,
-  });
-  let roots: XmlElement[];
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).trimStart();
-    roots = text.includes('<!DOCTYPE') ? [] : toElement('', parser.parse(text, true)).children;
-  } catch {
-    roots = [];
-  }
+  requireUsableSize(bytes, rootName);
+  const roots = await rootsOf(bytes);
   const [root] = roots;
-  return roots.length === 1 && root?.name === rootName ? root : refuse('MalformedXML');
+  return roots.length === 1 && root?.[0] === rootName ? toElement(root) : refuse('MalformedXML');
 }

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { bodyOf } from '../../../http/request-body.js';
-import { MiB } from '../../../platform/sizes.js';
 import type { Call } from '../call.js';
 import { invalidArgument, notImplemented, refuse } from '../protocol/errors.js';
 import { decodeChunks } from './aws-chunked.js';
@@ -15,9 +14,7 @@ import {
   refuseChecksum,
 } from './checksums.js';
 import { declaredChecksum } from './declared-checksum.js';
-import { parseXml, type XmlElement } from './parse-xml.js';
-
-const maxXmlBytes = 4 * MiB;
+import { maxXmlBytes, parseXml, type XmlElement } from './parse-xml.js';
 
 /** The values of `x-amz-content-sha256` that announce aws-chunked framing, and whether the chunks are signed. */
 const chunkedForms = new Map([
@@ -87,14 +84,14 @@ export class Payload {
   }
 
   /** For bodies that are instructions rather than content. */
-  async read(): Promise<Buffer> {
-    const tooLarge = () => refuse('MaxMessageLengthExceeded', `The request body is larger than ${maxXmlBytes} bytes`);
-    if ((this.size ?? 0) > maxXmlBytes) tooLarge();
+  async read(limit = maxXmlBytes()): Promise<Buffer> {
+    const tooLarge = () => refuse('MaxMessageLengthExceeded', `The request body is larger than ${limit} bytes`);
+    if ((this.size ?? 0) > limit) tooLarge();
     const chunks: Buffer[] = [];
     let length = 0;
     for await (const chunk of await this.bytes()) {
       length += chunk.length;
-      if (length > maxXmlBytes) tooLarge();
+      if (length > limit) tooLarge();
       chunks.push(chunk);
     }
     const body = Buffer.concat(chunks);
@@ -103,7 +100,7 @@ export class Payload {
   }
 
   async readXml(rootName: string): Promise<XmlElement> {
-    return parseXml(await this.read(), rootName);
+    return parseXml(await this.read(maxXmlBytes(rootName)), rootName);
   }
 }
 
