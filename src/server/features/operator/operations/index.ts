@@ -9,8 +9,7 @@ import { listJobs, pruneJobs, retryJob } from './jobs.js';
 import { Metrics } from './metrics.js';
 
 /** For the operator's session, or for the token that they gave Prometheus, which cannot sign in. */
-function serveMetrics(services: Services): Mount {
-  const metrics = new Metrics(services);
+function serveMetrics(services: Services, metrics: Metrics): Mount {
   const { metricsToken } = services.settings;
   return {
     origin: 'base',
@@ -29,13 +28,17 @@ function serveMetrics(services: Services): Mount {
   };
 }
 
-export const jobsAndMetrics = (services: Services): Feature => ({
-  routes: [
-    route(operations.listJobs, async ({ caller, query }) => ({
-      items: await listJobs(services.db.read, caller.workspaceId, query),
-    })),
-    route(operations.retryJob, ({ caller, params }) => retryJob(services, caller, params.job_id)),
-  ],
-  mounts: [serveMetrics(services)],
-  chores: [pruneJobs(services)],
-});
+export function jobsAndMetrics(services: Services): Feature {
+  const metrics = new Metrics(services);
+  return {
+    routes: [
+      route(operations.listJobs, async ({ caller, query }) => ({
+        items: await listJobs(services.db.read, caller.workspaceId, query),
+      })),
+      route(operations.retryJob, ({ caller, params }) => retryJob(services, caller, params.job_id)),
+    ],
+    mounts: [serveMetrics(services, metrics)],
+    flush: () => metrics.deliveries.handOver(),
+    chores: [pruneJobs(services)],
+  };
+}

@@ -4,31 +4,16 @@ import { apiResponseCounts } from '../../../http/api.js';
 import { total } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { readScrubHealth } from '../../library/scrub/index.js';
-import { deliveryObservers } from '../../links/delivery/index.js';
 import { s3RequestCounts } from '../../s3/index.js';
 import { readBackupStatus } from '../backups/index.js';
+import { bucketSeconds, DeliveryCounts } from './delivery-counts.js';
 
-const bucketSeconds = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30];
-
-/** Delivery is counted in plain numbers and handed to the library at a scrape, which keeps it off the hot path. */
 export class Metrics {
-  readonly #byStatus = new Float64Array(600);
-  /** The last is for anything slower. */
-  readonly #byDuration = new Float64Array(bucketSeconds.length + 1);
-  readonly #sums = { bytes: 0, seconds: 0, renders: 0 };
+  readonly deliveries: DeliveryCounts;
   #process: Registry | undefined;
 
   constructor(private readonly services: Services) {
-    deliveryObservers(services).push(({ status, bytes, milliseconds, rendered }) => {
-      const seconds = milliseconds / 1000;
-      let bucket = 0;
-      while (seconds > (bucketSeconds[bucket] ?? seconds)) bucket++;
-      (this.#byStatus[status] as number)++;
-      (this.#byDuration[bucket] as number)++;
-      this.#sums.bytes += bytes;
-      this.#sums.seconds += seconds;
-      if (rendered) this.#sums.renders++;
-    });
+    this.deliveries = new DeliveryCounts(services);
   }
 
   async scrape(): Promise<{ type: string; text: string }> {
@@ -45,10 +30,14 @@ export class Metrics {
       registers,
     });
 
+    await this.deliveries.collect();
+    new Gauge(named('delivery_workers', 'Worker processes that serve links.')).set(
+      this.services.processes.workers.size,
+    );
     const deliveries = new Counter(named('delivery_requests_total', 'Requests for file links.', 'status'));
-    for (const [status, count] of this.#byStatus.entries()) if (count > 0) deliveries.inc({ status }, count);
-    new Counter(named('delivery_bytes_total', 'Bytes of files sent through links.')).inc(this.#sums.bytes);
-    new Counter(named('delivery_renders_total', 'Variants made.')).inc(this.#sums.renders);
+    for (const [status, count] of this.deliveries.byStatus.entries()) if (count > 0) deliveries.inc({ status }, count);
+    new Counter(named('delivery_bytes_total', 'Bytes of files sent through links.')).inc(this.deliveries.sums.bytes);
+    new Counter(named('delivery_renders_total', 'Variants made.')).inc(this.deliveries.sums.renders);
     const answers = new Counter(named('api_requests_total', 'Requests to the API.', 'method', 'route', 'status'));
     for (const [labels, count] of apiResponseCounts) answers.labels(...labels.split(' ')).inc(count);
     const s3 = new Counter(named('s3_requests_total', 'Requests to S3. A success has no error.', 'operation', 'error'));
@@ -95,10 +84,12 @@ export class Metrics {
     const name = 'holdfast_delivery_duration_seconds';
     let count = 0;
     const buckets = [...bucketSeconds, '+Inf'].map((bound, index) => {
-      count += this.#byDuration[index] as number;
+      count += this.deliveries.byDuration[index] as number;
       return `${name}_bucket{le="${bound}"} ${count}`;
     });
     const head = [`# HELP ${name} Time to the last byte.`, `# TYPE ${name} histogram`];
-    return ['', ...head, ...buckets, `${name}_sum ${this.#sums.seconds}`, `${name}_count ${count}`, ''].join('\n');
+    return ['', ...head, ...buckets, `${name}_sum ${this.deliveries.sums.seconds}`, `${name}_count ${count}`, ''].join(
+      '\n',
+    );
   }
 }
