@@ -56,7 +56,7 @@ const selectBlob = prepared((db, { id }: { id: string }) =>
 
 /** The one way that bytes enter and leave the store. */
 export class Blobs {
-  readonly cache = new BlobCache((blob) => this.readAll(blob));
+  readonly cache = new BlobCache({ atOnce: (blob) => this.reader.atOnce(blob), later: (blob) => this.readAll(blob) });
   readonly reader: BlobReader;
   readonly #ids: BlobIds;
   #free = { bytes: 0, until: 0 };

@@ -14,6 +14,11 @@ const alwaysHeld = 64 * KiB;
 /** One in so many blobs that are read gets into a full cache. */
 const admissionOdds = 8;
 
+interface Loader {
+  atOnce(blob: BlobRef): Buffer | undefined;
+  later(blob: BlobRef): Promise<Buffer>;
+}
+
 /** Small blobs in memory. Blobs never change, so nothing here is ever stale. */
 export class BlobCache {
   readonly #bytes = new LRUCache<string, Buffer>({
@@ -24,12 +29,16 @@ export class BlobCache {
   readonly #holders = new Map<Buffer, number>();
   #heldBytes = 0;
 
-  constructor(private readonly load: (blob: BlobRef) => Promise<Buffer>) {}
+  constructor(private readonly load: Loader) {}
 
   /** The bytes, a promise of them, or undefined for a blob too large to keep. */
   get(blob: BlobRef): Buffer | Promise<Buffer> | undefined {
     if (blob.size > largestKept) return undefined;
-    return this.#bytes.get(blob.id) ?? this.#loading.run(blob.id, () => this.#fill(blob));
+    const known = this.#bytes.get(blob.id);
+    if (known) return known;
+    const bytes = this.load.atOnce(blob);
+    if (bytes) return this.#offer(blob, bytes);
+    return this.#loading.run(blob.id, async () => this.#offer(blob, await this.load.later(blob)));
   }
 
   /** For bytes that were just written and are about to be read. */
@@ -54,8 +63,7 @@ export class BlobCache {
     return () => count(-1);
   }
 
-  async #fill(blob: BlobRef): Promise<Buffer> {
-    const bytes = await this.load(blob);
+  #offer(blob: BlobRef, bytes: Buffer): Buffer {
     // A file in demand soon gets in, while a walk through a large library does not push out all the others.
     const hasRoom = this.#bytes.calculatedSize + bytes.length + overhead <= capacity;
     if (hasRoom || Math.random() * admissionOdds < 1) this.#bytes.set(blob.id, bytes);

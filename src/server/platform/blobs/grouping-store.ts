@@ -57,6 +57,10 @@ export class GroupingStore implements BlobStore {
     await sink(bytes.subarray(range.start, range.end + 1));
   }
 
+  readAtOnce(id: string, size: number): Buffer | undefined {
+    return size <= largestRow ? this.rows.get(id) : undefined;
+  }
+
   async delete(id: string): Promise<void> {
     if (this.rows.has(id)) await this.rows.delete(id);
     await this.files.delete(id);

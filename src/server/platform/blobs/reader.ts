@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { type Database, prepared } from '../db/index.js';
 import { MiB } from '../sizes.js';
@@ -41,6 +42,16 @@ export class BlobReader extends EventEmitter<{ suspect: [id: string] }> {
   /** All of a blob of any size, checked against its hash. */
   whole(blob: BlobRef, sink: Sink): Promise<void> {
     return this.#watching(blob, readChecked(this.store, this.keys, blob, sink));
+  }
+
+  /** A plain blob that is at hand and matches its hash. Whatever is wrong with another, `whole` will tell. */
+  atOnce(blob: BlobRef): Buffer | undefined {
+    try {
+      const bytes = blob.wrapped_key === null ? this.store.readAtOnce?.(blob.id, blob.size) : undefined;
+      return bytes && hash('sha256', bytes) === blob.sha256 ? bytes : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** A small blob is checked against its hash. A large one is not, but is refused if it is known to be damaged. */

@@ -30,6 +30,8 @@ export interface BlobStore {
   write(id: string, source: ByteSource, largest?: number): Promise<void>;
   /** Hands exactly the range to `sink`, one chunk at a time, or throws. */
   read(id: string, range: ByteRange, sink: Sink): Promise<void>;
+  /** All of a blob, in a buffer of its own, where the store can give that without waiting. */
+  readAtOnce?(id: string, size: number): Buffer | undefined;
   /** Succeeds if there is nothing to delete. `mayBeUnfinished` also clears what a broken write left. */
   delete(id: string, mayBeUnfinished?: boolean): Promise<void>;
   /** Every id in the store, in any order. */

@@ -1,9 +1,9 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 export const newToken = (prefix = ''): string => prefix + randomBytes(32).toString('base64url');
 
 /** Tokens are random and long, so a fast hash is enough to store them. */
-export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+export const hashToken = (token: string): string => hash('sha256', token);
 
 export function equalInConstantTime(left: string, right: string): boolean {
   const a = Buffer.from(left);

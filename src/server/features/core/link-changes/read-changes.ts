@@ -26,6 +26,8 @@ const changesIn = (db: Reader) =>
     .selectFrom('link_changes')
     .select(['source', 'workspace_id as workspaceId', 'bucket_id as bucketId', 'file_id as fileId', 'key']);
 
+const selectLast = prepared((db) => db.selectFrom('link_changes').select((eb) => eb.fn.max('sequence').as('last')));
+
 /** SQLite has one writer, so rows are numbered in the order of their commits. */
 const selectInSqlite = prepared((db, { next }: { next: number }) =>
   db
@@ -73,6 +75,9 @@ function parseCursor(snapshot: string): Cursor {
 
 /** What has been committed since `after`, in one query and in no particular order. */
 export async function readChanges(db: Reader, after: Cursor | undefined): Promise<Reading> {
+  // Nearly always nothing has changed, which a far cheaper query can tell.
+  if (after && isSqlite(db) && (await selectLast(db, {}))[0]?.last === after.next - 1)
+    return { cursor: after, changes: [] };
   const rows = await (isSqlite(db) ? selectInSqlite : selectInPostgres)(db, after ?? end);
   const cursor = parseCursor(rows[0]?.seen as string);
   // The position goes back when a standby that lagged takes over.
