@@ -3,6 +3,7 @@ export { pageContext } from '../lib/context.js';
 export { refresh, useAction } from '../lib/queries.js';
 export type * from './extensions.js';
 export * from './file-preview.js';
+export * from './newest-revisions.js';
 export * from './paths.js';
 export * from './pickers.js';
 export * from './plan-names.js';

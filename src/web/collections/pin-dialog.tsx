@@ -1,5 +1,5 @@
 import type { CollectionItem } from '../../contract/collections.js';
-import { mutate, useApi } from '../app/index.js';
+import { mutate, useNewestRevisions } from '../app/index.js';
 import { Field, FormDialog, type FormValues, formatDateTime, Loaded, Select } from '../ui/index.js';
 
 interface PinDialogProps {
@@ -9,7 +9,7 @@ interface PinDialogProps {
 }
 
 export function PinDialog({ collectionId, item, onClose }: PinDialogProps) {
-  const revisions = useApi('GET /api/assets/{asset_id}/versions', { params: { asset_id: item.assetId } });
+  const revisions = useNewestRevisions(item.assetId);
   const save = ({ text }: FormValues) =>
     mutate('PATCH /api/collections/{collection_id}/items/{item_id}', {
       params: { collection_id: collectionId, item_id: item.id },
@@ -24,7 +24,7 @@ export function PinDialog({ collectionId, item, onClose }: PinDialogProps) {
       onClose={onClose}
     >
       <Loaded query={revisions}>
-        {(all) => (
+        {({ items: all }) => (
           <Field label="Visitors get" hint="A pinned revision stays when the file is replaced, and cannot be deleted.">
             <Select name="version" defaultValue={item.pinned ? item.version : ''}>
               <option value="">Whichever revision is current</option>
@@ -33,6 +33,9 @@ export function PinDialog({ collectionId, item, onClose }: PinDialogProps) {
                   {[`v${version}`, label, formatDateTime(createdAt)].filter(Boolean).join(' · ')}
                 </option>
               ))}
+              {item.pinned && !all.some(({ versionNumber }) => versionNumber === item.version) && (
+                <option value={item.version}>v{item.version}</option>
+              )}
             </Select>
           </Field>
         )}

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { linkTo, mutate, useApi } from '../app/index.js';
+import { linkTo, mutate, useNewestRevisions } from '../app/index.js';
 import { Button, Checkbox, Field, Form, type FormValues, Input, Select } from '../ui/index.js';
 
 const lifetimes = { '5 minutes': 300, '1 hour': 3600, '1 day': 86_400, '7 days': 604_800, '30 days': 2_592_000 };
@@ -16,7 +16,7 @@ interface SignLinkFormProps {
 
 export function SignLinkForm({ assetId, v, decidesHistory, onSigned, otherButtons }: SignLinkFormProps) {
   const params = { asset_id: assetId };
-  const revisions = useApi('GET /api/assets/{asset_id}/versions', { params }).data;
+  const revisions = useNewestRevisions(assetId).data?.items;
   const [isPinned, setPinned] = useState(v !== undefined);
   const offersHistory = decidesHistory && !isPinned;
 

@@ -19,9 +19,10 @@ export function useReplace({ objectAssetId: assetId, key, etag }: FileStat) {
     report(0);
     addEventListener('beforeunload', warnOfLeaving);
     try {
-      const before = (
-        await client.request('GET /api/assets/{asset_id}/versions', { params: { asset_id: assetId } })
-      ).find(({ isCurrent }) => isCurrent);
+      const { current: before } = await client.request('GET /api/assets/{asset_id}/history', {
+        params: { asset_id: assetId },
+        query: { limit: 1 },
+      });
       const { version } = await clientForLongWork().replace(assetId, file, {
         filename,
         ifMatch: etag,
@@ -30,7 +31,7 @@ export function useReplace({ objectAssetId: assetId, key, etag }: FileStat) {
       });
       const undo = () =>
         mutate('POST /api/assets/{asset_id}/versions/{version}/promote', {
-          params: { asset_id: assetId, version: before?.versionNumber ?? 1 },
+          params: { asset_id: assetId, version: before.versionNumber },
         });
       toast(`Replaced. The same link now serves revision ${version}.`, { action: { label: 'Undo', run: undo } });
     } catch (error) {

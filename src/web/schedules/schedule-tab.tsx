@@ -1,6 +1,6 @@
 import { CalendarClock, Plus } from 'lucide-react';
 import type { ScheduledRevision } from '../../contract/schedules.js';
-import { type FileTabProps, mutate, useApi, useCan } from '../app/index.js';
+import { type FileTabProps, mutate, useApi, useCan, useNewestRevisions } from '../app/index.js';
 import {
   Badge,
   Button,
@@ -21,7 +21,7 @@ import { TimingFields, timingOf } from './timing-fields.js';
 type Params = { asset_id: string };
 
 function ScheduleDialog({ params, onClose }: { params: Params; onClose(): void }) {
-  const revisions = useApi('GET /api/assets/{asset_id}/versions', { params });
+  const revisions = useNewestRevisions(params.asset_id);
   return (
     <FormDialog
       title="Schedule a revision"
@@ -37,7 +37,7 @@ function ScheduleDialog({ params, onClose }: { params: Params; onClose(): void }
       }
     >
       <Loaded query={revisions}>
-        {(all) => (
+        {({ items: all }) => (
           <Field label="Revision">
             <Select name="version" defaultValue={all.find(({ isCurrent }) => !isCurrent)?.versionNumber}>
               {all.map(({ versionNumber, label, createdAt, isCurrent }) => (

@@ -1,13 +1,13 @@
 import type { Share, ShareChange } from '../../contract/shares.js';
 import { parseTimestamp } from '../../sdk/index.js';
-import { useApi } from '../app/index.js';
+import { useNewestRevisions } from '../app/index.js';
 import { fromLocalInput, toLocalInput, zoneHint } from '../intake/local-time.js';
 import { Checkbox, Field, type FormValues, Input, Select } from '../ui/index.js';
 
 const expiryInput = (share?: Share): string => (share?.expiresAt ? toLocalInput(parseTimestamp(share.expiresAt)) : '');
 
 function RevisionField({ assetId, pinned }: { assetId: string; pinned: number | null }) {
-  const revisions = useApi('GET /api/assets/{asset_id}/versions', { params: { asset_id: assetId } }).data ?? [];
+  const revisions = useNewestRevisions(assetId).data?.items ?? [];
   const numbers = new Set([...(pinned ? [pinned] : []), ...revisions.map(({ versionNumber }) => versionNumber)]);
   return (
     <Field label="Shows" hint="Visitors never see the other revisions.">
