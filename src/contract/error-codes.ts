@@ -82,6 +82,7 @@ export const errorCodes = {
   // Links
   asset_transform_cardinality_exceeded: 'The file has as many variants as it may.',
   pdf_sanitize_failed: 'The bucket serves sanitised PDFs, and this one cannot be sanitised.',
+  video_not_ready: "The video's streams are still being prepared.",
   workspace_transform_cardinality_exceeded: 'The workspace has as many variants as its plan allows.',
 
   // S3

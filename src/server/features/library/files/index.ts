@@ -39,7 +39,6 @@ export {
   isPublic,
 } from './queries.js';
 export { removeFile } from './remove-file.js';
-export { sanitizedPdfOf } from './sanitized-pdf.js';
 export { scanColumnsOf } from './scan-before-commit.js';
 export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';

@@ -140,7 +140,6 @@ declare module '../../../platform/db/types.js' {
     files: FileRow & ListedFacts;
     revisions: RevisionRow;
     folders: FolderRow & { stamp: Generated<number> };
-    sanitized_pdfs: { revision_id: string; blob_id: string };
     folder_tasks: FolderTaskRow;
     trashed_folders: TrashedFolderRow;
     /** The folders of a trashed one, itself included, that were made on purpose. */
