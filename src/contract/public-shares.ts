@@ -80,6 +80,7 @@ export const publicShareOperations = {
     description:
       'The URL opens one revision, or without `assetId` a folder as a ZIP. Fetching it, in ranges too, spends nothing more.',
     access: access.public,
+    headers: { 'Idempotency-Key': 'A long random text. Within an hour, the same request with it takes no second use.' },
     query: visit.extend({ assetId: member }),
     body: z.strictObject({ assetId: member }),
     response: z.object({ url: z.string(), expiresAt: timestamp }),

@@ -66,6 +66,20 @@ describe('a share of a file', () => {
     expect([await share.text(), await share.text()]).toEqual(['big.txt', 410]);
   });
 
+  test('repeats a request with the same key for nothing, for the same revision and for an hour', async () => {
+    const share = await shareFile('a.txt', { maxDownloads: 1 });
+    const take = (key) => share.take(undefined, undefined, { 'Idempotency-Key': key });
+    expect(await Promise.all([take('one'), take('one')])).toMatchObject([{ status: 200 }, { status: 200 }]);
+    await put('a.txt', 'newer');
+    await server.advance(hour / 2);
+    expect([await (await fetch((await take('one')).body.url)).text(), (await take('two')).status]).toEqual([
+      'a.txt',
+      410,
+    ]);
+    await server.advance(hour / 2);
+    expect([(await take('one')).status, (await share.read()).downloads]).toEqual([410, 1]);
+  });
+
   test('with a password names nothing until it is unlocked, and records who came', async () => {
     const share = await shareFile('secret-plan.txt', { password, name: 'Secret title' });
     const other = await shareFile('b.txt', { password });

@@ -1,8 +1,8 @@
 import { Ban, CalendarX, CircleCheck, Download, FileX } from 'lucide-react';
-import { saveUrl } from '../lib/save-url.js';
+import { useAction } from '../lib/anonymous.js';
 import { Door } from '../portal/access-screens.js';
-import { Button, formatDateTime } from '../ui/index.js';
-import type { Grant } from './use-share-visit.js';
+import { Button } from '../ui/index.js';
+import type { Asked } from './use-share-visit.js';
 
 const reasons = {
   share_expired: { icon: CalendarX, title: 'This link has expired' },
@@ -14,21 +14,24 @@ const reasons = {
 interface ClosedProps {
   code: string | undefined;
   sender: string;
-  grants: Grant[];
+  asked: Asked[];
+  onRepeat(download: Asked): Promise<void>;
 }
 
-export function ClosedScreen({ code, sender, grants }: ClosedProps) {
-  const [oldest] = grants;
-  if (code !== 'share_spent' || !oldest) {
+export function ClosedScreen({ code, sender, asked, onRepeat }: ClosedProps) {
+  const saving = useAction(onRepeat);
+  if (code !== 'share_spent' || asked.length === 0) {
     const reason = reasons[code as keyof typeof reasons] ?? reasons.share_gone;
     return <Door {...reason} advice={`If you still need the files, ask ${sender} for a new link.`} />;
   }
-  const until = formatDateTime(oldest.expiresAt);
   return (
-    <Door {...reasons[code]} advice={`Your download has begun. If it fails, you can repeat it here until ${until}.`}>
-      {grants.map(({ subject, name, url }) => (
-        <Button key={subject} icon={Download} size="lg" onClick={() => saveUrl(url)}>
-          <span className="truncate">{name}</span>
+    <Door
+      {...reasons[code]}
+      advice="If your download did not finish, you can repeat it here for an hour after it began."
+    >
+      {asked.map((download) => (
+        <Button key={download.key} icon={Download} size="lg" busy={saving.busy} onClick={() => saving.run(download)}>
+          <span className="truncate">{download.name}</span>
         </Button>
       ))}
     </Door>

@@ -37,10 +37,11 @@ function Share({ token, branding }: { token: string; branding: PortalBranding })
   });
   const pages = query.data?.pages.filter((page) => !page.locked) ?? [];
   const [first] = pages;
-  const { visit, grants } = useShareVisit(token, access, first?.downloadsLeft !== null);
+  const { visit, asked, repeat } = useShareVisit(token, access, first?.downloadsLeft !== null);
   const refusal = query.error instanceof ApiError ? query.error : undefined;
 
-  if (refusal?.status === 410) return <ClosedScreen code={refusal.code} sender={branding.name} grants={grants} />;
+  if (refusal?.status === 410)
+    return <ClosedScreen code={refusal.code} sender={branding.name} asked={asked} onRepeat={repeat} />;
   if (refusal?.status === 404 && path === '') return <Unknown />;
   if (refusal?.status === 404) {
     const action = <Button onClick={() => navigate('')}>Show all files</Button>;

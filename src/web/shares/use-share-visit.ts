@@ -1,55 +1,65 @@
 import { useMemo } from 'react';
-import { parseTimestamp } from '../../sdk/index.js';
+import { ApiError } from '../../sdk/index.js';
 import { client, refresh } from '../lib/anonymous.js';
 import { saveUrl } from '../lib/save-url.js';
 import { useTabValue } from '../portal/use-tab-value.js';
 import type { ShownFile, Visit } from '../portal/visit.js';
 
-/** A download that the visitor has spent a use on, and may repeat until it expires. */
-export interface Grant {
-  /** Which bytes it opens. */
+/** As long as the server repeats a download for nothing. */
+const repeatableFor = 3_600_000;
+
+/** A download that this tab has asked for. Asking again with its key takes no second use. */
+export interface Asked {
+  key: string;
+  /** Which bytes it is for. */
   subject: string;
   name: string;
-  url: string;
-  expiresAt: string;
+  assetId: string | undefined;
+  at: number;
 }
 
-const stillWorks = ({ url }: Grant): Promise<boolean> =>
-  fetch(url, { method: 'HEAD' }).then(
-    ({ ok }) => ok,
-    () => false,
-  );
+/** Not `randomUUID`, which plain HTTP on an intranet lacks. */
+const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 export function useShareVisit(token: string, access: string | undefined, isLimited: boolean) {
-  const [stored = '[]', store] = useTabValue(`grants.${token}`);
+  const [stored = '[]', store] = useTabValue(`downloads.${token}`);
   return useMemo(() => {
-    const grants = (JSON.parse(stored) as Grant[]).filter(({ expiresAt }) => parseTimestamp(expiresAt) > Date.now());
+    const asked = (JSON.parse(stored) as Asked[]).filter(({ at }) => at > Date.now() - repeatableFor);
     const urlOf = ({ id, version }: ShownFile, query = {}) => {
       const search = { ...query, v: String(version), ...(id && { assetId: id }), ...(access && { access }) };
       return `/api/public/shares/${token}/preview?${new URLSearchParams(search)}`;
     };
 
-    /** A second click, or a download that broke off, costs no second use. */
-    async function download(item?: ShownFile): Promise<void> {
-      const subject = item ? `${item.id} ${item.version}` : 'all';
-      const earlier = grants.find((grant) => grant.subject === subject);
-      if (earlier && (await stillWorks(earlier))) return saveUrl(earlier.url);
+    /** It is noted before it is sent, so that a second click, a lost answer or a reload costs nothing. */
+    async function fetchOnce(wanted: Asked): Promise<void> {
+      const others = asked.filter(({ key }) => key !== wanted.key);
+      store(JSON.stringify([...others, wanted]));
       try {
-        const body = { assetId: item?.id || undefined };
-        const { url, expiresAt } = await client.publicShares.startDownload(token, body, { query: { access } });
-        const grant = { subject, name: item?.name ?? 'All files', url, expiresAt };
-        if (isLimited) store(JSON.stringify([...grants.filter((other) => other !== earlier), grant]));
-        saveUrl(url);
+        const options = { query: { access }, headers: { 'Idempotency-Key': wanted.key } };
+        saveUrl((await client.publicShares.startDownload(token, { assetId: wanted.assetId }, options)).url);
+      } catch (error) {
+        if (error instanceof ApiError && error.status === 410) store(JSON.stringify(others));
+        throw error;
       } finally {
         void refresh();
       }
     }
 
     const visit: Visit = {
-      download,
       thumbnailOf: (item) => urlOf(item, { thumbnail: true }),
       previewOf: isLimited ? undefined : urlOf,
+      download(item) {
+        const subject = item ? `${item.id} ${item.version}` : 'all';
+        const fresh = {
+          key: newKey(),
+          subject,
+          name: item?.name ?? 'All files',
+          assetId: item?.id || undefined,
+          at: Date.now(),
+        };
+        return fetchOnce(asked.find((earlier) => earlier.subject === subject) ?? fresh);
+      },
     };
-    return { visit, grants };
+    return { visit, asked, repeat: fetchOnce };
   }, [token, access, isLimited, stored, store]);
 }

@@ -35,6 +35,7 @@ export async function up(schema: Schema): Promise<void> {
       country bytetext,
       file bytetext,
       revision_number bigint,
+      repeat_key bytetext,
       created_at bigint not null
     )`,
     'create index share_visits_by_share on share_visits (share_id, kind, id)',

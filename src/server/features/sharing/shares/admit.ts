@@ -36,14 +36,16 @@ export async function requireDelivery(services: Services, request: IncomingMessa
   if (refusal) throw refusal;
 }
 
-/** The share, if this visitor may have its bytes. */
+/** The share, if this visitor may have its bytes. With `evenIfSpent` the caller must check for a use. */
 export async function admit(
   services: Services,
   request: IncomingMessage,
   token: string,
   access: string | undefined,
+  { evenIfSpent = false } = {},
 ): Promise<FoundShare> {
-  const share = requireOpen(await findByToken(services, token));
+  const found = await findByToken(services, token);
+  const share = evenIfSpent && found?.status === 'spent' ? found : requireOpen(found);
   if (isLocked(services, share, access)) refuseLocked();
   await requireDelivery(services, request, share);
   return share;

@@ -70,8 +70,6 @@ export const serveGrants = (services: Services): Mount => ({
     const { workspace_id: workspaceId } = share;
     const client = services.clients.subjectOf(request);
     if (!grant.file) {
-      // The page asks whether a grant still works before it uses it again.
-      response.setHeader('Access-Control-Allow-Origin', '*');
       return sendZip(services, response, {
         name: titleOf(share),
         workspaceId,

@@ -40,9 +40,10 @@ export const publicShareRoutes = (services: Services): Route[] => [
       noteVisit(services, request, { share_id: share.id, kind: 'wrong_password' }),
     );
   }),
-  route(operations.startShareDownload, async ({ request, params, query, body }) => {
-    const share = await admit(services, request, params.token, query.access);
-    return takeDownload(services, request, share, body.assetId ?? query.assetId);
+  route(operations.startShareDownload, async ({ request, params, query, body, header }) => {
+    const key = header('idempotency-key') || undefined;
+    const share = await admit(services, request, params.token, query.access, { evenIfSpent: key !== undefined });
+    return takeDownload(services, request, share, body.assetId ?? query.assetId, key);
   }),
   route(operations.previewSharedFile, async ({ request, response, params, query }) => {
     const share = await admit(services, request, params.token, query.access);

@@ -35,6 +35,8 @@ export interface VisitRow {
   /** As the visitor saw it: its path inside the share. */
   file: string | null;
   revision_number: number | null;
+  /** A hash by which the same request for a download is known again. */
+  repeat_key: string | null;
   created_at: number;
 }
 

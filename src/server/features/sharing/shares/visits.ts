@@ -13,16 +13,16 @@ const visitsKept = 200;
 /** A page reads its share again for each folder, and whenever its tab is shown. That is all one view. */
 const oneView: RateRule = { name: 'share-view', limit: 1, window: 30 * minute };
 
-type Visit = Pick<VisitRow, 'share_id' | 'kind'> & Partial<Pick<VisitRow, 'file' | 'revision_number'>>;
+type Visit = Pick<VisitRow, 'share_id' | 'kind'> & Partial<Pick<VisitRow, 'file' | 'revision_number' | 'repeat_key'>>;
 
 export async function insertVisit(
   { clock, clients }: Services,
   tx: Tx,
   request: IncomingMessage,
-  { share_id, kind, file = null, revision_number = null }: Visit,
+  { share_id, kind, file = null, revision_number = null, repeat_key = null }: Visit,
 ): Promise<void> {
   const country = clients.countryOf(request) ?? null;
-  const row = { id: newId(), share_id, kind, country, file, revision_number, created_at: clock.now() };
+  const row = { id: newId(), share_id, kind, country, file, revision_number, repeat_key, created_at: clock.now() };
   await insertRow(tx, 'share_visits', row);
   const alike = tx.selectFrom('share_visits').select('id').where('share_id', '=', share_id).where('kind', '=', kind);
   await tx
