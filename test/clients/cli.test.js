@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
-import { chmod, mkdir, stat, symlink, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readFile, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../support/find-program.js';
 import { minute, useServer } from '../support/index.js';
 import { freePort } from '../support/ports.js';
+import { zipAt } from '../support/shares.js';
 
 const server = useServer();
 const textAt = async (url) => (await fetch(url)).text();
@@ -148,4 +149,76 @@ test('client commands do not load the server', async () => {
   expect(code).toBe(0);
   expect(stderr).toContain('dist/sdk/client.js');
   expect(stderr.match(/dist\/server\/\S+|node_modules\/zod\S+/)?.[0]).toBeUndefined();
+});
+
+test('share with a password or a limit, or of a folder, keeps the upload private and prints a page', async () => {
+  await write({ 'wedding/a.txt': 'a', 'wedding/raw/b.txt': 'b' });
+  const file = await json('share', 'wedding/a.txt', '--password', 'long enough', '--expires', '1d');
+  expect(file).toMatchObject({ url: expect.stringContaining('/s/'), hasPassword: true, expiresAt: expect.any(String) });
+  expect((await fetch(server.workspace.linkTo(file.assetId))).ok).toBe(false);
+  const { url } = await json('share', 'wedding', '--max-downloads', '1');
+  const take = () => server.anonymous.post(`${url.replace('/s/', '/api/public/shares/')}/downloads`);
+  expect([await zipAt((await take()).body.url), (await take()).status]).toEqual([
+    { 'a.txt': 'a', 'raw/b.txt': 'b' },
+    410,
+  ]);
+});
+
+test('download brings a folder, resumes a part, mends a wrong one, and skips what is there', async () => {
+  const { workspace, folder } = server;
+  const bucket = await workspace.addBucket({ name: 'Down', isPrivate: true });
+  const resumed = await workspace.put(bucket, 'set/é/resumed.txt', '0123456789');
+  const mended = await workspace.put(bucket, 'set/mended.txt', 'abcdefghij');
+  await workspace.put(bucket, 'set/same.txt', 'same');
+  await workspace.put(bucket, 'set-two/other.txt', 'other');
+  await write({
+    [`out/é/.holdfast-${resumed.assetId}.part`]: '01234',
+    [`out/.holdfast-${mended.assetId}.part`]: 'XXXXX',
+    'out/same.txt': 'same',
+  });
+  const { downloaded, unchanged } = await json('download', 'Down/set', 'out');
+  expect([downloaded.length, unchanged.map(({ key }) => key)]).toEqual([2, ['set/same.txt']]);
+  const texts = await Promise.all(
+    ['é/resumed.txt', 'mended.txt'].map((path) => readFile(join(folder, 'out', path), 'utf8')),
+  );
+  expect(texts).toEqual(['0123456789', 'abcdefghij']);
+  expect((await readdir(join(folder, 'out'), { recursive: true })).sort()).toEqual([
+    'mended.txt',
+    'same.txt',
+    'é',
+    'é/resumed.txt',
+  ]);
+  expect((await json('download', mended.url, 'out')).unchanged).toHaveLength(1);
+  expect((await holdfast(['download', 'Down/none'])).code).toBe(4);
+});
+
+test('tag, cp, mv and find organise a library', async () => {
+  const { workspace } = server;
+  const bucket = await workspace.addBucket({ name: 'Stock' });
+  await workspace.addBucket({ name: 'Attic' });
+  const { url } = await workspace.put(bucket, 'kitchen/kettle.txt', 'kettle');
+  await workspace.put(bucket, 'kitchen/cup.txt', 'cup');
+  const { files } = await json(
+    'tag',
+    'Stock/kitchen/kettle.txt',
+    '--add',
+    'enamel, red',
+    '--alt',
+    'Hot water',
+    '--field',
+    'sku=K=1',
+  );
+  expect(files).toMatchObject([{ tags: ['enamel', 'red'], alt: 'Hot water', fields: { sku: 'K=1' } }]);
+  await json('cp', 'Stock/kitchen', 'Stock/pantry');
+  await json('mv', 'Stock/kitchen', 'Stock/pantry/cup.txt', 'Attic/2026');
+  const found = async (...args) => (await holdfast(['find', ...args])).stdout.split('\n');
+  expect(await found('--tag', 'enamel', '--max-size', '1K')).toEqual([
+    'Attic/2026/kitchen/kettle.txt',
+    'Stock/pantry/kettle.txt',
+  ]);
+  expect([await found('hot water', '--in', 'Stock'), await textAt(url)]).toEqual([
+    ['Stock/pantry/kettle.txt'],
+    'kettle',
+  ]);
+  expect((await holdfast(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+/);
 });

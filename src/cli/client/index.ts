@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { convert } from './convert.js';
+import { download } from './download.js';
+import { find } from './find.js';
 import { importSite } from './import-site.js';
 import { link } from './link.js';
 import { login, logout } from './login.js';
@@ -8,10 +10,30 @@ import { replace } from './replace.js';
 import { rm } from './rm.js';
 import { rollback } from './rollback.js';
 import { share } from './share.js';
+import { tag } from './tag.js';
+import { cp, mv } from './transfer.js';
 import { upload } from './upload.js';
 import { versions } from './versions.js';
 
 export function clientCommands(program: Command): void {
-  for (const add of [login, logout, share, upload, replace, ls, link, versions, rollback, rm, convert, importSite])
+  for (const add of [
+    login,
+    logout,
+    share,
+    upload,
+    replace,
+    download,
+    ls,
+    find,
+    tag,
+    mv,
+    cp,
+    link,
+    versions,
+    rollback,
+    rm,
+    convert,
+    importSite,
+  ])
     add(program);
 }

@@ -61,7 +61,7 @@ function refuseClashes(files: LocalFile[]): void {
   }
 }
 
-export async function sha256Of({ source, size }: LocalFile): Promise<string> {
+export async function sha256Of({ source, size }: Pick<LocalFile, 'source' | 'size'>): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of size < 2 ** 20 ? [readFileSync(source)] : createReadStream(source)) hash.update(chunk);
   return hash.digest('hex');

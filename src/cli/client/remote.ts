@@ -4,6 +4,8 @@ import { CliError } from './exit-codes.js';
 const uuid = '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}';
 const assetIdOrLink = new RegExp(`^(?:(${uuid})$|https?://.*/a/(${uuid}))`, 'i');
 
+export const isIdOrLink = (place: string): boolean => assetIdOrLink.test(place);
+
 export interface RemoteFile {
   assetId: string;
   bucketId: string;
