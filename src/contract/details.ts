@@ -34,7 +34,7 @@ export const detailsChange = z
       .record(z.string().min(1).max(100), fieldValue)
       .refine((fields) => Object.keys(fields).length <= 50, 'A file may have at most 50 fields')
       .refine((fields) => JSON.stringify(fields).length <= 16_000, 'The fields may take at most 16,000 characters')
-      .describe('Replaces all fields'),
+      .meta({ description: 'Replaces all fields', maxProperties: 50 }),
   })
   .partial();
 export type DetailsChange = z.output<typeof detailsChange>;

@@ -57,6 +57,19 @@ describeWith(['initdb', 'weed'], 'two nodes on one PostgreSQL and one S3 store',
     expect(await read()).toEqual(['new', 'new']);
   });
 
+  test('twelve downloads racing on both take exactly the three that a share allows', async () => {
+    const { assetId } = await workspace.put(bucket, 'limited.txt', 'limited');
+    const { id, token } = await apiOf(one).ok('POST', '/api/shares', { body: { assetId, maxDownloads: 3 } });
+    const take = (node) => apiOf(node, { headers: {} }).post(`/api/public/shares/${token}/downloads`);
+    const answers = (await Promise.all(Array.from({ length: 6 }, () => onBoth(take)))).flat();
+    expect(answers.map(({ status }) => status).sort()).toEqual([...Array(3).fill(200), ...Array(9).fill(410)]);
+    const { url } = answers.find(({ status }) => status === 200).body;
+    const statuses = () => onBoth(async (node) => (await fetch(urlOn(node, url))).status);
+    expect(await statuses()).toEqual([200, 200]);
+    await apiOf(one).ok('DELETE', `/api/shares/${id}`);
+    expect(await statuses()).toEqual([410, 410]);
+  });
+
   test('a key, a session and a signed link revoked on one are refused by the other at once', async () => {
     const { assetId } = await workspace.put(await workspace.addBucket({ isPrivate: true }), 'a.txt', 'secret');
     const key = await workspace.owner.ok('POST', '/api/workspaces/current/api-keys', { body: { name: 'Short' } });

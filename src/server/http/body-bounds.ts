@@ -13,6 +13,7 @@ function valuesIn(schema: JsonSchema | boolean | undefined): number {
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices) return Math.max(...choices.map(valuesIn));
   if (schema.type === 'array') return 1 + (schema.maxItems ?? longestList) * valuesIn(schema.items as JsonSchema);
+  if (schema.maxProperties) return 1 + schema.maxProperties * valuesIn(schema.additionalProperties);
   const parts = [...Object.values(schema.properties ?? {}), ...(schema.allOf ?? [])];
   return parts.reduce<number>((sum, part) => sum + valuesIn(part), 1);
 }

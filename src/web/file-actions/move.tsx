@@ -18,7 +18,9 @@ export async function moveTo(entries: Entry[], folder: string, bucketId?: string
     forEach('Moving back', moved, (entry, request) =>
       moveEntry(request, { ...entry, ...placeOf(entry) }, { bucketId: entry.bucketId, key: entry.key }),
     );
-  toast(`Moved ${describe(moved)} to ${folderName(folder)}.`, { action: { label: 'Undo', run: undo } });
+  // Moving back between buckets would not give the files the visibility that they had.
+  const canUndo = moved.every((entry) => placeOf(entry).bucketId === entry.bucketId);
+  toast(`Moved ${describe(moved)} to ${folderName(folder)}.`, canUndo ? { action: { label: 'Undo', run: undo } } : {});
 }
 
 async function copyTo(entries: Entry[], folder: string, bucketId: string): Promise<void> {
@@ -59,7 +61,8 @@ function DestinationDialog({
       </Button>
     </>
   );
-  const hint = "This bucket's rules will apply. Private files stay private, and in a private bucket others may close.";
+  const hint =
+    "This bucket's rules will apply. Private files stay private. If the bucket is private, files that follow their bucket close too.";
   return (
     <Dialog title={`${verb} ${describe(entries)}`} {...{ description, footer, onClose }}>
       <Field label="Bucket" hint={inBucket.length < entries.length && hint}>
