@@ -9,6 +9,8 @@ const kills = Number(process.env.FAULT_KILLS ?? 4);
 const cuts = Number(process.env.FAULT_POWER_CUTS ?? 3);
 const seed = process.env.FAULT_SEED ?? '1';
 const clients = 6;
+// Presigned uploads go through a worker, so two processes are writing when the end comes.
+const env = { HOLDFAST_WORKERS: '1' };
 
 const isLostConnection = (error) =>
   /^(ECONNRESET|ECONNREFUSED|EPIPE|UND_ERR_SOCKET)$/.test((error.cause ?? error).code);
@@ -47,14 +49,14 @@ async function survive(server, rounds, afterKill = () => {}) {
 }
 
 test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: kills * minute }, async () => {
-  expect(await survive(await startServer(), kills)).toMatch(/^Checked /);
+  expect(await survive(await startServer({ env }), kills)).toMatch(/^Checked /);
 });
 
 describeWith(['gcc'], 'power cuts', () => {
   test(`${cuts} of them under a mixed load lose nothing acknowledged`, { timeout: cuts * minute }, async () => {
     const disk = await volatileDisk();
     // A blob's deletion is not flushed, so a cut may bring its bytes back, which `verify` only warns of.
-    expect(await survive(await startServer({ env: disk.env }), cuts, disk.cut)).toMatch(/^Checked /m);
+    expect(await survive(await startServer({ env: { ...env, ...disk.env } }), cuts, disk.cut)).toMatch(/^Checked /m);
   });
 
   test('lose a file whose flush is left out, which a kill does not', async () => {
