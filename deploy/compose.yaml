@@ -33,6 +33,7 @@ services:
     environment:
       HOLDFAST_DOMAIN: ${HOLDFAST_DOMAIN:?set it in deploy/.env}
       HOLDFAST_UPSTREAM: holdfast:8080
+      HOLDFAST_DELIVERY_UPSTREAM: holdfast:8081
     logging: *rotated-logs
     ports: ["80:80", "443:443", "443:443/udp"]
     volumes:

@@ -21,7 +21,13 @@ const server = useServer({
     HOLDFAST_TRUSTED_PROXIES: '127.0.0.1',
   },
 });
-const site = () => ({ domain, port, upstream: `127.0.0.1:${server.env.HOLDFAST_PORT}`, otherNames: [deliveryDomain] });
+const site = () => ({
+  domain,
+  port,
+  upstream: `127.0.0.1:${server.env.HOLDFAST_PORT}`,
+  deliveryUpstream: `127.0.0.1:${server.env.HOLDFAST_DELIVERY_PORT}`,
+  otherNames: [deliveryDomain],
+});
 const addressChecks = ['API address', 'Delivery address', 'S3 address', 'Upload and download'];
 
 async function doctor({ authority } = {}) {

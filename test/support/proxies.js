@@ -34,7 +34,7 @@ async function launch(folder, program, args, { env, isReady }) {
 }
 
 /** deploy/nginx.conf on a loopback port, with a certificate of its own. `edit` may spoil the file first. */
-export async function startNginx({ domain, port, upstream, otherNames = [], edit = (text) => text }) {
+export async function startNginx({ domain, port, upstream, deliveryUpstream, otherNames = [], edit = (text) => text }) {
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-nginx-'));
   await chmod(folder, 0o755);
   const names = [domain, `*.${domain}`, `*.s3.${domain}`, ...otherNames].map((name) => `DNS:${name}`);
@@ -46,6 +46,7 @@ export async function startNginx({ domain, port, upstream, otherNames = [], edit
     .replaceAll('/etc/letsencrypt/live/files.example.com', folder)
     .replaceAll('files.example.com', domain)
     .replace('127.0.0.1:8080', upstream)
+    .replace('127.0.0.1:8081', deliveryUpstream)
     .replace('listen 80', `listen 127.0.0.1:${await freePort()}`)
     .replace('listen 443', `listen 127.0.0.1:${port}`);
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
@@ -59,13 +60,19 @@ export async function startNginx({ domain, port, upstream, otherNames = [], edit
 }
 
 /** deploy/Caddyfile on a loopback port. Its certificates come from an authority of its own, which nothing else trusts. */
-export async function startCaddy({ domain, port, upstream }) {
+export async function startCaddy({ domain, port, upstream, deliveryUpstream }) {
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-caddy-'));
   const local = ['admin off', 'local_certs', 'skip_install_trust', 'default_bind 127.0.0.1', 'grace_period 1ms'];
   const options = [...local, `http_port ${await freePort()}`, `https_port ${port}`].join('\n');
   const shipped = await readFile(join(root, 'deploy/Caddyfile'), 'utf8');
   await writeFile(join(folder, 'Caddyfile'), shipped.replace(/^\{$/m, `{\n${options}`));
-  const env = { HOME: folder, XDG_DATA_HOME: folder, HOLDFAST_DOMAIN: domain, HOLDFAST_UPSTREAM: upstream };
+  const env = {
+    HOME: folder,
+    XDG_DATA_HOME: folder,
+    HOLDFAST_DOMAIN: domain,
+    HOLDFAST_UPSTREAM: upstream,
+    HOLDFAST_DELIVERY_UPSTREAM: deliveryUpstream,
+  };
   const { stdout } = await run(findProgram('caddy'), ['adapt'], { cwd: folder, env });
   const isLocal = ({ issuers }) => issuers?.every(({ module }) => module === 'internal');
   if (!JSON.parse(stdout).apps.tls.automation.policies.every(isLocal)) {
