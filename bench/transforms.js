@@ -70,7 +70,11 @@ async function firstTransforms({ workspace, bucket, links }, ipxUrl, format) {
   const ourRate = median(ours.slice(1));
   const theirRate = median(theirs.slice(1));
   const rates = `${ourRate.toFixed(1)} against ${theirRate.toFixed(1)} a second`;
-  report(`first ${format} against ipx`, ourRate / theirRate, { unit: '×', atLeast: 1.1, note: rates });
+  report(`first ${format} against ipx`, ourRate / theirRate, {
+    unit: '×',
+    atLeast: format === 'webp' ? 1.3 : 1.1,
+    note: rates,
+  });
   const ourSize = (await mustGet(ourUrls[0])).length;
   const theirSize = (await mustGet(theirUrls[0])).length;
   report('  its size', ourSize / theirSize, { unit: '×', under: 1.05, note: `${ourSize} against ${theirSize} bytes` });
@@ -126,11 +130,14 @@ async function crowdOfTransforms({ workspace, bucket, links }, pid) {
 }
 
 const photo = await (process.argv[2] ? readFile(process.argv[2]) : generatePhoto(1800, 1200));
-await withServer(async ({ workspace, pid }) => {
+await withServer(async (server) => {
+  const { workspace, pid } = server;
   pin(process.pid, clientCore);
   const stage = { workspace, bucket: await workspace.addBucket(), links: [] };
   for (let copy = 0; copy < copies; copy++)
     stage.links.push((await workspace.put(stage.bucket, `${copy}.jpg`, photo)).url);
+  // Their placeholders are worked out in the background, which must not run into the first rounds.
+  await server.settle();
   await withIpx(photo, async (ipxUrl) => {
     for (const format of ['jpeg', 'webp']) await firstTransforms(stage, ipxUrl, format);
   });

@@ -129,6 +129,22 @@ test('the tarball holds everything built, installs, and does the main job', { ti
   await run(app, [join(root, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts']);
 });
 
+test('the client packs alone, and installs with its types and without native code', {
+  timeout: 5 * minute,
+}, async () => {
+  const tarball = await run(root, ['node', 'scripts/pack-client.js', folder]);
+  const app = await installInEmptyFolder('client', tarball);
+  expect((await readdir(join(app, 'node_modules'))).filter((name) => name[0] !== '.')).toEqual([
+    'holdfast-client',
+    'zod',
+  ]);
+  const namesIn = (cwd, name) =>
+    run(cwd, ['node', '-e', `import('${name}').then((sdk) => console.log(Object.keys(sdk).join()))`]);
+  expect(await namesIn(app, 'holdfast-client')).toBe(await namesIn(root, 'holdfast'));
+  await writeFile(join(app, 'typed.ts'), typedProgram.replace("'holdfast'", "'holdfast-client'"));
+  await run(app, [join(root, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts']);
+});
+
 test('a git URL is built as it installs, and does the main job', { timeout: 10 * minute }, async () => {
   const repository = join(folder, 'repository');
   const isSource = (path) => !/^(\.git|\.tools|node_modules|dist|data)$/.test(relative(root, path));
