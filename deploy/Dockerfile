@@ -10,7 +10,7 @@ COPY scripts/install-programs.sh /tmp/
 RUN bash /tmp/install-programs.sh engines && rm -rf /tmp/install-programs.sh /var/lib/apt/lists/*
 WORKDIR /opt/holdfast
 COPY --from=build /opt/holdfast/node_modules node_modules
-COPY --from=build /opt/holdfast/package.json /opt/holdfast/LICENSE ./
+COPY --from=build /opt/holdfast/package.json /opt/holdfast/LICENSE /opt/holdfast/THIRD-PARTY.md ./
 COPY --from=build /opt/holdfast/bin bin
 COPY --from=build /opt/holdfast/dist dist
 RUN chmod +x bin/holdfast.js && ln -s /opt/holdfast/bin/holdfast.js /usr/local/bin/holdfast \

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { appendFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
@@ -53,6 +53,9 @@ export async function build() {
       },
     },
   });
+  // Vite lists the licences of scripts only.
+  const fontLicense = await readFile(join(root, 'node_modules/@fontsource-variable/inter/LICENSE'), 'utf8');
+  await appendFile(join(root, 'dist/web/licenses.md'), `\n## Inter (OFL-1.1)\n\n${fontLicense}`);
   const compressible = filesUnder('dist/web/static').filter((file) => /\.(js|css|svg)$/.test(file));
   await Promise.all(compressible.map((file) => precompress(join(root, file))));
 }
