@@ -6,7 +6,7 @@ import { parseRetryAfter } from '../retry-after.js';
 /** A store that cannot be reached is given up on soon, so that links fail instead of hanging. */
 const unansweredAttempts = 3;
 /** How long to go on waiting for a store that answers "later". */
-const patience = 30 * second;
+const retryWindow = 30 * second;
 const longestBackoff = 5 * second;
 
 interface SdkError {
@@ -44,7 +44,7 @@ export async function withRetries<Result>(
     try {
       return await call({ abortSignal: AbortSignal.timeout(timeout) });
     } catch (error) {
-      giveUpAt ??= performance.now() + patience;
+      giveUpAt ??= performance.now() + retryWindow;
       const wait = waitAfter(error as SdkError, attempt);
       if (wait === undefined || performance.now() + wait > giveUpAt) throw new UnavailableError('storage', error);
       await sleep(wait);

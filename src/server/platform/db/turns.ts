@@ -4,10 +4,10 @@ import { UnavailableError } from '../errors.js';
 export class Turns {
   readonly #lines = new Map<string, { running: number; waiting: Set<() => void> }>();
 
-  /** After `patience` milliseconds a caller that still waits is told that the database is not available. */
+  /** After `timeout` milliseconds a caller that still waits is told that the database is not available. */
   constructor(
     private readonly atOnce: number,
-    private readonly patience?: number,
+    private readonly timeout?: number,
   ) {}
 
   /** Takes a turn only if that needs no wait. */
@@ -27,7 +27,7 @@ export class Turns {
         waiting.delete(start);
         reject(new UnavailableError('database', new Error('Waited too long behind other statements')));
       };
-      const timer = this.patience === undefined ? undefined : setTimeout(giveUp, this.patience);
+      const timer = this.timeout === undefined ? undefined : setTimeout(giveUp, this.timeout);
       const start = () => {
         clearTimeout(timer);
         resolve();

@@ -43,10 +43,10 @@ export class WriterQueue {
   constructor(
     private readonly transact: Transact,
     connections: number,
-    patience: number | undefined,
+    timeout: number | undefined,
   ) {
-    this.#byLock = new Turns(writersPerLock, patience);
-    this.#connections = new Turns(connections, patience);
+    this.#byLock = new Turns(writersPerLock, timeout);
+    this.#connections = new Turns(connections, timeout);
   }
 
   /** `lock` names the one that `work` will take, where that is known ahead. */
