@@ -15,8 +15,8 @@ for group in "$@"; do
         ffmpeg calibre libarchive-tools p7zip-full poppler-utils qpdf bubblewrap) ;;
     scanner) debian+=(clamav-daemon) ;;
     tests)
-      debian+=(postgresql chromium nginx-light varnish curl jq awscli s3cmd restic)
-      conda+=(rclone seaweedfs caddy) ;;
+      debian+=(postgresql chromium nginx-light varnish curl jq awscli s3cmd restic python3-boto3)
+      conda+=(rclone seaweedfs caddy minio-client) ;;
     bench)
       debian+=(nginx-light wrk curl)
       conda+=(seaweedfs minio-server) ;;

@@ -30,8 +30,9 @@ export async function withExistingInstall<Result>(
   );
   if (!databaseUrl && !existsSync(dataDir)) throw refusal;
   const { withInstall } = await import('../server/app/open-install.js');
+  const { isInUse } = await import('../server/app/install-identity.js');
   return withInstall(settings, async (services) => {
-    if (!(await services.db.read.selectFrom('users').select('id').limit(1).executeTakeFirst())) throw refusal;
+    if (!(await isInUse(services.db.read))) throw refusal;
     return work(services);
   });
 }

@@ -26,6 +26,7 @@ export const bucketSettings = z
     public_preset: z.string().min(1).max(64).nullable().describe('The public gets every picture through this preset'),
     path_delivery: z.boolean(),
     s3_public_acls: z.boolean(),
+    follow_renames: z.boolean().describe('A copy and a delete through S3 move the file, with its link and revisions'),
     cache_seconds: z.int().min(0).max(31_536_000).nullable(),
   })
   .partial();

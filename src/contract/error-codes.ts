@@ -76,6 +76,7 @@ export const errorCodes = {
 
   // Files
   folder_busy: 'A move or delete of an overlapping folder is under way.',
+  holds_versions: 'The purge would erase S3 versions, and does not say `versions=true`.',
   precondition_failed: '`If-Match` does not name the current revision.',
   revision_in_use: 'Something still needs the revision.',
 

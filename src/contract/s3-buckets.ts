@@ -23,6 +23,22 @@ export const keyPattern = z.object({
 });
 export type KeyPattern = z.output<typeof keyPattern>;
 
+export const lifecycleRule = z.object({
+  id: z.string(),
+  enabled: z.boolean(),
+  prefix: z.string(),
+  tags: z.array(s3Tag),
+  largerThan: z.int().nullable(),
+  smallerThan: z.int().nullable(),
+  expireAfterDays: z.int().nullable(),
+  expireOn: z.string().nullable().describe('A midnight in UTC, in ISO 8601'),
+  removesLoneMarkers: z.boolean().describe('Delete markers go once no version is left under them'),
+  noncurrentDays: z.int().nullable(),
+  noncurrentKept: z.int().nullable().describe('How many of the newest noncurrent versions stay'),
+  abortUploadsAfterDays: z.int().nullable(),
+});
+export type LifecycleRule = z.output<typeof lifecycleRule>;
+
 export const s3BucketView = z.object({
   name: z.string().describe('What S3 clients call the bucket'),
   url: z.string().describe('Where anonymous callers find it'),
@@ -32,6 +48,8 @@ export const s3BucketView = z.object({
     keysWithAcl: z.array(z.string()).describe('The first 20 keys that the ACL `public-read` opens'),
     hasMoreKeys: z.boolean(),
   }),
+  versioning: z.enum(['off', 'enabled', 'suspended']),
+  lifecycle: z.array(lifecycleRule),
   cors: z.array(corsRule),
   tags: z.array(s3Tag),
 });

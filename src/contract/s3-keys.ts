@@ -15,7 +15,12 @@ export const s3Key = z.object({
 });
 export type S3Key = z.output<typeof s3Key>;
 
-export const listedS3Key = s3Key.extend({ owner: z.object({ userId: id, name: z.string(), email: z.string() }) });
+export const listedS3Key = s3Key.extend({
+  owner: z
+    .object({ userId: id, name: z.string(), email: z.string() })
+    .nullable()
+    .describe('Null for a key that the operator made for the workspace'),
+});
 export type ListedS3Key = z.output<typeof listedS3Key>;
 
 export const s3Connection = z.object({ endpoint: z.string(), region: z.string(), forcePathStyle: z.boolean() });
@@ -64,6 +69,6 @@ export const s3KeyOperations = {
     scope: 'assets:write',
     cost: 'write',
     response: flag('revoked'),
-    errors: { 404: 'There is no such key that you may revoke.' },
+    errors: { 404: 'There is no such key that you may revoke.', 409: "The key comes from the server's settings." },
   }),
 };

@@ -5,6 +5,10 @@ import { flag, id, queryBoolean, timestamp } from './common.js';
 import { objectKey, pageLimit } from './files.js';
 import { operation } from './operation.js';
 
+const holdsVersions = z
+  .boolean()
+  .describe('It holds S3 versions, and so stays beyond `expiresAt` until they are deleted');
+
 export const trashEntry = z.object({
   assetId: id,
   bucketId: id,
@@ -14,6 +18,7 @@ export const trashEntry = z.object({
   size: z.int().describe('Of the current revision'),
   contentType: z.string(),
   folderId: id.nullable().describe('The trashed folder that it went with'),
+  holdsVersions,
   trashedAt: timestamp,
   expiresAt: timestamp.describe('When it is deleted for good'),
 });
@@ -27,6 +32,7 @@ export const trashedFolder = z.object({
   name: z.string(),
   files: z.int().describe('How many of its files are still in the trash'),
   size: z.int().describe('Of their current revisions'),
+  holdsVersions,
   trashedAt: timestamp,
   expiresAt: timestamp.describe('When it is deleted for good'),
 });
@@ -34,6 +40,7 @@ export type TrashedFolder = z.output<typeof trashedFolder>;
 
 const oneBucket = z.object({ bucket_id: id.optional().describe('Only the files of this bucket') });
 const page = oneBucket.extend({ limit: pageLimit.default(100), cursor: z.string().max(200).optional() });
+const purge = z.object({ versions: queryBoolean.default(false).describe('Also erase files that hold S3 versions') });
 const notInTrash = { 404: 'The trash holds no such file.' };
 const noSuchFolder = { 404: 'The trash holds no such folder.' };
 
@@ -75,8 +82,9 @@ export const trashOperations = {
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
+    query: purge,
     response: flag('deleted'),
-    errors: { ...notInTrash, ...protectedErrors },
+    errors: { ...notInTrash, ...protectedErrors, 409: '`holds_versions`' },
   }),
   listTrashedFolders: operation({
     method: 'GET',
@@ -112,8 +120,13 @@ export const trashOperations = {
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
+    query: purge,
     response: flag('deleted').extend({ objectsDeleted: z.int() }),
-    errors: { ...noSuchFolder, ...protectedErrors, 409: 'The folder is still on its way to the trash.' },
+    errors: {
+      ...noSuchFolder,
+      ...protectedErrors,
+      409: 'The folder is still on its way to the trash, or `holds_versions`.',
+    },
   }),
   emptyTrash: operation({
     method: 'DELETE',
@@ -122,8 +135,11 @@ export const trashOperations = {
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
-    query: oneBucket,
-    response: flag('deleted').extend({ objectsDeleted: z.int() }),
+    query: oneBucket.extend(purge.shape),
+    response: flag('deleted').extend({
+      objectsDeleted: z.int(),
+      objectsKept: z.int().describe('The files that stay because they hold S3 versions'),
+    }),
     errors: { ...bucketErrors, ...protectedErrors },
   }),
 };

@@ -198,7 +198,7 @@ describe('moving a folder', () => {
     await server.advance(minute);
     expect((await call('DELETE', 'folders', { path: 'big' })).body).toEqual({ deleted: true, objectsDeleted: 350 });
     expect((await everything()).items).toMatchObject([{ key: 'huge/later' }]);
-    expect(await api.ok('DELETE', '/api/trash')).toEqual({ deleted: true, objectsDeleted: 350 });
+    expect(await api.ok('DELETE', '/api/trash')).toEqual({ deleted: true, objectsDeleted: 350, objectsKept: 0 });
   });
 });
 

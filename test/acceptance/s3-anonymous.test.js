@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useServer } from '../support/index.js';
 import { rawRequest } from '../support/raw-request.js';
-import { allow, connect, fetchOutcome, newBucket, outcomeIn, outcomeOf, uploadParts } from '../support/s3.js';
+import { allow, bucketFor, connect, fetchOutcome, outcomeIn, outcomeOf, uploadParts } from '../support/s3.js';
 
 const server = useServer();
 
@@ -13,22 +13,8 @@ beforeAll(async () => {
   ({ owner } = server.workspace);
 });
 
-/** A bucket that S3 made, with the steps that these tests repeat. */
 async function bucketWith(...keys) {
-  const Bucket = await newBucket(s3);
-  const [{ id }] = await server.sql(`select id from buckets where slug = '${Bucket}'`);
-  const url = (target) => `${server.s3Url}/${Bucket}/${target}`;
-  const bucket = {
-    Bucket,
-    id,
-    url,
-    put: (Key, options) => s3.putObject({ Bucket, Key, Body: Key, ...options }),
-    read: (target, options) => fetchOutcome(url(target), options),
-    setPolicy: (...Statement) =>
-      s3.putBucketPolicy({ Bucket, Policy: JSON.stringify({ Version: '2012-10-17', Statement }) }),
-    post: (path, options) => owner.ok('POST', `/api/assets/${id}/${path}`, options),
-    idOf: async (key) => (await server.sql(`select id from files where bucket_id = '${id}' and key = '${key}'`))[0].id,
-  };
+  const bucket = await bucketFor(server, s3);
   for (const key of keys) await bucket.put(key);
   return bucket;
 }

@@ -181,15 +181,7 @@ describe('reading and writing', () => {
 
   test('what is not supported says so, and changes nothing', async () => {
     await put('kept', 'original');
-    const targets = [
-      '?versions',
-      '?replication',
-      '?website',
-      '?lifecycle',
-      '/kept?versionId=1',
-      '/kept?partNumber=1',
-      '/kept?novel',
-    ];
+    const targets = ['?replication', '?website', '/kept?partNumber=1', '/kept?novel'];
     for (const target of targets) {
       for (const method of ['GET', 'PUT', 'DELETE'])
         expect((await send(method, target)).outcome).toBe('501 NotImplemented');
@@ -216,7 +208,7 @@ describe('reading and writing', () => {
       Delete: { Objects: [...Objects, { Key: 'gone/7', ETag: 'other' }, { Key: 'gone/ a', VersionId: '3' }] },
     });
     expect(Deleted).toEqual(Objects);
-    expect(Errors.map(({ Code }) => Code)).toEqual(['PreconditionFailed', 'NotImplemented']);
+    expect(Errors.map(({ Code }) => Code)).toEqual(['PreconditionFailed', 'InvalidArgument']);
     expect(await keysUnder('gone/')).toEqual(['gone/ a', 'gone/7']);
     expect((await s3.deleteObjects({ Bucket, Delete: { Objects, Quiet: true } })).Deleted).toBeUndefined();
     const tooMany = { Objects: Array(1001).fill({ Key: 'gone/7' }) };
@@ -362,7 +354,7 @@ describe('copying', () => {
       [{ CopySource: `${Bucket}/absent` }, '404 NoSuchKey'],
       [{ CopySource: 'absent/origin' }, '404 NoSuchBucket'],
       [{ CopySource: Bucket }, '400 InvalidArgument'],
-      [{ CopySource: `${Bucket}/origin?versionId=2` }, '501 NotImplemented'],
+      [{ CopySource: `${Bucket}/origin?versionId=2` }, '400 InvalidArgument'],
       [{ MetadataDirective: 'MERGE' }, '400 InvalidArgument'],
       [{ CopySourceIfMatch: ETag, IfNoneMatch: '*' }, 'succeeded'],
       [{ IfNoneMatch: '*' }, '412 PreconditionFailed'],

@@ -23,6 +23,16 @@ export function s3ClientFor(server, { endpoint, accessKeyId, secretAccessKey }, 
   });
 }
 
+/** Makes a client sign by the server's clock, however far a test moves that. */
+export function followClock(server, s3) {
+  const setOffset = (next) => (request) => {
+    s3.config.systemClockOffset = server.now() - Date.now();
+    return next(request);
+  };
+  s3.middlewareStack.add(setOffset, { step: 'build' });
+  return s3;
+}
+
 /** A new app key of a session, as `{key, s3}`. */
 export async function connect(server, session = server.workspace.owner, body = {}) {
   const key = await session.ok('POST', '/api/s3-keys', { body: { name: 'Test', ...body } });
@@ -120,3 +130,42 @@ export const allow = (Action, ...resources) => ({
   Action,
   Resource: resources.map((resource) => `arn:aws:s3:::${resource}`),
 });
+
+/** A bucket that S3 made, with the steps that tests repeat. An object's content is its key unless given. */
+export async function bucketFor(server, s3, { settings, versioned, workspace = server.workspace } = {}) {
+  const Bucket = await newBucket(s3);
+  const [{ id }] = await server.sql(`select id from buckets where slug = '${Bucket}'`);
+  const url = (target) => `${server.s3Url}/${Bucket}/${target}`;
+  const idOf = async (key) =>
+    (await server.sql(`select id from files where bucket_id = '${id}' and key = '${key}' and trashed_at is null`))[0]
+      ?.id;
+  const bucket = {
+    Bucket,
+    id,
+    url,
+    idOf,
+    linkOf: async (key) => workspace.linkTo(await idOf(key)),
+    put: (Key, options) => s3.putObject({ Bucket, Key, Body: Key, ...options }),
+    text: (Key, VersionId) => textOf(s3.getObject({ Bucket, Key, VersionId })),
+    copy: (from, Key, options) => s3.copyObject({ Bucket, Key, CopySource: `${Bucket}/${from}`, ...options }),
+    remove: (Key, VersionId) => s3.deleteObject({ Bucket, Key, VersionId }),
+    keys: async () => ((await s3.listObjectsV2({ Bucket })).Contents ?? []).map(({ Key }) => Key),
+    /** Without a signature. */
+    read: (target, options) => fetchOutcome(url(target), options),
+    setPolicy: (...Statement) =>
+      s3.putBucketPolicy({ Bucket, Policy: JSON.stringify({ Version: '2012-10-17', Statement }) }),
+    setVersioning: (Status) => s3.putBucketVersioning({ Bucket, VersioningConfiguration: { Status } }),
+    post: (path, options) => workspace.owner.ok('POST', `/api/assets/${id}/${path}`, options),
+  };
+  await bucket.post('privacy', { query: { is_private: false } });
+  if (settings) await bucket.post('settings', { body: settings });
+  if (versioned) await bucket.setVersioning('Enabled');
+  return bucket;
+}
+
+/** What a link gives: its text, or the status of a refusal. */
+export async function shownAt(link) {
+  const answer = await fetch(link);
+  const text = await answer.text();
+  return answer.ok ? text : answer.status;
+}

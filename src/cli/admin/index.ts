@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addS3KeyCommand } from './s3-key.js';
 import { addUserCommands } from './users.js';
 import { addWorkspaceCommands } from './workspaces.js';
 
@@ -8,4 +9,5 @@ export function admin(program: Command): void {
     .description("manage this install's workspaces and accounts, whether or not it is running");
   addWorkspaceCommands(parent);
   addUserCommands(parent);
+  addS3KeyCommand(parent);
 }

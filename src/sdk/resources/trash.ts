@@ -10,10 +10,10 @@ export function trash(api: Api) {
     iterate: (query?: Omit<Query<'GET /api/trash'>, 'cursor'>, options?: CallOptions) =>
       paginate((cursor) => list({ ...query, cursor }, options)),
     restore: api.query('POST /api/trash/{asset_id}/restore'),
-    delete: api.plain('DELETE /api/trash/{asset_id}'),
+    delete: api.queryInOptions('DELETE /api/trash/{asset_id}'),
     listFolders: api.query('GET /api/trash/folders'),
     restoreFolder: api.query('POST /api/trash/folders/{folder_id}/restore'),
-    deleteFolder: api.plain('DELETE /api/trash/folders/{folder_id}'),
+    deleteFolder: api.query('DELETE /api/trash/folders/{folder_id}'),
     empty: api.query('DELETE /api/trash'),
   };
 }

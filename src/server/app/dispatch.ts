@@ -35,7 +35,7 @@ function dispatchTo(mounts: Mount[], log: Logger, refuse: typeof sendError): Req
   return (request, response) => {
     try {
       const url = request.url as string;
-      const mount = longestFirst.find(({ prefix }) => url.startsWith(prefix));
+      const mount = longestFirst.find(({ prefix, accepts }) => url.startsWith(prefix) && (accepts?.(request) ?? true));
       if (!mount) throw new ApiError(404, 'Not Found');
       mount.handle(request, response)?.catch((error) => refuse(log, response, error));
     } catch (error) {

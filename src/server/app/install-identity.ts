@@ -1,11 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { BlobStore } from '../platform/blobs/index.js';
 import type { Secrets } from '../platform/crypto/secrets.js';
-import type { Database } from '../platform/db/index.js';
+import type { Database, Reader } from '../platform/db/index.js';
 import { errorMessage, StartupError, UnavailableError } from '../platform/errors.js';
 
 export async function readInstallValue(db: Database, name: string): Promise<string | undefined> {
   return (await db.read.selectFrom('install').select('value').where('name', '=', name).executeTakeFirst())?.value;
+}
+
+/** An install that only serves S3, with the key from its settings, has a workspace and no account. */
+export async function isInUse(db: Reader): Promise<boolean> {
+  const account = await db.selectFrom('users').select('id').limit(1).executeTakeFirst();
+  return (account ?? (await db.selectFrom('workspaces').select('id').limit(1).executeTakeFirst())) !== undefined;
 }
 
 /** The stored value, which is `value` if there was none. */

@@ -43,6 +43,8 @@ export type Origin = 'base' | 'delivery' | 's3';
 export interface Mount {
   origin: Origin;
   prefix: string;
+  /** A request that it turns down goes to the mount with the next shorter prefix. */
+  accepts?(request: IncomingMessage): boolean;
   /** Served whatever the node's roles, which otherwise decide by origin. */
   everyRole?: true;
   handle(request: IncomingMessage, response: ServerResponse): Promise<void> | void;

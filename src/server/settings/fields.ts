@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { planIds } from '../../contract/plans.js';
 import { backupFields, isS3Url, s3UrlRule } from './backup-fields.js';
 import { addressRange, dnsServer, hostAndPort } from './network-fields.js';
+import { s3Fields } from './s3-fields.js';
 
 const port = (fallback: number) =>
   z
@@ -97,7 +98,7 @@ export const fields = {
     .int()
     .min(0)
     .default(10 * 2 ** 30),
-  s3Extensions: z.enum(['on', 'off']).default('off'),
+  ...s3Fields,
   anonymousConversions: z.enum(['on', 'off']).default('on'),
   unsandboxedEngines: z.enum(['on', 'off']).default('off'),
   conversionTimeoutSeconds: z.coerce.number('must be a number of seconds').int().min(1).max(86_400).default(300),

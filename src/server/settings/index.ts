@@ -4,6 +4,7 @@ import { StartupError } from '../platform/errors.js';
 import { readEnvFile } from './env-file.js';
 import { fields, variableFor } from './fields.js';
 
+export { isBucketName } from './s3-fields.js';
 export { unknownSettings } from './unknown.js';
 
 export type Environment = Record<string, string | undefined>;
@@ -65,6 +66,10 @@ function findConflicts(settings: Settings): string[] {
     [
       deliveryUrl === baseUrl || deliveryUrl === portalUrl,
       'HOLDFAST_DELIVERY_URL: must be an origin of its own, so that uploaded pages cannot act as the dashboard',
+    ],
+    [
+      (settings.s3AccessKey === undefined) !== (settings.s3SecretKey === undefined),
+      'HOLDFAST_S3_ACCESS_KEY and HOLDFAST_S3_SECRET_KEY: must be set together',
     ],
     [[baseUrl, portalUrl, deliveryUrl].includes(s3Url), 'HOLDFAST_S3_URL: must be an origin of its own'],
     [

@@ -57,16 +57,17 @@ export async function restore(items: TrashItem[]): Promise<void> {
 const forGood = 'Every revision goes too, and the links will never work again. This cannot be undone.';
 
 export function deletePermanently(items: TrashItem[]): void {
+  const query = { versions: items.some((item) => item.holdsVersions) };
   confirm({
     danger: true,
     title: `Delete ${describe(items, nounFor(items))} for good?`,
-    description: forGood,
+    description: query.versions ? `The versions that S3 applications can still read are erased. ${forGood}` : forGood,
     confirmLabel: 'Delete for good',
     onConfirm: () =>
       void forEach('Deleting', items, (item, request) =>
         isFolder(item)
-          ? request('DELETE /api/trash/folders/{folder_id}', { params: { folder_id: item.id } })
-          : request('DELETE /api/trash/{asset_id}', { params: { asset_id: item.assetId } }),
+          ? request('DELETE /api/trash/folders/{folder_id}', { params: { folder_id: item.id }, query })
+          : request('DELETE /api/trash/{asset_id}', { params: { asset_id: item.assetId }, query }),
       ),
   });
 }
@@ -78,8 +79,10 @@ export function emptyTrash(bucketId: string | undefined): void {
     description: `All its files are deleted. ${forGood}`,
     confirmLabel: 'Empty trash',
     async onConfirm() {
-      const { objectsDeleted } = await mutate('DELETE /api/trash', { query: { bucket_id: bucketId } });
-      toast(`Deleted ${plural(objectsDeleted, 'file')}.`);
+      const { objectsDeleted, objectsKept } = await mutate('DELETE /api/trash', { query: { bucket_id: bucketId } });
+      const kept =
+        objectsKept > 0 ? ` Kept ${plural(objectsKept, 'file')} with S3 versions; select those to delete them.` : '';
+      toast(`Deleted ${plural(objectsDeleted, 'file')}.${kept}`);
     },
   });
 }

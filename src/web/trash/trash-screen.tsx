@@ -25,7 +25,11 @@ import { idOf, isFolder, type TrashItem, useTrash } from './trash-items.js';
 const details: Column<TrashItem>[] = [
   { header: 'Size', align: 'right', wideOnly: true, cell: ({ size }) => formatBytes(size) },
   { header: 'Deleted', wideOnly: true, cell: ({ trashedAt }) => <Time value={trashedAt} /> },
-  { header: 'Kept until', wideOnly: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
+  {
+    header: 'Kept until',
+    wideOnly: true,
+    cell: ({ expiresAt, holdsVersions }) => (holdsVersions ? 'Its S3 versions go' : <Time value={expiresAt} />),
+  },
 ];
 
 const buttons: Column<TrashItem> = {

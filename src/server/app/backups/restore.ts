@@ -27,7 +27,7 @@ import { StartupError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { Settings } from '../../settings/index.js';
 import { lockDataFolder, prepareDataFolder, secretPath } from '../data-folder.js';
-import { secretProofOf } from '../install-identity.js';
+import { isInUse, secretProofOf } from '../install-identity.js';
 import { knownMigrations } from '../open-install.js';
 
 /** Tells rows that an unfinished restore loaded, which another may replace, from those of a working install. */
@@ -122,11 +122,10 @@ async function requireEmptyDatabase(engine: Engine, manifest: Manifest): Promise
   if (other) throw refuse(`this database holds another program's tables, such as ${other}`);
   const applied = await listApplied(engine);
   if (applied.length === 0) return;
-  // The second migration makes the table of accounts.
-  const account =
-    applied.length > 1 && (await engine.kysely.selectFrom('users').select('id').limit(1).executeTakeFirst());
+  // The second migration makes the tables of accounts and workspaces.
+  const isUsed = applied.length > 1 && (await isInUse(engine.kysely));
   const loaded = engine.kysely.selectFrom('install').select('name').where('name', '=', loadedMark);
-  if (account && !(await loaded.executeTakeFirst())) throw refuse('this database has accounts');
+  if (isUsed && !(await loaded.executeTakeFirst())) throw refuse('this database has accounts or workspaces');
   if (applied.some((name) => !manifest.migrations.includes(name)))
     throw refuse('a newer release has set this database up; use a new one');
 }

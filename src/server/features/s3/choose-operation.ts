@@ -3,7 +3,7 @@ import { openBucket } from './objects/buckets.js';
 import { abortMultipartUpload } from './operations/abort-multipart-upload.js';
 import { getBucketAcl, getObjectAcl, putBucketAcl, putObjectAcl } from './operations/acls.js';
 import * as config from './operations/bucket-config.js';
-import { getBucketVersioning, headBucket, sendLocation } from './operations/bucket-info.js';
+import { headBucket, sendLocation } from './operations/bucket-info.js';
 import { completeMultipartUpload } from './operations/complete-multipart-upload.js';
 import { copyObject } from './operations/copy-object.js';
 import { createBucket } from './operations/create-bucket.js';
@@ -22,6 +22,7 @@ import { deleteObjectTagging, getObjectTagging, putObjectTagging } from './opera
 import { putObject } from './operations/put-object.js';
 import { uploadPart } from './operations/upload-part.js';
 import { uploadPartCopy } from './operations/upload-part-copy.js';
+import { getBucketVersioning, putBucketVersioning } from './operations/versioning.js';
 import { notImplemented, refuse } from './protocol/errors.js';
 import type { S3Request } from './protocol/request.js';
 
@@ -43,7 +44,7 @@ const extension =
   (call, bucket) =>
     call.services.settings.s3Extensions === 'on'
       ? operation(call, bucket)
-      : refuse('NotImplemented', 'This operation needs HOLDFAST_S3_EXTENSIONS=on');
+      : refuse('NotImplemented', 'Reading by partNumber needs HOLDFAST_S3_EXTENSIONS=on');
 
 /** By method, target and the query parameters that select an operation, in alphabetical order. */
 const operations: Record<string, Operation> = {
@@ -58,6 +59,9 @@ const operations: Record<string, Operation> = {
   'GET bucket cors': onBucket('GetBucketCors', config.getBucketCors),
   'PUT bucket cors': onBucket('PutBucketCors', config.putBucketCors),
   'DELETE bucket cors': onBucket('DeleteBucketCors', config.deleteBucketCors),
+  'GET bucket lifecycle': onBucket('GetBucketLifecycleConfiguration', config.getBucketLifecycle),
+  'PUT bucket lifecycle': onBucket('PutBucketLifecycleConfiguration', config.putBucketLifecycle),
+  'DELETE bucket lifecycle': onBucket('DeleteBucketLifecycle', config.deleteBucketLifecycle),
   'GET bucket policy': onBucket('GetBucketPolicy', config.getBucketPolicy),
   'PUT bucket policy': onBucket('PutBucketPolicy', config.putBucketPolicy),
   'DELETE bucket policy': onBucket('DeleteBucketPolicy', config.deleteBucketPolicy),
@@ -68,7 +72,8 @@ const operations: Record<string, Operation> = {
   'GET bucket location': onBucket('GetBucketLocation', sendLocation),
   'GET bucket uploads': onBucket('ListMultipartUploads', listMultipartUploads),
   'GET bucket versioning': onBucket('GetBucketVersioning', getBucketVersioning),
-  'GET bucket versions': onBucket('ListObjectVersions', extension(listObjectVersions)),
+  'GET bucket versions': onBucket('ListObjectVersions', listObjectVersions),
+  'PUT bucket versioning': onBucket('PutBucketVersioning', putBucketVersioning),
   'POST bucket delete': onBucket('DeleteObjects', deleteObjects),
   'GET object': onBucket('GetObject', getObject),
   'HEAD object': onBucket('HeadObject', getObject),
@@ -103,7 +108,7 @@ const selectors = new Set(
 );
 
 const mayBeEmpty =
-  /^(prefix|delimiter|start-after|encoding-type|fetch-owner|bucket-region|.*(marker|token))$|^(x|response|max)-/i;
+  /^(prefix|delimiter|start-after|encoding-type|fetch-owner|bucket-region|versionId|.*(marker|token))$|^(x|response|max)-/i;
 
 /**
  * Amazon names each new operation by a parameter without a value, so in a signed request an unknown one is never passed
@@ -112,8 +117,6 @@ const mayBeEmpty =
 function selectorsOf({ query }: S3Request, isSigned: boolean): string[] {
   const selected: string[] = [];
   for (const [name, value] of query) {
-    // Without versioning, `null` is the id of an object's only version.
-    if (name === 'versionId' && value !== 'null') selected.push(name);
     if (selectors.has(name) || (isSigned && value === '' && !mayBeEmpty.test(name))) selected.push(name);
   }
   return selected.sort();

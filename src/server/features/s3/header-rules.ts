@@ -9,6 +9,12 @@ const cannedAcl =
 const storageClass = /^(STANDARD(_IA)?|REDUCED_REDUNDANCY|ONEZONE_IA|INTELLIGENT_TIERING|GLACIER(_IR)?|DEEP_ARCHIVE)$/;
 
 export function refuseUnsupportedHeaders({ request, workspace }: Call): void {
+  // Passed over, it would have the write replace the current object.
+  const writesObject = request.method === 'PUT' && !request.query.has('acl') && !request.query.has('tagging');
+  const versionId = request.query.get('versionId') ?? 'null';
+  if (versionId !== 'null' && (writesObject || request.method === 'POST' || request.key === '')) {
+    invalidArgument('versionId', versionId, 'has no meaning in this operation');
+  }
   for (const [name, value] of request.amz) {
     if (value === '') continue;
     if (unsupported.test(name)) notImplemented(`The header ${name}`);

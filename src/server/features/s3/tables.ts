@@ -4,13 +4,15 @@ import type { Algorithm, ChecksumType } from './payload/checksums.js';
 export interface AppKeyRow {
   id: string;
   workspace_id: string;
-  user_id: string;
+  /** Null for a key that the operator made for the workspace. */
+  user_id: string | null;
   bucket_id: string | null;
   name: string;
   access_key_id: string;
   /** Encrypted, not hashed: checking a signature takes the secret itself. */
   sealed_secret: string;
   is_read_only: Flag;
+  is_from_settings: Flag;
   created_at: number;
   last_used_at: number | null;
   revoked_at: number | null;
@@ -61,10 +63,25 @@ export interface PublicObjectRow {
   revision_id: string | null;
 }
 
+/** What deleting a file with one credential would mean, if nothing has changed by then. */
+export interface RenameRow {
+  file_id: string;
+  key_id: string;
+  bucket_id: string;
+  /** The file was copied to a new key, or over another file; or it was moved aside, as an editor does to save. */
+  kind: 'copy' | 'overwrite' | 'save';
+  source_state: string;
+  target_key: string;
+  /** Null until a save has written its key. */
+  target_state: string | null;
+  expires_at: number;
+}
+
 declare module '../../platform/db/types.js' {
   interface Tables {
     s3_bucket_configs: { bucket_id: string; config: string };
     s3_public_objects: PublicObjectRow;
+    s3_renames: RenameRow;
     s3_keys: AppKeyRow;
     s3_uploads: UploadRow;
     s3_parts: PartRow;

@@ -17,6 +17,7 @@ const flagDefaults = {
   presets_only: false,
   path_delivery: false,
   s3_public_acls: false,
+  follow_renames: false,
 } satisfies BucketSettings;
 
 const settingsFrom = ({ text, checked }: FormFields): BucketSettings => ({
@@ -119,6 +120,11 @@ export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: bool
       </Group>
       <hr />
       <Group legend="S3 tools">
+        {flag(
+          'follow_renames',
+          'Keep links when a tool renames a file',
+          'Sync tools and mounted drives rename by copying and deleting. The file then keeps its link and revisions.',
+        )}
         {flag(
           's3_public_acls',
           'Honour “public-read”',

@@ -14,6 +14,7 @@ import {
   Section,
 } from '../../ui/index.js';
 import { ActionRow, Named } from '../parts.js';
+import { describeRule } from './describe-rule.js';
 
 interface Props {
   bucket: Bucket;
@@ -77,9 +78,17 @@ function askForSlug({ id }: Bucket): void {
   ));
 }
 
+const versioningTexts = {
+  off: 'Off',
+  enabled: 'On. Every write and delete is kept as a version, whatever the trash and “Revisions to keep” say.',
+  suspended: 'Suspended. The versions that exist are kept.',
+};
+
 function Configuration({ view }: { view: S3BucketView }) {
   const origins = view.cors.flatMap((rule) => rule.origins);
   const facts = [
+    { name: 'Versions', lines: [versioningTexts[view.versioning]] },
+    { name: 'Lifecycle rules', lines: view.lifecycle.map(describeRule) },
     { name: 'Pages that may call it', lines: origins.length > 0 ? [[...new Set(origins)].join(', ')] : ['Any'] },
     { name: 'Tags', lines: view.tags.map(({ key, value }) => `${key}: ${value}`) },
   ];

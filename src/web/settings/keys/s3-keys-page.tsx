@@ -64,7 +64,9 @@ function OthersKeys({ columns }: { columns: Column<ListedS3Key>[] }) {
   const all = useApi('GET /api/s3-keys', { query: { all: true } });
   const owner: Column<ListedS3Key> = {
     header: 'Owner',
-    cell: (key) => <Named name={key.owner.name} detail={key.owner.email} />,
+    cell: (key) => (
+      <Named name={key.owner?.name ?? 'The workspace'} detail={key.owner?.email ?? 'Made by the operator'} />
+    ),
   };
   return (
     <Section title="Other members’ keys" description="A key is revoked when its owner leaves or is removed.">
@@ -72,7 +74,7 @@ function OthersKeys({ columns }: { columns: Column<ListedS3Key>[] }) {
         {({ items }) => (
           <Table
             label="Other members’ S3 keys"
-            rows={items.filter((key) => key.owner.userId !== me.id)}
+            rows={items.filter((key) => key.owner?.userId !== me.id)}
             rowKey={({ id }) => id}
             columns={[owner, ...columns]}
             empty={<EmptyState icon={HardDrive} title="Nobody else has one" />}

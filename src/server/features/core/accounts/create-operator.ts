@@ -6,7 +6,7 @@ import { equalInConstantTime } from '../../../platform/crypto/tokens.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { createApiKey } from '../api-keys/index.js';
-import { createWorkspace } from '../workspaces/index.js';
+import { takeOverFirstWorkspace } from '../workspaces/index.js';
 import { type Device, startSession } from './sessions.js';
 import { createUser } from './users.js';
 
@@ -32,8 +32,10 @@ async function insertOperator(services: Services, tx: Tx, account: FirstAccount,
     .execute();
   if (claimed.length === 0) fail(409, 'An account already exists. Sign in with it.');
   const user = await createUser(services, tx, { ...account, passwordHash, isOperator: true });
-  const name = account.workspaceName ?? 'My workspace';
-  return { user, workspaceId: await createWorkspace(services, tx, { name, plan: 'self_hosted', ownerId: user.id }) };
+  return {
+    user,
+    workspaceId: await takeOverFirstWorkspace(services, tx, { ownerId: user.id, name: account.workspaceName }),
+  };
 }
 
 /** The first account, with a workspace that has no quotas and a key with every scope. */

@@ -12,6 +12,8 @@ const titles: Record<string, string> = {
   'bucket.object_acl': 'S3 access to a file changed',
   'bucket.object_tagging': 'File tags changed',
   'bucket.s3_configure': 'S3 settings changed',
+  'bucket.s3_version_delete': 'S3 version deleted',
+  'bucket.versioning': 'S3 versioning changed',
   'bucket.privacy': 'Bucket privacy changed',
   'trash.delete': 'File deleted from the trash',
   'trash.restore': 'File restored',

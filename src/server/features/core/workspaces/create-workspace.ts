@@ -16,12 +16,13 @@ const mostOwned = 100;
 export async function createWorkspace(
   { clock }: Services,
   tx: Tx,
-  { name, plan, ownerId }: { name: string; plan: string; ownerId: string },
+  { name, plan, ownerId }: { name: string; plan: string; ownerId: string | undefined },
 ): Promise<string> {
   const id = newId();
   const created_at = clock.now();
   await tx.insertInto('workspaces').values({ id, name, plan, created_at }).execute();
-  await tx.insertInto('members').values({ workspace_id: id, user_id: ownerId, role: 'owner', created_at }).execute();
+  if (ownerId)
+    await tx.insertInto('members').values({ workspace_id: id, user_id: ownerId, role: 'owner', created_at }).execute();
   return id;
 }
 

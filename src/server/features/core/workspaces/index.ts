@@ -7,6 +7,7 @@ import { workspaceRoutes } from './routes.js';
 export { getPendingInvitation } from './accept-invitation.js';
 export { createWorkspace } from './create-workspace.js';
 export { workspaceClearing, workspaceDeleted } from './delete-workspace.js';
+export { firstWorkspace, takeOverFirstWorkspace } from './first-workspace.js';
 export { addMember, findMember, findMemberByAddress, lockWorkspaceAsMember, memberRemoved } from './members.js';
 export { failUnconfirmed, findUnconfirmed, hasTwoFactor, normalizeEmail, requirePasswordSession } from './people.js';
 export { findWorkspace, getWorkspace, lockWorkspace, settingsOf, writeLocked } from './queries.js';

@@ -1,6 +1,9 @@
 import type { Generated } from 'kysely';
 import type { Flag } from '../../../platform/db/index.js';
 
+/** Null if it was never on. While `Starting`, the files are being given their first versions. */
+export type Versioning = 'Starting' | 'Enabled' | 'Suspended' | null;
+
 export interface BucketRow {
   id: string;
   workspace_id: string;
@@ -8,6 +11,7 @@ export interface BucketRow {
   slug: string | null;
   is_private: Flag;
   settings: string | null;
+  versioning: Versioning;
   /** Unique within a workspace, because it is the listing's cursor. */
   created_at: number;
   /** Set while its files are being removed. */

@@ -4,9 +4,10 @@ import { Hook } from '../../../platform/hooks.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { LockedTx } from '../../locked.js';
 import { requireMayChange } from './protection.js';
 import { bucketSettingsOf, getBucket } from './queries.js';
-import type { BucketRow } from './tables.js';
+import type { BucketRow, Versioning } from './tables.js';
 
 /** Fired under the workspace's lock, while `bucket` still has its old settings. A listener may refuse the change. */
 export const bucketSettingsChanging = new Hook<{ bucket: BucketRow; changes: BucketSettings }>(
@@ -54,4 +55,8 @@ export function updateBucketSettings(
     await recordAudit(services, tx, by, { action: 'bucket.settings', asset: bucket, metadata: changes });
     return settings;
   });
+}
+
+export async function storeVersioning(tx: LockedTx, bucketId: string, versioning: Versioning): Promise<void> {
+  await tx.updateTable('buckets').set({ versioning }).where('id', '=', bucketId).execute();
 }

@@ -10,6 +10,7 @@ import { overtake, reinstateWrites, writesAhead } from './pending-writes.js';
 import { findFile, findRevision, getFile, getRevision, isClean } from './queries.js';
 import { discardFile } from './remove-file.js';
 import type { FileRow, RevisionRow } from './tables.js';
+import { forgetVersionsOf, logVersions } from './version-log.js';
 
 export interface RevisionName {
   assetId: string;
@@ -52,6 +53,7 @@ export async function promoteRevision(
   if (revision.published_at === null) {
     await tx.updateTable('revisions').set({ published_at: now }).where('id', '=', revision.id).execute();
   }
+  await logVersions(services, tx, file.bucket_id, [file.key]);
   await announcePublished(
     services,
     tx,
@@ -101,6 +103,7 @@ async function removeRevision(
   if (isCurrent) {
     if (!(await others.limit(1).executeTakeFirst())) {
       await reinstateWrites(tx, file.id, 0);
+      await forgetVersionsOf(tx, revision.id);
       return discardFile(services, tx, by, file);
     }
     const heir =
@@ -117,6 +120,7 @@ async function removeRevision(
     await tx.updateTable('files').set(change).where('id', '=', file.id).execute();
   }
   await tx.deleteFrom('revisions').where('id', '=', revision.id).execute();
+  if (isCurrent) await logVersions(services, tx, file.bucket_id, [file.key]);
   await recordAudit(services, tx, by, { action: 'asset.version_delete', asset: file, metadata: { version: number } });
 }
 

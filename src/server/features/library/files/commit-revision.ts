@@ -22,6 +22,7 @@ import { applyVisibility } from './set-visibility.js';
 import { offerAsFallback } from './store-scan-result.js';
 import type { FileRow, PendingWriteRow, RevisionRow } from './tables.js';
 import { reviveFile } from './trash-rows.js';
+import { logWrite } from './version-log.js';
 
 /** A key that may have a file (`ifTaken` says what then; a new revision unless given), or a file that must exist. */
 export type CommitTarget = { key: string; ifTaken?: 'rename' | 'refuse' } | { assetId: string };
@@ -40,11 +41,15 @@ export interface CommitOptions {
   withhold?: boolean;
   /** The pending write that has kept this one's place. Without it, or once that is gone, the write is the latest. */
   pendingId?: string | undefined;
+  /** The bytes only change files, as part of a delete, which a full workspace must not refuse. */
+  ignoresQuota?: boolean;
 }
 
 export interface Committed {
   file: FileRow;
   revision: RevisionRow;
+  /** In a versioned bucket, the S3 version that the write made. */
+  versionId?: string | undefined;
 }
 
 /**
@@ -68,7 +73,7 @@ export async function commitRevision(
   const bucket = hasMoved ? await getBucket(tx, workspace.id, existing.bucket_id) : addressed;
   if (bucket.id !== bucketId) requireAllowedBytes(bucket, facts.mime, blob.size);
   if (options.ifMatch !== undefined) await requireMatch(tx, existing, options.ifMatch);
-  requireStorage(services, workspace, blob.size);
+  if (!options.ignoresQuota) requireStorage(services, workspace, blob.size);
 
   const now = services.clock.now();
   const withheld = existing !== undefined && options.withhold === true;
@@ -98,6 +103,8 @@ export async function commitRevision(
   await services.blobs.adopt(tx, blob);
   await insertRow(tx, 'revisions', revision);
   if (supersedes) afterCommit(tx, () => void services.blobs.discard(supersedes));
+  const isLogged = bucket.versioning !== null && !withheld;
+  const versionId = isLogged ? await logWrite(services, tx, { file, revision }) : undefined;
 
   if (withheld) {
     await recordAudit(services, tx, by, {
@@ -110,7 +117,7 @@ export async function commitRevision(
   if (pending?.visibility) await applyVisibility(services, tx, by, file, pending.visibility, pending.place);
   await services.hooks.fire(tx, revisionCommitted, { bucket, file, revision });
   if (earlier && !withheld) await pruneRevisions(services, tx, by, bucket, file);
-  return { file, revision };
+  return { file, revision, versionId };
 }
 
 async function takePendingWrite(tx: LockedTx, id: string | undefined): Promise<PendingWriteRow | undefined> {
@@ -128,7 +135,7 @@ async function claimKey(
   target: CommitTarget,
 ): Promise<FileRow | undefined> {
   requireAllowedName(bucket, key);
-  const revives = trashesOnDelete(bucket) && 'key' in target && !target.ifTaken;
+  const revives = (trashesOnDelete(bucket) || bucket.versioning !== null) && 'key' in target && !target.ifTaken;
   return revives ? reviveFile(services, tx, bucket.id, key) : undefined;
 }
 

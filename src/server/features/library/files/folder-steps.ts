@@ -10,6 +10,7 @@ import { isKeyTaken } from './place-file.js';
 import { findFileByKey } from './queries.js';
 import type { FileRow, FolderTaskRow } from './tables.js';
 import { trashFiles } from './trash-rows.js';
+import { logVersions } from './version-log.js';
 
 /** Small enough that SQLite, which runs on the event loop, holds up other requests for milliseconds only. */
 const stepSize = 100;
@@ -127,6 +128,12 @@ async function moveFiles(
     )
     .execute();
   for (const parent of parents) await pruneFolder(tx, bucket_id, parent);
+  await logVersions(
+    services,
+    tx,
+    bucket_id,
+    files.flatMap(({ key }) => [key, moved(key)]),
+  );
   const pending = await Promise.all([from_path, to].map((path) => pendingWritesUnder(tx, bucket_id, path)));
   const awaited = new Set(pending.flat().map((write) => write.key));
   for (const file of files) {

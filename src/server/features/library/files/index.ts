@@ -24,6 +24,7 @@ export {
   dropPendingWrite,
   findPendingWrite,
   isKeyAwaited,
+  pendingWritesAt,
   withPendingWrite,
 } from './pending-writes.js';
 export { isKeyTaken, placeFile } from './place-file.js';
@@ -39,12 +40,16 @@ export {
   isPublic,
 } from './queries.js';
 export { removeFile } from './remove-file.js';
+export { removeVersion, whyVersionIsNeeded } from './remove-version.js';
 export { scanColumnsOf } from './scan-before-commit.js';
+export { setVersioning } from './set-versioning.js';
 export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
 export { storeScanResult } from './store-scan-result.js';
-export type { FileRow, FolderRow, FolderTaskRow, RevisionRow } from './tables.js';
+export { supplantFile } from './supplant-file.js';
+export type { FileRow, FolderRow, FolderTaskRow, RevisionRow, VersionRow } from './tables.js';
 export { transferOf } from './transfer-steps.js';
+export { isHeldByVersions, latestVersion, logVersions, rankOfVersion } from './version-log.js';
 
 export const files = (services: Services): Feature => ({
   routes: [...fileRoutes(services), ...folderRoutes(services), ...revisionRoutes(services), ...trashRoutes(services)],

@@ -7,6 +7,7 @@ import { splitKey } from './keys.js';
 import { isKeyAwaited, moveWrites } from './pending-writes.js';
 import { findFileByKey } from './queries.js';
 import type { FileRow } from './tables.js';
+import { logVersions } from './version-log.js';
 
 /** A key is taken by a file, or by an accepted upload that is about to become one. */
 export async function isKeyTaken(db: Reader, bucketId: string, key: string): Promise<boolean> {
@@ -31,11 +32,13 @@ export async function placeFile(
   await ensureFolder(tx, bucketId, change.parent, services.clock.now());
   await tx.updateTable('files').set(change).where('id', '=', file.id).execute();
   const placed = { ...file, ...change };
+  await logVersions(services, tx, bucketId, [key]);
   if (file.trashed_at !== null) {
     await recordFileEvent(services, tx, 'asset.restored', placed, {});
     return placed;
   }
   await pruneFolder(tx, file.bucket_id, file.parent);
+  await logVersions(services, tx, file.bucket_id, [file.key]);
   await moveWrites(tx, file, placed);
   const before = { previousBucketId: file.bucket_id, previousKey: file.key };
   await recordFileEvent(services, tx, 'asset.moved', placed, before);

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
@@ -34,10 +35,15 @@ export async function pruneRevisions(
     const { fallback_number } = await getFile(tx, file.workspace_id, file.id);
     if (fallback_number !== null) spared.push(fallback_number);
   }
+  const versions = tx
+    .selectFrom('object_versions')
+    .select('rank')
+    .where('revision_id', '=', sql.ref<string>('revisions.id'));
   const surplus = published
     .where('number', '<=', newestSurplus.number)
     .where('number', 'not in', spared)
     .where('label', 'is', null)
+    .where(({ not, exists }) => not(exists(versions)))
     .orderBy('number')
     .limit(mostAtOnce);
   const deleted = await tx

@@ -10,10 +10,12 @@ import { cancelWritesAt } from './pending-writes.js';
 import { findFileByKey, getFile } from './queries.js';
 import type { FileRow } from './tables.js';
 import { trashFiles } from './trash-rows.js';
+import { dropNullVersion, holdsVersions, logVersions } from './version-log.js';
 
 /**
  * The one way that a single file is deleted. With `trash` it goes there on purpose. Without, it is a plain delete: for
- * good, unless the bucket sends every delete to the trash, from where an upload to its key then revives it.
+ * good, unless the file holds S3 versions or the bucket sends every delete to the trash, from where an upload to its
+ * key then revives it.
  */
 export async function removeFile(
   services: Services,
@@ -34,15 +36,23 @@ export async function discardFile(
   file: FileRow,
   { trash = false, isRevivable = false } = {},
 ): Promise<void> {
-  const trashed = trash || trashesOnDelete(await getBucket(tx, by.workspaceId, file.bucket_id));
+  const bucket = await getBucket(tx, by.workspaceId, file.bucket_id);
+  if (bucket.versioning) await dropNullVersion(tx, bucket.id, file.key);
+  const trashed = trash || trashesOnDelete(bucket) || (await holdsVersions(tx, file.id));
   if (trashed) await trashFiles(services, tx, [file], { isRevivable });
   else {
-    await tx.deleteFrom('files').where('id', '=', file.id).execute();
-    await pruneFolder(tx, file.bucket_id, file.parent);
-    await recordDeletions(services, tx, [file]);
+    await eraseFile(services, tx, file);
+    if (bucket.versioning) await logVersions(services, tx, bucket.id, [file.key]);
   }
   const metadata = { bucketId: file.bucket_id, key: file.key, trashed };
   await recordAudit(services, tx, by, { action: 'bucket.object_delete', asset: file, metadata });
+}
+
+/** Deletes a file for good, from its key or from the trash. */
+export async function eraseFile(services: Services, tx: LockedTx, file: FileRow): Promise<void> {
+  await tx.deleteFrom('files').where('id', '=', file.id).execute();
+  if (file.trashed_at === null) await pruneFolder(tx, file.bucket_id, file.parent);
+  await recordDeletions(services, tx, [file]);
 }
 
 export function trashFileById(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {

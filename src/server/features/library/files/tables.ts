@@ -135,6 +135,24 @@ export interface PendingWriteRow {
   expires_at: number | null;
 }
 
+/** An entry of the log that a versioned bucket keeps for each key. */
+export interface VersionRow {
+  bucket_id: string;
+  key: string;
+  /** The text `null` for one that was written while versioning was off or suspended. */
+  version_id: string;
+  /** Higher for a later entry of the key. */
+  rank: number;
+  /** Null for a delete marker. */
+  revision_id: string | null;
+  /** For a marker: 1 if a plain delete made it. */
+  is_revivable: Flag;
+  /** What S3 gives as its `Last-Modified`. */
+  modified_at: number;
+  /** When it became the key's latest. */
+  created_at: number;
+}
+
 declare module '../../../platform/db/types.js' {
   interface Tables {
     files: FileRow & ListedFacts;
@@ -145,5 +163,6 @@ declare module '../../../platform/db/types.js' {
     /** The folders of a trashed one, itself included, that were made on purpose. */
     trashed_subfolders: Pick<FolderRow, 'path' | 'attributes' | 'created_at'> & { trashed_folder_id: string };
     pending_writes: PendingWriteRow;
+    object_versions: VersionRow;
   }
 }

@@ -8,11 +8,11 @@ import type { LockedTx } from '../../locked.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
 import { changeDetails, detailsOf } from '../details/index.js';
 import { requireAllowedBytes, requireAllowedName } from './bucket-policy.js';
-import { commitRevision } from './commit-revision.js';
 import { setFocalPoint } from './file-details.js';
 import { parseKey } from './keys.js';
 import { isKeyTaken, placeFile } from './place-file.js';
 import { getFile, getRevision } from './queries.js';
+import { repeatRevision } from './repeat-revision.js';
 import { applyVisibility } from './set-visibility.js';
 import { statFile } from './stat-file.js';
 import type { FileRow } from './tables.js';
@@ -84,20 +84,8 @@ export async function makeCopy(
 ): Promise<FileRow> {
   await requireAdmitted(tx, file, to, 'copy');
   const revision = await getRevision(tx, file);
-  const blob = (await services.blobs.find(tx, revision.blob_id)) ?? fail(404, 'Revision not found');
-  const { mime, width, height, metadata, metadata_status, scan_status, scan_engine, scan_at, scan_details } = revision;
-  const facts = { mime, width, height, metadata, metadata_status, scan_status, scan_engine, scan_at, scan_details };
-  const { file: copy } = await commitRevision(
-    services,
-    tx,
-    by,
-    { bucket: to.bucket, blob, facts },
-    {
-      target: { key: to.key, ifTaken },
-      action: 'asset.object_version_create',
-      attributes: revision.attributes ?? undefined,
-    },
-  );
+  const target = { key: to.key, ifTaken };
+  const { file: copy } = await repeatRevision(services, tx, by, { bucket: to.bucket, revision, target });
   const visibility = visibilityAt(file, to);
   if (visibility !== copy.visibility) await applyVisibility(services, tx, by, copy, visibility);
   if (file.focal_x !== null && file.focal_y !== null)

@@ -10,8 +10,8 @@ export const trashRoutes = (services: Services): Route[] => [
     const file = await restoreFile(services, caller, params.asset_id, query.to_key);
     return { restored: true, assetId: file.id, bucketId: file.bucket_id, key: file.key };
   }),
-  route(operations.deleteFromTrash, async ({ caller, params }) => {
-    await deleteFromTrash(services, caller, params.asset_id);
+  route(operations.deleteFromTrash, async ({ caller, params, query }) => {
+    await deleteFromTrash(services, caller, params.asset_id, query);
     return { deleted: true };
   }),
   route(operations.listTrashedFolders, ({ caller, query }) => listTrashedFolders(services, caller.workspaceId, query)),
@@ -19,12 +19,12 @@ export const trashRoutes = (services: Services): Route[] => [
     restored: true,
     ...(await restoreFolder(services, caller, params.folder_id, query.to_path)),
   })),
-  route(operations.deleteTrashedFolder, async ({ caller, params }) => ({
+  route(operations.deleteTrashedFolder, async ({ caller, params, query }) => ({
     deleted: true,
-    objectsDeleted: await deleteTrashedFolder(services, caller, params.folder_id),
+    objectsDeleted: await deleteTrashedFolder(services, caller, params.folder_id, query),
   })),
   route(operations.emptyTrash, async ({ caller, query }) => ({
     deleted: true,
-    objectsDeleted: await emptyTrash(services, caller, query.bucket_id),
+    ...(await emptyTrash(services, caller, query.bucket_id, query)),
   })),
 ];

@@ -5,6 +5,7 @@ import { type NamedFile, recordFileEvent } from './file-events.js';
 import { pruneFolder } from './folder-rows.js';
 import { placeFile } from './place-file.js';
 import type { FileRow } from './tables.js';
+import { logVersions, withoutVersionLog } from './version-log.js';
 
 interface Trashing {
   /** An upload to the key brings the file back. Only for a plain delete, as a sync tool sends it. */
@@ -38,6 +39,7 @@ export async function trashFiles(
     .set({ trashed_at: services.clock.now(), is_revivable: isRevivable ? 1 : 0, trashed_folder_id: folderId })
     .where('id', 'in', ids)
     .execute();
+  await logVersions(services, tx, bucketId, keys, { isRevivable });
   for (const parent of new Set(files.map((file) => file.parent))) await pruneFolder(tx, bucketId, parent);
   for (const file of files) await recordFileEvent(services, tx, 'asset.deleted', file, { trashed: true });
 }
@@ -60,5 +62,6 @@ export async function reviveFile(
   key: string,
 ): Promise<FileRow | undefined> {
   const [file] = await revivableAt(tx, { bucketId, key });
-  return file && placeFile(services, tx, file, key);
+  // The write that revives it is the key's next version, and what the file held before is none.
+  return file && withoutVersionLog(tx, () => placeFile(services, tx, file, key));
 }

@@ -15,8 +15,10 @@ import { decodeCursor, encodeCursor } from './cursors.js';
 import { selectEntries } from './file-entries.js';
 import { eventColumns, recordDeletions } from './file-events.js';
 import { placeFile } from './place-file.js';
+import { eraseFile } from './remove-file.js';
 import { requireDestination } from './rename-file.js';
 import type { FileRow } from './tables.js';
+import { holdsVersions, isHeldByVersions } from './version-log.js';
 
 export const trashLife = 30 * day;
 const stepSize = 100;
@@ -36,6 +38,7 @@ export async function listTrash(
   let query = selectEntries(db.read)
     .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
     .select(['bucket_id', 'buckets.name as bucket_name', 'trashed_at', 'trashed_folder_id'])
+    .select(isHeldByVersions.as('holds_versions'))
     .where('files.workspace_id', '=', workspaceId)
     .where('trashed_at', 'is not', null)
     .where('buckets.deleted_at', 'is', null)
@@ -61,6 +64,7 @@ export async function listTrash(
       size: row.byte_size,
       contentType: row.mime,
       folderId: row.trashed_folder_id,
+      holdsVersions: Boolean(row.holds_versions),
       trashedAt: formatTimestamp(row.trashed_at),
       expiresAt: formatTimestamp(row.trashed_at + trashLife),
     })),
@@ -93,7 +97,23 @@ export function restoreFile(services: Services, by: WorkspaceActor, assetId: str
   });
 }
 
-export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId: string): Promise<void> {
+export interface Purge {
+  /** Files that hold S3 versions go too. */
+  versions: boolean;
+}
+
+export const refuseHeldFiles = (): never =>
+  fail(409, { code: 'holds_versions', message: 'That would erase S3 versions. Send versions=true to do so.' });
+
+/** The condition on `files` for those that a purge may erase. */
+const isPurgeable = ({ versions }: Purge) => (versions ? sql<boolean>`1 = 1` : sql<boolean>`not ${isHeldByVersions}`);
+
+export function deleteFromTrash(
+  services: Services,
+  by: WorkspaceActor,
+  assetId: string,
+  { versions }: Purge,
+): Promise<void> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const file = await getTrashed(tx, by.workspaceId, assetId);
     const bucket = await tx
@@ -102,8 +122,8 @@ export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId:
       .where('id', '=', file.bucket_id)
       .executeTakeFirstOrThrow();
     requireMayDestroy(by, bucket, 'delete a file for good');
-    await tx.deleteFrom('files').where('id', '=', file.id).execute();
-    await recordDeletions(services, tx, [file]);
+    if (!versions && (await holdsVersions(tx, file.id))) refuseHeldFiles();
+    await eraseFile(services, tx, file);
     await recordAudit(services, tx, by, {
       action: 'trash.delete',
       asset: file,
@@ -113,7 +133,11 @@ export function deleteFromTrash(services: Services, by: WorkspaceActor, assetId:
 }
 
 const trashedBy = (db: Reader, instant: number) =>
-  db.selectFrom('files').select('id').where('trashed_at', '<=', instant);
+  db
+    .selectFrom('files')
+    .select('id')
+    .where('trashed_at', '<=', instant)
+    .where(isPurgeable({ versions: false }));
 
 /** The whole trash is refused, not emptied in part, while it holds anything from a protected bucket. */
 async function requireMayEmpty(tx: LockedTx, by: WorkspaceActor, bucketId: string | undefined): Promise<void> {
@@ -136,8 +160,13 @@ async function requireMayEmpty(tx: LockedTx, by: WorkspaceActor, bucketId: strin
   for (const bucket of buckets) requireMayDestroy(by, bucket, 'empty its trash');
 }
 
-/** Resolves with the number of files. What is trashed while it runs stays. */
-export async function emptyTrash(services: Services, by: WorkspaceActor, bucketId?: string): Promise<number> {
+/** What is trashed while it runs stays. */
+export async function emptyTrash(
+  services: Services,
+  by: WorkspaceActor,
+  bucketId: string | undefined,
+  purge: Purge,
+): Promise<{ objectsDeleted: number; objectsKept: number }> {
   const { db, clock } = services;
   const bucket = bucketId ? await getBucket(db.read, by.workspaceId, bucketId) : undefined;
   const scope = { workspace_id: by.workspaceId, ...(bucket && { bucket_id: bucket.id }) };
@@ -162,7 +191,7 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
       await requireMayEmpty(tx, by, bucket?.id);
       const files = await tx
         .deleteFrom('files')
-        .where('id', 'in', some.limit(stepSize))
+        .where('id', 'in', some.where(isPurgeable(purge)).limit(stepSize))
         .returning(eventColumns)
         .execute();
       await recordDeletions(services, tx, files);
@@ -175,9 +204,25 @@ export async function emptyTrash(services: Services, by: WorkspaceActor, bucketI
     total += await deleteSome(own.where('id', 'in', postdated.splice(0, stepSize)).where('trashed_at', 'is not', null));
   for (let start = 0; start < folders.length; start += stepSize) {
     const ids = folders.slice(start, start + stepSize).map(({ id }) => id);
-    await writeLocked(db, by.workspaceId, (tx) => tx.deleteFrom('trashed_folders').where('id', 'in', ids).execute());
+    const kept = db.read
+      .selectFrom('files')
+      .select('id')
+      .where('trashed_folder_id', '=', sql.ref<string>('trashed_folders.id'));
+    await writeLocked(db, by.workspaceId, (tx) =>
+      tx
+        .deleteFrom('trashed_folders')
+        .where('id', 'in', ids)
+        .where(({ not, exists }) => not(exists(kept)))
+        .execute(),
+    );
   }
-  return total;
+  const held = own
+    .clearSelect()
+    .select(db.read.fn.countAll<number>().as('count'))
+    .where('trashed_at', 'is not', null)
+    .where(isHeldByVersions);
+  const [left] = await db.report(held);
+  return { objectsDeleted: total, objectsKept: left?.count ?? 0 };
 }
 
 export const expireTrash = (services: Services): Chore => ({

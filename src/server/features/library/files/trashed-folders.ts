@@ -18,7 +18,8 @@ import { newFolder } from './folders.js';
 import { baseName, keyProblem } from './keys.js';
 import { isKeyTaken, placeFile } from './place-file.js';
 import type { TrashedFolderRow } from './tables.js';
-import { type TrashPage, trashLife } from './trash.js';
+import { type Purge, refuseHeldFiles, type TrashPage, trashLife } from './trash.js';
+import { isHeldByVersions } from './version-log.js';
 
 const stepSize = 100;
 const position = z.tuple([z.int(), z.string()]);
@@ -40,6 +41,7 @@ export async function listTrashedFolders(
     .select('buckets.name as bucket_name')
     .select(files.select(db.read.fn.countAll<number>().as('count')).as('files'))
     .select(files.select(total('current_size').as('size')).as('size'))
+    .select(({ exists }) => exists(files.select('id').where(isHeldByVersions)).as('holds_versions'))
     .where('folder.workspace_id', '=', workspaceId)
     .where('buckets.deleted_at', 'is', null)
     // Its files may have left the trash one by one.
@@ -64,6 +66,7 @@ export async function listTrashedFolders(
       name: baseName(row.path.slice(0, -1)),
       files: row.files ?? 0,
       size: row.size ?? 0,
+      holdsVersions: Boolean(row.holds_versions),
       trashedAt: formatTimestamp(row.trashed_at),
       expiresAt: formatTimestamp(row.trashed_at + trashLife),
     })),
@@ -169,12 +172,19 @@ async function restoreSubfolders(
 }
 
 /** Resolves with the number of files. */
-export async function deleteTrashedFolder(services: Services, by: WorkspaceActor, id: string): Promise<number> {
+export async function deleteTrashedFolder(
+  services: Services,
+  by: WorkspaceActor,
+  id: string,
+  { versions }: Purge,
+): Promise<number> {
   const folder = await writeLocked(services.db, by.workspaceId, async (tx) => {
     const found = await getTrashedFolder(tx, by.workspaceId, id);
     await requireNoOverlap(tx, { bucket_id: found.bucket_id, from_path: found.path, to_path: null });
     const asset = await getBucket(tx, by.workspaceId, found.bucket_id);
     requireMayDestroy(by, asset, 'delete a folder for good');
+    const held = filesOf(tx, found.id).select('id').where(isHeldByVersions).limit(1);
+    if (!versions && (await held.executeTakeFirst())) refuseHeldFiles();
     await recordAudit(services, tx, by, { action: 'trash.delete_folder', asset, metadata: { path: found.path } });
     return found;
   });

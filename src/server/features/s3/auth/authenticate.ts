@@ -79,7 +79,9 @@ export async function authenticateWith(
   if (!row) refuse('InvalidAccessKeyId');
   const signer = verify(row.sealed_secret);
   const now = services.clock.now();
-  if (row.role === null) refuse('AccessDenied', "The key's owner is no longer a member of the workspace");
+  // A key without an owner belongs to the workspace, and acts as a member.
+  const role = row.user_id === null ? 'member' : row.role;
+  if (role === null) refuse('AccessDenied', "The key's owner is no longer a member of the workspace");
   if (now - (row.last_used_at ?? 0) >= minute) recordKeyUse(services, row.key_id, now);
   return {
     services,
@@ -90,7 +92,7 @@ export async function authenticateWith(
     appKey: {
       id: row.key_id,
       bucketId: row.bucket_id,
-      mayWrite: row.is_read_only === 0 && rolePermissions[row.role].includes('assets:write'),
+      mayWrite: row.is_read_only === 0 && rolePermissions[role].includes('assets:write'),
     },
   };
 }

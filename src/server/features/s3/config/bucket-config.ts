@@ -4,6 +4,7 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, getBucket } from '../../library/buckets/index.js';
+import type { StoredRule } from '../lifecycle/parse-rules.js';
 import type { Policy } from './policy.js';
 
 /** What S3 clients have set on a bucket. */
@@ -12,6 +13,7 @@ export interface BucketConfig {
   /** The bucket's ACL is `public-read`, which lets anyone list it. */
   hasPublicAcl?: true | undefined;
   cors?: CorsRule[] | undefined;
+  lifecycle?: StoredRule[] | undefined;
   tags?: S3Tag[] | undefined;
 }
 

@@ -24,6 +24,8 @@ async function describeBucket({ db, settings }: Services, workspaceId: string, i
       keysWithAcl: keys.slice(0, keysShown),
       hasMoreKeys: keys.length > keysShown,
     },
+    versioning: bucket.versioning === 'Enabled' ? 'enabled' : bucket.versioning === 'Suspended' ? 'suspended' : 'off',
+    lifecycle: config.lifecycle?.map(({ hasBarePrefix: _, ...rule }) => rule) ?? [],
     cors: config.cors ?? [],
     tags: config.tags ?? [],
   };

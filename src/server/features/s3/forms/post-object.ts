@@ -5,7 +5,7 @@ import { stageUpload } from '../../library/files/index.js';
 import type { Call } from '../call.js';
 import type { S3Bucket } from '../config/bucket-config.js';
 import { maxObjectTags, parseTagging } from '../config/tags.js';
-import { openBucket } from '../objects/buckets.js';
+import { objectUrl, openBucket } from '../objects/buckets.js';
 import { type Received, requireSpace, withDiscardOnFailure } from '../objects/receive.js';
 import { admitObject, storeObject } from '../objects/store-object.js';
 import { createHasher, digestOf, hashing, refuseChecksum } from '../payload/checksums.js';
@@ -13,7 +13,6 @@ import { checksumInHeader } from '../payload/declared-checksum.js';
 import { parseXml } from '../payload/parse-xml.js';
 import { refuse } from '../protocol/errors.js';
 import { sendEmpty, sendXml } from '../protocol/respond.js';
-import { encodePath } from '../protocol/uri.js';
 import { elements, quoted } from '../protocol/xml.js';
 import type { FormUpload } from './signed-form.js';
 
@@ -49,8 +48,7 @@ function redirectFor({ request }: Call, fields: Map<string, string>, etag: strin
 }
 
 export async function postObject(call: Call, upload: FormUpload): Promise<void> {
-  const { services, request } = call;
-  const { response, bucketName: Bucket, key: Key } = request;
+  const { response, bucketName: Bucket, key: Key } = call.request;
   const bucket = await openBucket(call, Bucket);
   const write = await admitObject(call, bucket);
   const tagging = upload.fields.get('tagging');
@@ -61,8 +59,7 @@ export async function postObject(call: Call, upload: FormUpload): Promise<void> 
   const ETag = quoted(received.blob.md5);
   const redirect = redirectFor(call, upload.fields, ETag);
   if (redirect) return sendEmpty(response, 303, [...headers, 'Location', redirect]);
-  const endpoint = request.isOnS3Origin ? services.settings.s3Url : `${services.settings.baseUrl}/s3`;
-  const Location = `${endpoint}/${Bucket}/${encodePath(Key)}`;
+  const Location = objectUrl(call);
   headers.push('Location', Location);
   const status = upload.fields.get('success_action_status');
   if (status === '201') sendXml(response, 'PostResponse', elements({ Location, Bucket, Key, ETag }), headers, 201);

@@ -61,6 +61,17 @@ const markersIn = prepared((db, { bucketId, from, to, limit, hidden }: Params) =
     .limit(limit),
 );
 
+/** `hidesPrivate` leaves out the files that are set to private. */
+export async function readMarkers(
+  db: Reader,
+  bucketId: string,
+  span: KeySpan,
+  hidesPrivate = false,
+): Promise<ListedObject[]> {
+  const markers = await markersIn(db, { bucketId, hidden: hidesPrivate ? 'private' : '', ...span });
+  return markers.map((marker) => ({ ...marker, size: marker.size ?? 0, md5: marker.md5 ?? emptyBlob.md5 }));
+}
+
 /** Files and folder markers, merged in key order. */
 export async function readKeys(
   db: Reader,
@@ -68,14 +79,9 @@ export async function readKeys(
   span: KeySpan,
   hidesPrivate = false,
 ): Promise<ListedObject[]> {
-  const params = { bucketId, hidden: hidesPrivate ? 'private' : '', ...span };
-  const files = await filesIn(db, params);
+  const files = await filesIn(db, { bucketId, hidden: hidesPrivate ? 'private' : '', ...span });
   const to = files[span.limit - 1]?.key ?? span.to;
-  const markers = await markersIn(db, { ...params, to });
+  const markers = await readMarkers(db, bucketId, { ...span, to }, hidesPrivate);
   if (markers.length === 0) return files;
-  const merged = [
-    ...files,
-    ...markers.map((marker) => ({ ...marker, size: marker.size ?? 0, md5: marker.md5 ?? emptyBlob.md5 })),
-  ];
-  return merged.sort((a, b) => compareKeys(a.key, b.key)).slice(0, span.limit);
+  return [...files, ...markers].sort((a, b) => compareKeys(a.key, b.key)).slice(0, span.limit);
 }

@@ -5,6 +5,7 @@ import type { Services } from '../../feature.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import { ownerFields } from '../objects/buckets.js';
+import type { S3Object } from '../objects/find-object.js';
 import { canExist } from '../objects/keys.js';
 import { refuse } from '../protocol/errors.js';
 import { element, elements } from '../protocol/xml.js';
@@ -29,6 +30,12 @@ export async function getUpload({ services, request }: Call, db: Reader, bucket:
 export async function getOpenUpload(call: Call, db: Reader, bucket: BucketRow): Promise<UploadRow> {
   const upload = await getUpload(call, db, bucket);
   return upload.outcome === null ? upload : refuse('NoSuchUpload', undefined, { UploadId: upload.id });
+}
+
+/** Clients copy a large object in parts. Whether the result is a true copy is known once it is complete. */
+export async function noteCopySource({ db }: Services, upload: UploadRow, source: S3Object): Promise<void> {
+  const attributes = JSON.stringify({ ...JSON.parse(upload.attributes), copyOf: source.revision_id ?? undefined });
+  await db.write((tx) => tx.updateTable('s3_uploads').set({ attributes }).where('id', '=', upload.id).execute());
 }
 
 /** Their parts go with them, which frees the storage. One upload may have thousands, hence the small steps. */

@@ -1,10 +1,12 @@
 import { prepared, QueryCache, type Reader } from '../../../platform/db/index.js';
+import { isBucketName } from '../../../settings/index.js';
 import { perServer, type Services } from '../../feature.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call, Visit } from '../call.js';
 import { parseConfig, type S3Bucket } from '../config/bucket-config.js';
 import { applyCorsRules } from '../cross-origin.js';
 import { refuse } from '../protocol/errors.js';
+import { encodePath } from '../protocol/uri.js';
 import { elements } from '../protocol/xml.js';
 
 const selectBuckets = (db: Reader) =>
@@ -19,10 +21,6 @@ const byId = prepared((db, { name }: { name: string }) => selectBuckets(db).wher
 const bySlug = prepared((db, { name }: { name: string }) => selectBuckets(db).where('slug', '=', name));
 
 const looksLikeId = (name: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(name);
-
-/** Amazon's rule: a name that can stand in a host name, and is no IP address. */
-export const isBucketName = (name: string): boolean =>
-  /^[a-z\d][a-z\d.-]{1,61}[a-z\d]$/.test(name) && !/\.[.-]|-\.|^\d+(\.\d+){3}$/.test(name);
 
 export const s3NameOf = ({ id, slug }: Pick<BucketRow, 'id' | 'slug'>): string =>
   slug !== null && isBucketName(slug) ? slug : id;
@@ -69,3 +67,9 @@ export function requireEveryBucket({ appKey }: Call): void {
 /** The workspace owns everything in it. */
 export const ownerFields = ({ workspace }: Call): string =>
   elements({ ID: workspace.id, DisplayName: workspace.name.replace(/\p{Cc}/gu, ' ') });
+
+/** On the endpoint that the request came to. Applications hand this address out as a public object's own. */
+export function objectUrl({ services: { settings }, request }: Visit): string {
+  const endpoint = request.isOnS3Origin ? settings.s3Url : `${settings.baseUrl}/s3`;
+  return `${endpoint}/${request.bucketName}/${encodePath(request.key)}`;
+}

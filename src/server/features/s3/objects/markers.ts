@@ -19,7 +19,7 @@ export async function onlyMarksFolder({ services, request }: Call, bucket: Bucke
 export function putMarker(
   { services, request, by }: Call,
   bucket: BucketRow,
-  { isPublic, ...attributes }: ObjectWrite,
+  { isPublic, copyOf: _, ...attributes }: ObjectWrite,
 ): Promise<number> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     await getBucket(tx, by.workspaceId, bucket.id);

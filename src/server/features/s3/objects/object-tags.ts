@@ -6,9 +6,9 @@ import type { LockedTx } from '../../locked.js';
 import { parseAttributes } from './attributes.js';
 import type { S3Object } from './find-object.js';
 
-/** The current object has its file's tags. A folder marker has those that were stored with it. */
+/** The current object has its file's tags. An older version and a folder marker have those stored with them. */
 export function tagsOf(object: S3Object): S3Tag[] {
-  if (object.file_id === null) return parseAttributes(object.attributes).tags ?? [];
+  if (object.file_id === null || object.isNoncurrent) return parseAttributes(object.attributes).tags ?? [];
   return pairsOfTags(parseDetails(object.details).tags);
 }
 

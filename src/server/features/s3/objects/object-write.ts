@@ -8,6 +8,8 @@ import { type Attributes, headersToStore } from './attributes.js';
 export interface ObjectWrite extends Attributes {
   /** It has the ACL `public-read`. */
   isPublic?: true | undefined;
+  /** The revision that it copies, in whole or in part. */
+  copyOf?: string | undefined;
 }
 
 export const asksPublicRead = (call: Call, bucket: S3Bucket): true | undefined =>

@@ -1,13 +1,14 @@
+import { sql } from 'kysely';
 import { type Database, prepared, type Reader, type Tx } from '../../../platform/db/index.js';
 import type { PublicObjectRow } from '../tables.js';
 import type { S3Object } from './find-object.js';
 
-type Written = Pick<S3Object, 'revision_id'>;
+type Written = Pick<S3Object, 'revision_id'> & { version_id?: string | undefined };
 
-const rowFor = (bucket_id: string, key: string, { revision_id }: Written): PublicObjectRow => ({
+const rowFor = (bucket_id: string, key: string, { revision_id, version_id = 'null' }: Written): PublicObjectRow => ({
   bucket_id,
   key,
-  version_id: 'null',
+  version_id,
   revision_id,
 });
 
@@ -58,6 +59,12 @@ export async function keysWithPublicAcl(db: Database, bucketId: string, limit: n
       .innerJoin('files', (join) => join.onRef('files.id', '=', 'file_id').onRef('current_number', '=', 'number'))
       .select('grants.key')
       .where('grants.bucket_id', '=', bucketId)
+      .where(
+        'grants.version_id',
+        '=',
+        sql<string>`coalesce((select version_id from object_versions
+        where bucket_id = grants.bucket_id and key = grants.key order by rank desc limit 1), 'null')`,
+      )
       .where('trashed_at', 'is', null)
       .where('visibility', '!=', 'private')
       .orderBy('grants.key')

@@ -4,7 +4,7 @@ import type { S3Bucket } from '../config/bucket-config.js';
 import { checksumHeaders } from '../payload/checksums.js';
 import { quoted } from '../protocol/xml.js';
 import { encryptionHeader } from './attributes.js';
-import { commitObject } from './commit-object.js';
+import { commitObject, writtenHeaders } from './commit-object.js';
 import { requireWriteConditions } from './conditions.js';
 import { isMarkerKey, requireWritableKey } from './keys.js';
 import { onlyMarksFolder, putMarker } from './markers.js';
@@ -34,6 +34,8 @@ export async function storeObject(
     await putMarker(call, bucket, { ...write, checksum });
     return headers;
   }
-  await withDiscardOnFailure(call, blob, () => commitObject(call, bucket, blob, { ...write, checksum }));
-  return [...headers, ...encryptionHeader(blob)];
+  const committed = await withDiscardOnFailure(call, blob, () =>
+    commitObject(call, bucket, blob, { ...write, checksum }),
+  );
+  return [...headers, ...encryptionHeader(blob), ...writtenHeaders(bucket, committed)];
 }

@@ -1,9 +1,12 @@
 import { KiB } from '../../../platform/sizes.js';
+import { requireMayDestroy } from '../../library/buckets/index.js';
 import type { BucketOperation, Call } from '../call.js';
 import { type BucketConfig, changeConfig, type S3Bucket } from '../config/bucket-config.js';
 import { corsRuleXml, parseCorsRules } from '../config/cors.js';
 import { parsePolicy } from '../config/policy.js';
 import { maxBucketTags, parseTagging, tagSetXml } from '../config/tags.js';
+import { erasesVersions } from '../lifecycle/expiry.js';
+import { lifecycleRuleXml, parseLifecycleRules } from '../lifecycle/parse-rules.js';
 import { s3NameOf } from '../objects/buckets.js';
 import { Payload } from '../payload/payload.js';
 import { refuse, type S3Code } from '../protocol/errors.js';
@@ -52,6 +55,19 @@ export const putBucketCors: BucketOperation = async (call, bucket) => {
 };
 
 export const deleteBucketCors: BucketOperation = (call, bucket) => store(call, bucket, { cors: undefined });
+
+export const getBucketLifecycle: BucketOperation = (call, { config }) => {
+  const rules = config.lifecycle ?? missing('NoSuchLifecycleConfiguration', call);
+  sendXml(call.request.response, 'LifecycleConfiguration', rules.map(lifecycleRuleXml).join(''));
+};
+
+export const putBucketLifecycle: BucketOperation = async (call, bucket) => {
+  const lifecycle = parseLifecycleRules(await new Payload(call).readXml('LifecycleConfiguration'));
+  if (lifecycle.some(erasesVersions)) requireMayDestroy(call.by, bucket, 'have old versions erased');
+  await store(call, bucket, { lifecycle }, 200);
+};
+
+export const deleteBucketLifecycle: BucketOperation = (call, bucket) => store(call, bucket, { lifecycle: undefined });
 
 export const getBucketTagging: BucketOperation = (call, { config }) =>
   sendXml(call.request.response, 'Tagging', tagSetXml(config.tags ?? missing('NoSuchTagSet', call)));

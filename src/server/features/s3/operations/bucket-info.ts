@@ -6,7 +6,3 @@ export const headBucket: BucketOperation = ({ request, signer }) =>
   sendEmpty(request.response, 200, ['x-amz-bucket-region', /^[\w-]+$/.test(signer.region) ? signer.region : 'auto']);
 
 export const sendLocation = ({ request }: Visit): void => sendXml(request.response, 'LocationConstraint', '');
-
-/** An empty configuration says that versioning was never on. rclone asks before it empties a bucket. */
-export const getBucketVersioning: BucketOperation = ({ request }) =>
-  sendXml(request.response, 'VersioningConfiguration', '');

@@ -1,15 +1,16 @@
 import { day } from '../../../platform/clock.js';
 import { insertRow } from '../../../platform/db/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
-import type { BucketRow } from '../../library/buckets/index.js';
 import { sha256Hex } from '../auth/signature.js';
 import type { BucketOperation, Call } from '../call.js';
+import type { S3Bucket } from '../config/bucket-config.js';
 import { chooseParts, type ListedPart, parsePartList } from '../multipart/choose-parts.js';
 import { planChecksum } from '../multipart/object-checksum.js';
 import { selectParts } from '../multipart/parts.js';
 import { getOpenUpload, getUpload } from '../multipart/uploads.js';
 import { encryptionHeaderIf, parseAttributes } from '../objects/attributes.js';
-import { inOrder, prepareObject } from '../objects/commit-object.js';
+import { objectUrl } from '../objects/buckets.js';
+import { inOrder, prepareObject, writtenHeaders } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
 import { stageCopy } from '../objects/copy-source.js';
 import { requireSpace, withDiscardOnFailure } from '../objects/receive.js';
@@ -17,7 +18,6 @@ import { type Checksum, checksumFields } from '../payload/checksums.js';
 import { Payload } from '../payload/payload.js';
 import { refuse } from '../protocol/errors.js';
 import { sendXml, withKeepAlive } from '../protocol/respond.js';
-import { encodePath } from '../protocol/uri.js';
 import { elements, quoted } from '../protocol/xml.js';
 import type { JoinedPart } from '../tables.js';
 
@@ -29,6 +29,7 @@ interface Outcome {
   list: string;
   md5: string;
   checksum?: Checksum | undefined;
+  headers?: string[];
 }
 
 const fingerprint = (listed: ListedPart[]) => sha256Hex(listed.map(({ number, md5 }) => `${number}:${md5}`).join());
@@ -44,10 +45,10 @@ export const completeMultipartUpload: BucketOperation = async (call, bucket) => 
     if (earlier?.list !== fingerprint(listed)) throw error;
     return earlier;
   });
-  const { md5, checksum } = await withKeepAlive(request.response, completing);
-  const Location = `${services.settings.baseUrl}/s3/${request.bucketName}/${encodePath(request.key)}`;
+  const { md5, checksum, headers: written = [] } = await withKeepAlive(request.response, completing);
+  const Location = objectUrl(call);
   const result = { Location, Bucket: request.bucketName, Key: request.key, ETag: quoted(md5) };
-  const headers = encryptionHeaderIf(call.workspace.encryption_enabled === 1);
+  const headers = [...written, ...encryptionHeaderIf(call.workspace.encryption_enabled === 1)];
   sendXml(
     request.response,
     'CompleteMultipartUploadResult',
@@ -57,7 +58,7 @@ export const completeMultipartUpload: BucketOperation = async (call, bucket) => 
 };
 
 /** Streams the parts into one blob, which gives the hashes of the whole, and commits that. */
-async function join(call: Call, bucket: BucketRow, listed: ListedPart[]): Promise<Outcome> {
+async function join(call: Call, bucket: S3Bucket, listed: ListedPart[]): Promise<Outcome> {
   const { services, request, workspace } = call;
   const { db, clock } = services;
   const upload = await getOpenUpload(call, db.read, bucket);
@@ -89,8 +90,9 @@ async function join(call: Call, bucket: BucketRow, listed: ListedPart[]): Promis
       await writeLocked(db, workspace.id, async (tx) => {
         await getOpenUpload(call, tx, bucket);
         await tx.deleteFrom('s3_parts').where('upload_id', '=', upload.id).execute();
-        const { revision } = await commit(tx);
-        await insertRow(tx, 's3_part_lists', { revision_id: revision.id, parts: JSON.stringify(joined) });
+        const committed = await commit(tx);
+        outcome.headers = writtenHeaders(bucket, committed);
+        await insertRow(tx, 's3_part_lists', { revision_id: committed.revision.id, parts: JSON.stringify(joined) });
         const ended = { outcome: JSON.stringify(outcome), expires_at: clock.now() + outcomeLife };
         await tx.updateTable('s3_uploads').set(ended).where('id', '=', upload.id).execute();
       });

@@ -3,6 +3,7 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import { findFileByKey, setCurrentAttributes, stageUpload } from '../../library/files/index.js';
 import type { BucketOperation, Call } from '../call.js';
+import type { S3Bucket } from '../config/bucket-config.js';
 import { tagsInHeader } from '../config/tags.js';
 import {
   type Attributes,
@@ -12,9 +13,9 @@ import {
   parseAttributes,
   redirectHeader,
 } from '../objects/attributes.js';
-import { commitObject } from '../objects/commit-object.js';
+import { commitObject, writtenHeaders } from '../objects/commit-object.js';
 import { requireWriteConditions } from '../objects/conditions.js';
-import { openCopySource } from '../objects/copy-source.js';
+import { openCopySource, sourceVersionHeader } from '../objects/copy-source.js';
 import { findObject, type S3Object } from '../objects/find-object.js';
 import { fileKeyOf, requireWritableKey } from '../objects/keys.js';
 import { onlyMarksFolder, putMarker } from '../objects/markers.js';
@@ -22,6 +23,7 @@ import { swapTags, tagsOf } from '../objects/object-tags.js';
 import { asksPublicRead, type ObjectWrite } from '../objects/object-write.js';
 import { setPublicAcl } from '../objects/public-acl.js';
 import { requireSpace } from '../objects/receive.js';
+import { hasLog } from '../objects/versions.js';
 import {
   type Algorithm,
   type Checksum,
@@ -44,6 +46,7 @@ interface Copy {
 interface Copied {
   modifiedAt: number;
   checksum?: Checksum | undefined;
+  headers?: string[];
 }
 
 function replaces(request: S3Request, name: string): boolean {
@@ -60,13 +63,14 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   const { object: source, ...from } = await openCopySource(call);
   const stored = parseAttributes(source.attributes);
   const asked = request.header('x-amz-checksum-algorithm');
-  const ontoItself = from.bucketId === bucket.id && from.key === request.key;
+  const ontoItself = from.bucketId === bucket.id && from.key === request.key && !source.isNoncurrent;
   const copy: Copy = {
     source,
     write: {
       headers: replacesMetadata ? headersToStore(request) : headersToCopy(request, stored),
       tags: replacesTags ? tagsInHeader(request) : ontoItself ? stored.tags : tagsOf(source),
       isPublic: asksPublicRead(call, bucket),
+      copyOf: ontoItself ? undefined : (source.revision_id ?? undefined),
     },
     algorithm: asked ? parseAlgorithm(asked) : stored.checksum?.algorithm,
   };
@@ -74,18 +78,25 @@ export const copyObject: BucketOperation = async (call, bucket) => {
   const setsAnything = ['x-amz-storage-class', 'x-amz-server-side-encryption', redirectHeader].some((name) =>
     request.amz.has(name),
   );
-  if (ontoItself && !replacesMetadata && !replacesTags && !asked && !setsAnything) {
+  const namesVersion = request.header('x-amz-copy-source')?.includes('?versionId=') && hasLog(bucket, request.key);
+  if (ontoItself && !namesVersion && !replacesMetadata && !replacesTags && !asked && !setsAnything) {
     refuse('InvalidRequest', 'Copying an object onto itself must change something, such as its metadata');
   }
   await requireWriteConditions(services.db.read, bucket.id, request);
 
   const isMarker = await onlyMarksFolder(call, bucket, source.size);
-  const perform = isMarker ? copyToMarker : ontoItself && !mustEncrypt ? replaceMetadata : copyToFile;
-  const { modifiedAt, checksum } = await withKeepAlive(request.response, perform(call, bucket, copy));
+  // In a versioned bucket every copy is a version of its own.
+  const keepsRevision = ontoItself && !mustEncrypt && !hasLog(bucket, request.key);
+  const perform = isMarker ? copyToMarker : keepsRevision ? replaceMetadata : copyToFile;
+  const { modifiedAt, checksum, headers = [] } = await withKeepAlive(request.response, perform(call, bucket, copy));
   const isEncrypted =
     !isMarker && (source.wrapped_key !== null || (perform === copyToFile && call.workspace.encryption_enabled === 1));
   const result = { LastModified: isoTime(modifiedAt), ETag: quoted(source.md5), ...checksumFields(checksum) };
-  sendXml(request.response, 'CopyObjectResult', elements(result), encryptionHeaderIf(isEncrypted));
+  sendXml(request.response, 'CopyObjectResult', elements(result), [
+    ...headers,
+    ...sourceVersionHeader(source),
+    ...encryptionHeaderIf(isEncrypted),
+  ]);
 };
 
 async function copyToMarker(call: Call, bucket: BucketRow, { write }: Copy): Promise<Copied> {
@@ -100,21 +111,21 @@ async function checksumFor({ services }: Call, { source, algorithm }: Copy, want
 }
 
 /** Blobs never change, so the copy shares the source's. An empty folder marker has none to share. */
-async function copyToFile(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
+async function copyToFile(call: Call, bucket: S3Bucket, copy: Copy): Promise<Copied> {
   const { source, write } = copy;
   requireSpace(call, source.size);
   const blob =
     source.revision_id === null ? await stageUpload(call.services, bucket.workspace_id, [], { size: 0 }) : source;
   const checksum = await checksumFor(call, copy, (stored) => typeOf(stored) === 'FULL_OBJECT');
-  const { file } = await commitObject(call, bucket, blob, { ...write, checksum });
-  return { modifiedAt: file.updated_at, checksum };
+  const committed = await commitObject(call, bucket, blob, { ...write, checksum });
+  return { modifiedAt: committed.file.updated_at, checksum, headers: writtenHeaders(bucket, committed) };
 }
 
 /** Sync tools set a modification time by copying an object onto itself. The bytes stay, so no revision is added. */
 async function replaceMetadata(call: Call, bucket: BucketRow, copy: Copy): Promise<Copied> {
   const { services, request, by } = call;
   const checksum = await checksumFor(call, copy, () => true);
-  const { isPublic, ...described } = copy.write;
+  const { isPublic, copyOf: _, ...described } = copy.write;
   const attributes = JSON.stringify({ ...described, checksum } satisfies Attributes);
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     await requireWriteConditions(tx, bucket.id, request);

@@ -1,9 +1,10 @@
 import { ApiError } from '../../../http/errors.js';
+import { isBucketName } from '../../../settings/index.js';
 import { createBucket as addBucket } from '../../library/buckets/index.js';
 import type { Call, ServiceOperation } from '../call.js';
 import { aclInHeaders } from '../config/acl.js';
 import { changeConfig } from '../config/bucket-config.js';
-import { findBucketByName, isBucketName, mayUse, requireEveryBucket } from '../objects/buckets.js';
+import { findBucketByName, mayUse, requireEveryBucket } from '../objects/buckets.js';
 import { parseXml } from '../payload/parse-xml.js';
 import { Payload } from '../payload/payload.js';
 import { refuse } from '../protocol/errors.js';

@@ -1,6 +1,6 @@
 import { writeLocked } from '../../core/workspaces/index.js';
 import { bucketSettingsOf, getBucket, requireMayDestroy } from '../../library/buckets/index.js';
-import { emptyBucket, markBucketDeleted } from '../../library/files/index.js';
+import { emptyBucket, isHeldByVersions, markBucketDeleted } from '../../library/files/index.js';
 import type { BucketOperation } from '../call.js';
 import { readKeys } from '../listing/read-keys.js';
 import { walkKeys } from '../listing/walk.js';
@@ -17,7 +17,11 @@ export const deleteBucket: BucketOperation = async (call, { id }) => {
     const first = await walkKeys({ prefix: '', delimiter: '', after: '', limit: 1 }, (span) => readKeys(tx, id, span));
     if (first.rows.length > 0) refuse('BucketNotEmpty');
     const trashed = tx.selectFrom('files').select('id').where('bucket_id', '=', id).limit(1);
-    if (bucketSettingsOf(bucket).trash_on_delete && (await trashed.executeTakeFirst())) {
+    const version = tx.selectFrom('object_versions').select('key').where('bucket_id', '=', id).limit(1);
+    if (await version.executeTakeFirst()) refuse('BucketNotEmpty', 'The bucket still has versions or delete markers');
+    // A file that was moved here may hold versions of another bucket.
+    const kept = bucketSettingsOf(bucket).trash_on_delete ? trashed : trashed.where(isHeldByVersions);
+    if (await kept.executeTakeFirst()) {
       refuse('BucketNotEmpty', 'The bucket still has files in the trash');
     }
     await markBucketDeleted(services, tx, by, bucket);

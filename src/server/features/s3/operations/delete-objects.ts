@@ -5,30 +5,28 @@ import type { BucketOperation, Call } from '../call.js';
 import { type Removal, removeObject } from '../objects/remove-object.js';
 import type { XmlElement } from '../payload/parse-xml.js';
 import { Payload } from '../payload/payload.js';
-import { notImplemented, refuse, S3Error } from '../protocol/errors.js';
+import { refuse, S3Error } from '../protocol/errors.js';
 import { sendXml } from '../protocol/respond.js';
 import { element, elements } from '../protocol/xml.js';
 
 const maxKeys = 1000;
 const keysPerTransaction = 100;
 
-type Entry = Removal & { version: string | undefined };
-
-const parseEntry = (entry: XmlElement): Entry => ({
+const parseEntry = (entry: XmlElement): Removal => ({
   key: entry.field('Key') || refuse('MalformedXML', 'Each object needs a Key'),
-  version: entry.field('VersionId') || undefined,
+  versionId: entry.field('VersionId') || undefined,
   etag: entry.field('ETag'),
   size: entry.field('Size'),
   modifiedAt: entry.field('LastModifiedTime'),
 });
 
 /** The entry's line in the answer. A refusal of one key comes before any change, and does not stop the others. */
-async function removeOne(call: Call, tx: LockedTx, bucket: BucketRow, entry: Entry, quiet: boolean): Promise<string> {
-  const named = { Key: entry.key, VersionId: entry.version };
+async function removeOne(call: Call, tx: LockedTx, bucket: BucketRow, entry: Removal, quiet: boolean): Promise<string> {
+  const named = { Key: entry.key, VersionId: entry.versionId };
   try {
-    if ((entry.version ?? 'null') !== 'null') notImplemented('Deleting a version');
-    await removeObject(call, tx, bucket, entry);
-    return quiet ? '' : element('Deleted', elements(named));
+    const { versionId, isDeleteMarker } = await removeObject(call, tx, bucket, entry);
+    const marker = isDeleteMarker && { DeleteMarker: true, DeleteMarkerVersionId: versionId };
+    return quiet ? '' : element('Deleted', elements({ ...named, ...marker }));
   } catch (error) {
     if (!(error instanceof S3Error)) throw error;
     return element('Error', elements({ ...named, Code: error.s3Code, Message: error.message }));

@@ -3,6 +3,7 @@ import { maxPageSize } from '../listing/parameters.js';
 import { checksumOfPart, joinedPartsOf } from '../multipart/parts.js';
 import { parseAttributes } from '../objects/attributes.js';
 import { requireObject, requireUninfected, type S3Object } from '../objects/find-object.js';
+import { versionHeader } from '../objects/versions.js';
 import { checksumField, checksumFields } from '../payload/checksums.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
 import { parseCount } from '../protocol/request.js';
@@ -44,6 +45,6 @@ export const getObjectAttributes: BucketOperation = async (call, bucket) => {
     elements(Object.fromEntries(simple.filter(([name]) => wanted.has(name)))) +
       (wanted.has('Checksum') && checksum ? element('Checksum', elements(checksumFields(checksum))) : '') +
       (wanted.has('ObjectParts') ? await describeParts(call, object) : ''),
-    ['Last-Modified', new Date(object.modified_at).toUTCString()],
+    ['Last-Modified', new Date(object.modified_at).toUTCString(), ...versionHeader(object.version_id)],
   );
 };

@@ -1,11 +1,13 @@
 import { deliveryGate } from '../../core/access/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { BucketOperation } from '../call.js';
+import { expirationHeader } from '../lifecycle/expiry.js';
 import { findPart } from '../multipart/find-part.js';
 import { contentHeaderNames, parseAttributes, requireHeaderValue } from '../objects/attributes.js';
 import { requireObject, requireUninfected } from '../objects/find-object.js';
 import { tagsOf } from '../objects/object-tags.js';
 import { sendObject } from '../objects/send-object.js';
+import { versionHeader } from '../objects/versions.js';
 import { checksumHeaders } from '../payload/checksums.js';
 import type { S3Request } from '../protocol/request.js';
 import { asHeaderBytes } from '../protocol/uri.js';
@@ -31,6 +33,12 @@ export const getObject: BucketOperation = async (call, bucket) => {
   const headers = part?.headers ?? [];
   const tags = tagsOf(object);
   if (tags.length > 0) headers.push('x-amz-tagging-count', String(tags.length));
+  headers.push(...versionHeader(object.version_id));
+  if (!object.isNoncurrent && object.file_id) {
+    headers.push(
+      ...expirationHeader(bucket, { key: request.key, size: object.size, tags, modifiedAt: object.modified_at }),
+    );
+  }
   const answer = {
     object,
     described: describingHeaders(request, stored, object.mime),

@@ -9,29 +9,38 @@ import { maxObjectTags, parseTagging, tagSetXml } from '../config/tags.js';
 import { type Attributes, parseAttributes } from '../objects/attributes.js';
 import { requireObject } from '../objects/find-object.js';
 import { tagsOf } from '../objects/object-tags.js';
+import { versionHeader } from '../objects/versions.js';
 import { Payload } from '../payload/payload.js';
 import { sendEmpty, sendXml } from '../protocol/respond.js';
 
 export const getObjectTagging: BucketOperation = async (call, bucket) => {
-  const tags = tagsOf(await requireObject(call, bucket));
-  sendXml(call.request.response, 'Tagging', tagSetXml(tags.toSorted((a, b) => (a.key < b.key ? -1 : 1))));
+  const object = await requireObject(call, bucket);
+  const tags = tagsOf(object);
+  sendXml(
+    call.request.response,
+    'Tagging',
+    tagSetXml(tags.toSorted((a, b) => (a.key < b.key ? -1 : 1))),
+    versionHeader(object.version_id),
+  );
 };
 
 async function replaceTags(call: Call, bucket: S3Bucket, tags: S3Tag[], status: number): Promise<void> {
   const { services, request, by } = call;
-  await writeLocked(services.db, by.workspaceId, async (tx) => {
+  const versionId = await writeLocked(services.db, by.workspaceId, async (tx) => {
     const object = await requireObject(call, bucket, tx);
     const attributes = JSON.stringify({ ...parseAttributes(object.attributes), tags } satisfies Attributes);
     if (object.file_id === null) await markFolder(tx, bucket.id, request.key, services.clock.now(), { attributes });
     else {
       await setRevisionAttributes(tx, object.revision_id as string, attributes);
-      await changeDetails(tx, await getFile(tx, by.workspaceId, object.file_id), { tags: tags.map(tagFromPair) });
+      if (!object.isNoncurrent)
+        await changeDetails(tx, await getFile(tx, by.workspaceId, object.file_id), { tags: tags.map(tagFromPair) });
     }
     const asset = { id: object.file_id ?? bucket.id, name: request.key };
     const metadata = { bucketId: bucket.id, key: request.key, tags };
     await recordAudit(services, tx, by, { action: 'bucket.object_tagging', asset, metadata });
+    return object.version_id;
   });
-  sendEmpty(request.response, status);
+  sendEmpty(request.response, status, versionHeader(versionId));
 }
 
 export const putObjectTagging: BucketOperation = async (call, bucket) =>

@@ -1,14 +1,15 @@
 import type { ByteRange } from '../../../platform/blobs/index.js';
 import type { BucketOperation } from '../call.js';
 import { maxPartBytes, partNumberOf, sizeOfPart, storePart } from '../multipart/parts.js';
-import { getOpenUpload } from '../multipart/uploads.js';
+import { getOpenUpload, noteCopySource } from '../multipart/uploads.js';
 import { encryptionHeader } from '../objects/attributes.js';
-import { openCopySource, stageCopy } from '../objects/copy-source.js';
+import { openCopySource, sourceVersionHeader, stageCopy } from '../objects/copy-source.js';
 import { requireSpace } from '../objects/receive.js';
 import { checksumField } from '../payload/checksums.js';
 import { invalidArgument, refuse } from '../protocol/errors.js';
 import { sendXml, withKeepAlive } from '../protocol/respond.js';
 import { elements, isoTime, quoted } from '../protocol/xml.js';
+import { followsRenames } from '../renames/steps.js';
 
 const rangeHeader = 'x-amz-copy-source-range';
 
@@ -35,6 +36,10 @@ export const uploadPartCopy: BucketOperation = async (call, bucket) => {
   const staging = stageCopy(call, [{ blob: object, range }], upload.checksum_algorithm ?? undefined);
   const { blob, checksum } = await withKeepAlive(request.response, staging);
   await storePart(call, bucket, { blob, checksum });
+  if (number === 1 && followsRenames(bucket, request.key)) await noteCopySource(services, upload, object);
   const result = { LastModified: isoTime(services.clock.now()), ETag: quoted(blob.md5), ...checksumField(checksum) };
-  sendXml(request.response, 'CopyPartResult', elements(result), encryptionHeader(blob));
+  sendXml(request.response, 'CopyPartResult', elements(result), [
+    ...encryptionHeader(blob),
+    ...sourceVersionHeader(object),
+  ]);
 };
