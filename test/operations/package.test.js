@@ -121,7 +121,9 @@ test('the tarball holds everything built, installs, and does the main job', { ti
   const tarball = (await readdir(folder)).find((name) => name.endsWith('.tgz'));
   const packed = (await run(folder, ['tar', '-tzf', tarball])).replace(/^package\//gm, '').split('\n');
   const built = filesUnder('dist').filter((path) => !path.includes('.stamps'));
-  expect(packed.sort()).toEqual([...built, ...filesUnder('bin'), 'LICENSE', 'README.md', 'package.json'].sort());
+  expect(packed.sort()).toEqual(
+    [...built, ...filesUnder('bin'), 'LICENSE', 'README.md', 'THIRD-PARTY.md', 'package.json'].sort(),
+  );
 
   const app = await installInEmptyFolder('from-tarball', join(folder, tarball));
   await doTheMainJob(app);
