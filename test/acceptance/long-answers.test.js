@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdir } from 'node:fs/promises';
 import { request } from 'node:http';
 import { beforeAll, expect, test } from 'vitest';
-import { fillStatements } from '../support/fill-bucket.js';
+import { fillStatements, historyStatements } from '../support/fill-bucket.js';
 import { rawRequest, useServer } from '../support/index.js';
 
 const server = useServer();
@@ -18,15 +18,7 @@ beforeAll(async () => {
   await server.workspace.put(bucket, 'many/sub/a.txt', 'in a subfolder');
   ({ assetId } = await server.workspace.put(bucket, 'many/"first" ü.txt', 'text'));
   await server.sql(fillStatements({ like: assetId, to: count - 1, parent: "'many/'", name: "n || '.txt'" }));
-  await server.sql([
-    `with recursive numbers (n) as (select cast(2 as bigint) union all select n + 1 from numbers where n < ${count})
-      insert into revisions (id, file_id, workspace_id, number, blob_id, byte_size, sha256, md5, mime, metadata_status,
-        metadata, created_at, published_at)
-      select substr(id, 1, 24) || cast(100000000000 + n as text), file_id, workspace_id, n, blob_id, byte_size, sha256,
-        md5, mime, metadata_status, metadata, created_at, published_at
-      from revisions cross join numbers where file_id = '${assetId}'`,
-    `update files set last_number = ${count} where id = '${assetId}'`,
-  ]);
+  await server.sql(historyStatements({ assetId, to: count }));
 });
 
 test.each([{}, { sort: 'size', order: 'desc' }])('a whole folder is the same as its pages: %j', async (order) => {

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { choose, clipboardOf, dropOn, expectAccessible, openPage, press } from '../support/dashboard.js';
+import { historyStatements } from '../support/fill-bucket.js';
 import { writeTree } from '../support/folder-tree.js';
 import { bytesOf, describeWith, minute, picture, useServer } from '../support/index.js';
 
@@ -74,6 +75,23 @@ describeWith(['chromium'], "a file's page", () => {
     expect(await bytesOf(fetch(url))).toEqual(first);
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
     expect([download.suggestedFilename(), await readFile(await download.path())]).toEqual(['logo.png', first]);
+  });
+
+  test('a long history comes a page at a time, and compares with a current revision that is not shown', async () => {
+    const { page, assetId } = await setUp('notes.txt', 'text');
+    await server.sql(historyStatements({ assetId, to: 45 }));
+    const revision = (number) => page.getByRole('listitem', { name: `Revision ${number}`, exact: true });
+    await tab(page, 'Revisions');
+    await page.getByRole('heading', { name: '45 revisions' }).waitFor();
+    expect([await revision(16).count(), await revision(15).count()]).toEqual([1, 0]);
+
+    await press(revision(45), 'Compare');
+    const chosen = await page.getByRole('dialog').locator('option:checked').allInnerTexts();
+    expect(chosen.toSorted()).toEqual(['Revision 1 (current)', 'Revision 45']);
+    await page.keyboard.press('Escape');
+    await press(page, 'Show older revisions');
+    await revision(1).waitFor();
+    expect(await page.getByRole('button', { name: 'Show older revisions' }).count()).toBe(0);
   });
 
   test("a replacement does not overwrite someone else's unseen one", async () => {

@@ -22,3 +22,14 @@ export function fillStatements({ like, from = 1, to, parent, name }) {
       from revisions cross join numbers where file_id = '${like}' and number = 1`,
   ];
 }
+
+/** As `fillStatements`, for revisions 2 to `to` of a file that has one. The first stays current. */
+export const historyStatements = ({ assetId, to }) => [
+  `with recursive numbers (n) as (select cast(2 as bigint) union all select n + 1 from numbers where n < ${to})
+    insert into revisions (id, file_id, workspace_id, number, blob_id, byte_size, sha256, md5, mime, metadata_status,
+      metadata, created_at, published_at)
+    select substr(id, 1, 24) || cast(100000000000 + n as text), file_id, workspace_id, n, blob_id, byte_size, sha256,
+      md5, mime, metadata_status, metadata, created_at, published_at
+    from revisions cross join numbers where file_id = '${assetId}'`,
+  `update files set last_number = ${to} where id = '${assetId}'`,
+];

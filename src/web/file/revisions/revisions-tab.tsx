@@ -1,13 +1,13 @@
 import { Columns2, Download, Link2, Redo2, Tag, Trash2, Undo2 } from 'lucide-react';
-import { useState } from 'react';
 import type { Revision } from '../../../contract/revisions.js';
-import { downloadFile, type FileTabProps, Thumbnail, useApi, useCan } from '../../app/index.js';
+import { downloadFile, type FileTabProps, Thumbnail, useCan } from '../../app/index.js';
 import { type FileItem, fileItem } from '../../file-actions/entries.js';
 import { copyLink } from '../../file-actions/share.js';
 import {
   Badge,
   Button,
   cx,
+  ErrorState,
   formatBytes,
   Loaded,
   Menu,
@@ -21,8 +21,8 @@ import {
 } from '../../ui/index.js';
 import { CompareDialog } from './compare-dialog.js';
 import { deleteRevision, editNotes, isServable, makeCurrent } from './revision-actions.js';
+import { useHistory } from './use-history.js';
 
-const pageSize = 30;
 const scanBadges = {
   pending: <Badge tone="warning">Scanning</Badge>,
   infected: <Badge tone="danger">Malware</Badge>,
@@ -123,39 +123,37 @@ function Step({ file, revision, current, onCompare }: StepProps) {
 
 export default function RevisionsTab({ file }: FileTabProps) {
   const item = fileItem(file.bucketId, file);
-  const query = useApi(
-    'GET /api/assets/{asset_id}/versions',
-    { params: { asset_id: item.assetId } },
-    { refetchInterval: ({ state }) => Boolean(state.data?.some(({ scanStatus }) => scanStatus === 'pending')) && 1500 },
-  );
-  const [shown, setShown] = useState(pageSize);
+  const query = useHistory(item.assetId);
 
   return (
     <Loaded query={query}>
-      {(revisions) => {
-        const current = revisions.find(({ isCurrent }) => isCurrent) ?? (revisions[0] as Revision);
-        const bytes = formatBytes(revisions.reduce((sum, { byteSize }) => sum + byteSize, 0));
+      {({ items: revisions, current: named, total, totalBytes }) => {
+        // The current revision may be older than all that are shown.
+        const listed = revisions.find(({ id }) => id === named.id);
+        const current = listed ?? named;
+        const choices = listed ? revisions : [...revisions, current];
         const compare = (revision: Revision) =>
           openDialog((close) => (
             <CompareDialog
               assetId={item.assetId}
-              revisions={revisions.filter(isServable)}
+              revisions={choices.filter(isServable)}
               initial={[revision, current]}
               onClose={close}
             />
           ));
         return (
           <Section
-            title={plural(revisions.length, 'revision')}
-            description={`${bytes} in all. Drop a file on this page to add one; the link always serves the current revision.`}
+            title={plural(total, 'revision')}
+            description={`${formatBytes(totalBytes)} in all. Drop a file on this page to add one; the link always serves the current revision.`}
           >
             <ol className="max-w-4xl">
-              {revisions.slice(0, shown).map((revision) => (
+              {revisions.map((revision) => (
                 <Step key={revision.id} file={item} {...{ revision, current }} onCompare={() => compare(revision)} />
               ))}
             </ol>
-            {revisions.length > shown && (
-              <Button className="self-start" onClick={() => setShown(shown + pageSize)}>
+            {query.isFetchNextPageError && <ErrorState error={query.error} />}
+            {query.hasNextPage && (
+              <Button className="self-start" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
                 Show older revisions
               </Button>
             )}
