@@ -52,6 +52,11 @@ test(`${kills} kills under a mixed load lose nothing acknowledged`, { timeout: k
   expect(await survive(await startServer({ env }), kills)).toMatch(/^Checked /);
 });
 
+test('kills of a server with two workers lose nothing either', { timeout: kills * minute }, async () => {
+  const server = await startServer({ env: { HOLDFAST_WORKERS: '2' } });
+  expect(await survive(server, Math.ceil(kills / 2))).toMatch(/^Checked /);
+});
+
 describeWith(['gcc'], 'power cuts', () => {
   test(`${cuts} of them under a mixed load lose nothing acknowledged`, { timeout: cuts * minute }, async () => {
     const disk = await volatileDisk();
