@@ -153,7 +153,7 @@ test('client commands do not load the server', async () => {
 
 test('share with a password or a limit, or of a folder, keeps the upload private and prints a page', async () => {
   await write({ 'wedding/a.txt': 'a', 'wedding/raw/b.txt': 'b' });
-  const file = await json('share', 'wedding/a.txt', '--password', 'long enough', '--expires', '1d');
+  const file = await json('share', 'wedding/a.txt', '--password', 'long enough', '--expires', '90d');
   expect(file).toMatchObject({ url: expect.stringContaining('/s/'), hasPassword: true, expiresAt: expect.any(String) });
   expect((await fetch(server.workspace.linkTo(file.assetId))).ok).toBe(false);
   const { url } = await json('share', 'wedding', '--max-downloads', '1');
@@ -162,6 +162,15 @@ test('share with a password or a limit, or of a folder, keeps the upload private
     { 'a.txt': 'a', 'raw/b.txt': 'b' },
     410,
   ]);
+
+  const listed = async (...args) => (await json('shares', ...args)).shares.map((share) => share.url);
+  expect([await listed(), await listed('--closed')]).toEqual([[file.url], [url, file.url]]);
+  expect((await holdfast(['shares', url])).stdout).toMatch(/spent +1 of 1 download .*wedding\/\n.* downloaded all/);
+  await json('unshare', file.url);
+  expect((await server.anonymous.get(file.url.replace('/s/', '/api/public/shares/'))).status).toBe(410);
+  expect((await holdfast(['unshare', 'unknown'])).code).toBe(4);
+  expect((await holdfast(['download', url])).stderr).toContain("not a file's permanent link");
+  expect((await holdfast(['share', 'wedding/a.txt', '--expires', '90d'])).code).toBe(2);
 });
 
 test('download brings a folder, resumes a part, mends a wrong one, and skips what is there', async () => {
@@ -189,6 +198,9 @@ test('download brings a folder, resumes a part, mends a wrong one, and skips wha
     'é/resumed.txt',
   ]);
   expect((await json('download', mended.url, 'out')).unchanged).toHaveLength(1);
+  expect((await json('download', 'Down', '--dry-run')).downloaded.map(({ path }) => path)).toContain(
+    'Down/set/same.txt',
+  );
   expect((await holdfast(['download', 'Down/none'])).code).toBe(4);
 });
 
@@ -209,7 +221,9 @@ test('tag, cp, mv and find organise a library', async () => {
     'sku=K=1',
   );
   expect(files).toMatchObject([{ tags: ['enamel', 'red'], alt: 'Hot water', fields: { sku: 'K=1' } }]);
-  await json('cp', 'Stock/kitchen', 'Stock/pantry');
+  expect((await holdfast(['cp', 'Stock/kitchen', 'Stock/pantry'])).stdout).toBe(
+    'Copied kitchen/ to Stock/pantry/ (2 files).',
+  );
   await json('mv', 'Stock/kitchen', 'Stock/pantry/cup.txt', 'Attic/2026');
   const found = async (...args) => (await holdfast(['find', ...args])).stdout.split('\n');
   expect(await found('--tag', 'enamel', '--max-size', '1K')).toEqual([
@@ -220,5 +234,6 @@ test('tag, cp, mv and find organise a library', async () => {
     ['Stock/pantry/kettle.txt'],
     'kettle',
   ]);
+  expect((await holdfast(['find', '--type', 'jpg'])).code).toBe(2);
   expect((await holdfast(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+/);
 });

@@ -87,9 +87,16 @@ export function positiveInteger(text: string): number {
 
 /** Seconds, within what a signed link can last. */
 export function parseLifetime(text: string): number {
+  return parseDuration(text, longestSignedDays);
+}
+
+export const longestSignedDays = 30;
+
+/** Seconds. */
+export function parseDuration(text: string, mostDays: number): number {
   const [, amount, unit = ''] = /^(\d+)([smhd])$/.exec(text) ?? [];
   const seconds = Number(amount) * ({ s: 1, m: 60, h: 3600, d: 86_400 }[unit] ?? 0);
-  if (!(seconds >= 60 && seconds <= 30 * 86_400))
-    throw new InvalidArgumentError('Give 1m to 30d, such as 15m, 12h or 7d.');
+  if (!(seconds >= 60 && seconds <= mostDays * 86_400))
+    throw new InvalidArgumentError(`Give 1m to ${mostDays}d, such as 15m, 12h or 7d.`);
   return seconds;
 }

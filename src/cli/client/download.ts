@@ -18,6 +18,7 @@ import { nameOf, type RemoteEntry, resolveEntry } from './entries.js';
 import { CliError, exitCodes, kindOf } from './exit-codes.js';
 import { count, formatSize, note } from './output.js';
 import { withProgress } from './progress.js';
+import { listBuckets } from './remote.js';
 import { holdsBytes, saveFile, type Wanted } from './save-file.js';
 
 interface Options {
@@ -41,6 +42,12 @@ const wantedAt = (path: string, { objectAssetId, key, size, etag, lastModified }
 const localPath = (folder: string, key: string): string =>
   join(folder, sep === '/' ? key : key.replace(/[\\:*?"<>|]/g, '_'));
 
+/** A bucket's name is free text, so it is made one harmless segment. */
+async function folderForBucket(client: Client, bucketId: string): Promise<string> {
+  const name = (await listBuckets(client)).find(({ id }) => id === bucketId)?.name ?? bucketId;
+  return name.replace(/^\.|[/\p{Cc}]/gu, '_');
+}
+
 /** A folder's contents go into `target`, which unless given is named after it. A file goes to `target`, or into it. */
 async function plan(client: Client, entry: RemoteEntry, target: string | undefined) {
   if (entry.assetId) {
@@ -49,7 +56,7 @@ async function plan(client: Client, entry: RemoteEntry, target: string | undefin
     const path = isFolder ? localPath(target ?? '.', nameOf(entry)) : target;
     return { files: [wantedAt(path, await client.files.stat(entry.assetId))], folders: [] };
   }
-  const root = target ?? localPath('.', nameOf(entry));
+  const root = target ?? localPath('.', nameOf(entry) || (await folderForBucket(client, entry.bucketId)));
   const below = (key: string) => localPath(root, key.slice(entry.key.length));
   const query = { bucket_id: entry.bucketId, prefix: entry.key };
   const files: Wanted[] = [];

@@ -26,6 +26,13 @@ function parseSize(text: string): number {
   return Math.round(Number(amount) * 1024 ** (unit ? 'kmgt'.indexOf(unit.toLowerCase()) + 1 : 0));
 }
 
+/** An extension such as `jpg` would find nothing, and not say why. */
+function parseType(text: string): string {
+  if (!/^(application|audio|font|image|message|model|text|video)(\/|$)/i.test(text))
+    throw new InvalidArgumentError('Give a media type such as image/jpeg or application/pdf, or its first half.');
+  return text;
+}
+
 function parseDate(text: string): string {
   if (Number.isNaN(parseTimestamp(text))) throw new InvalidArgumentError('Give a date such as 2026-03-31.');
   return text;
@@ -52,6 +59,8 @@ async function run(text: string | undefined, options: Options): Promise<Report> 
     if (items.length === mostSearchResults) note(`These are the best ${mostSearchResults} matches; there may be more.`);
   }
 
+  if (found.size === 0 && !options.json) note('No file matches.');
+
   const names = new Map((await listBuckets(client)).map(({ id, name }) => [id, name]));
   const builder = await links();
   const files = [...found].map(([assetId, { bucketId, key }]) => ({
@@ -75,7 +84,7 @@ export function find(program: Command): void {
   ])
     .option('--in <bucket/folder>', 'look only here')
     .option('--tag <tags>', 'with all of these tags', tagList)
-    .option('--type <type>', 'such as image or application/pdf')
+    .option('--type <type>', 'such as image or application/pdf', parseType)
     .option('--after <date>', 'modified on this day or later (UTC)', parseDate)
     .option('--before <date>', 'modified before this day (UTC)', parseDate)
     .option('--min-size <size>', 'at least this large, such as 20M', parseSize)

@@ -10,6 +10,7 @@ import { replace } from './replace.js';
 import { rm } from './rm.js';
 import { rollback } from './rollback.js';
 import { share } from './share.js';
+import { shares, unshare } from './shares.js';
 import { tag } from './tag.js';
 import { cp, mv } from './transfer.js';
 import { upload } from './upload.js';
@@ -20,6 +21,8 @@ export function clientCommands(program: Command): void {
     login,
     logout,
     share,
+    shares,
+    unshare,
     upload,
     replace,
     download,

@@ -32,6 +32,8 @@ export async function findBucket(client: Client, name: string): Promise<string |
 
 /** Splits `BUCKET/folder/name`. */
 export function splitRemotePath(place: string): { bucket: string; path: string } {
+  if (/^https?:\/\//i.test(place))
+    throw new CliError('usage', `${place} is not a file's permanent link. Give BUCKET/path.`);
   const [bucket = '', ...rest] = place.split('/');
   if (['', '.', '..'].includes(bucket)) throw new CliError('usage', `"${place}" must begin with a bucket's name.`);
   return { bucket, path: rest.filter((segment) => segment !== '' && segment !== '.').join('/') };

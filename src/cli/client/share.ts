@@ -2,7 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { createLinks } from '../../sdk/index.js';
-import { abortOnInterrupt, clientCommand, connect, parseLifetime, positiveInteger, withReport } from './command.js';
+import {
+  abortOnInterrupt,
+  clientCommand,
+  connect,
+  longestSignedDays,
+  parseDuration,
+  positiveInteger,
+  withReport,
+} from './command.js';
 import { CliError } from './exit-codes.js';
 import { applyHideHistory, describeHistory, type HistoryOptions, withHistoryOptions } from './history.js';
 import { formatTime, note } from './output.js';
@@ -19,6 +27,11 @@ async function run(file: string, given: Options) {
   const isFolder = file !== '-' && statSync(file, { throwIfNoEntry: false })?.isDirectory();
   const needsPage = isFolder || given.password !== undefined || given.maxDownloads !== undefined;
   if (file === '-' && !name) throw new CliError('usage', 'Standard input needs a --name.');
+  if (!needsPage && expires && expires > longestSignedDays * 86_400)
+    throw new CliError(
+      'usage',
+      'A signed link lasts 1m to 30d. With --password or --max-downloads it can last longer.',
+    );
   if (history.currentOnly && !expires && !needsPage)
     throw new CliError('usage', '--current-only needs --expires. For a public link, use --hide-history.');
   const { client } = await connect();
@@ -69,8 +82,8 @@ export function share(program: Command): void {
     .option('--hidden', 'in a folder, include what has a name that begins with a dot')
     .option(
       '--expires <time>',
-      'keep the file private, and print a link that lasts this long (1m to 30d)',
-      parseLifetime,
+      'keep the file private, and print a link that lasts this long (1m to 30d; a page, to 3650d)',
+      (text) => parseDuration(text, 3650),
     );
   withHistoryOptions(command).action(withReport(run));
 }

@@ -4,7 +4,7 @@ import { clientCommand, connect, describeError, type Report, withReport } from '
 import { hasFolder, nameOf, type RemoteEntry, resolveEntries } from './entries.js';
 import { CliError, exitCodes, kindOf } from './exit-codes.js';
 import { count, note } from './output.js';
-import { asPrefix, resolveRemotePath } from './remote.js';
+import { asPrefix, resolveRemotePath, splitRemotePath } from './remote.js';
 
 interface Place {
   bucketId: string;
@@ -62,10 +62,12 @@ async function run(carry: Carry, verb: string, places: string[], { json }: { jso
       failed.push({ from: entry.key, error: error as Error });
     }
   }
+  const { bucket } = splitRemotePath(target);
   return {
     json: { done, failed: failed.map(({ from, error }) => ({ from, error: describeError(error) })) },
     lines: done.map(
-      ({ from, key, files, assetId }) => `${verb} ${from} to ${key}${assetId ? '' : `/ (${count(files, 'file')})`}.`,
+      ({ from, key, files, assetId }) =>
+        `${verb} ${from} to ${bucket}/${key}${assetId ? '' : `/ (${count(files, 'file')})`}.`,
     ),
     exitCode: failed[0] && exitCodes[done.length > 0 ? 'partial' : kindOf(failed[0].error)],
   };
