@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process';
 import { mkdir, readdir, readFile, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { Readable } from 'node:stream';
-import { promisify } from 'node:util';
 import { Upload } from '@aws-sdk/lib-storage';
 import { beforeAll, expect, test } from 'vitest';
-import { bytesOf, describeWith, findProgram, MiB, noise, picture, sha256, useServer } from '../support/index.js';
-import { connect, contentOf, md5, newBucket } from '../support/s3.js';
+import { bytesOf, describeWith, MiB, noise, picture, sha256, useServer } from '../support/index.js';
+import { bucketFor, connect, contentOf, md5, newBucket, shownAt } from '../support/s3.js';
+import { s3Runner } from '../support/s3-runner.js';
 
 const server = useServer();
 const large = noise(9 * MiB);
@@ -36,23 +35,7 @@ async function hashesIn(folder) {
   );
 }
 
-/** Runs a program with nothing from this machine's own configuration, and resolves with all that it printed. */
-const runner =
-  (program, options, settings = () => ({})) =>
-  async (...args) => {
-    const env = {
-      PATH: process.env.PATH,
-      HOME: server.folder,
-      LANG: 'C.UTF-8',
-      AWS_ACCESS_KEY_ID: key.accessKeyId,
-      AWS_SECRET_ACCESS_KEY: key.secretAccessKey,
-      AWS_DEFAULT_REGION: 'auto',
-      AWS_EC2_METADATA_DISABLED: 'true',
-      ...settings(),
-    };
-    const { stdout, stderr } = await promisify(execFile)(findProgram(program), [...options(), ...args], { env });
-    return (stdout + stderr).trim();
-  };
+const runner = (...args) => s3Runner(server, () => key, ...args);
 
 const revisions = async () => (await server.sql('select id from revisions order by id')).map(({ id }) => id);
 const keysIn = async (Bucket) => ((await s3.listObjectsV2({ Bucket })).Contents ?? []).map(({ Key }) => Key);
@@ -106,6 +89,45 @@ describeWith(['rclone'], 'rclone', () => {
     expect(await (await fetch(link)).text()).toBe('a+b.txt');
     expect(await rclone('purge', 'hf:rclone-copy')).toBe('');
     await expect(s3.headBucket({ Bucket: 'rclone-copy' })).rejects.toMatchObject({ name: 'NotFound' });
+  });
+
+  test('keeps links and history when it moves a file, a folder, or one file over another', async () => {
+    const { Bucket, put, keys, linkOf } = await bucketFor(server, s3, { settings: { follow_renames: true } });
+    const bodies = { 'a.txt': 'new', 'dir/b.txt': 'newer', 'dir/deep/large.bin': large };
+    const links = [];
+    for (const [name, content] of Object.entries(bodies)) {
+      for (const Body of ['old', content]) await put(name, { Body });
+      links.push(await linkOf(name));
+    }
+    await rclone('moveto', `hf:${Bucket}/a.txt`, `hf:${Bucket}/dir/é &.txt`);
+    await rclone('move', `hf:${Bucket}/dir`, `hf:${Bucket}/moved`);
+    const moved = ['moved/é &.txt', 'moved/b.txt', 'moved/deep/large.bin'];
+    expect([await keys(), await Promise.all(moved.map(linkOf))]).toEqual([moved.toSorted(), links]);
+    for (const link of links) expect(await shownAt(`${link}?v=1`)).toBe('old');
+    expect(sha256(await bytesOf(fetch(links[2])))).toBe(sha256(large));
+
+    await put('draft.tmp', { Body: 'saved again' });
+    await rclone('moveto', `hf:${Bucket}/draft.tmp`, `hf:${Bucket}/moved/b.txt`);
+    expect([await shownAt(links[1]), await shownAt(`${links[1]}?v=2`)]).toEqual(['saved again', 'newer']);
+  });
+
+  test('lists and reads versions with --s3-versions, clears the hidden ones, and purges the rest', async () => {
+    const { Bucket, put, remove } = await bucketFor(server, s3);
+    const remote = `hf:${Bucket}`;
+    await rclone('backend', 'versioning', remote, 'Enabled');
+    for (const Body of ['first', 'second']) await put('a.txt', { Body });
+    await put('b.txt');
+    await remove('b.txt');
+    const listed = async () => (await rclone('lsf', '--s3-versions', remote)).split('\n');
+    const names = await listed();
+    expect(names.map((name) => name.replace(/-v[\d-]+/, '-v')).sort()).toEqual(['a-v.txt', 'a.txt', 'b-v.txt']);
+    expect(await rclone('cat', '--s3-versions', `${remote}/${names.find((name) => name.startsWith('a-v'))}`)).toBe(
+      'first',
+    );
+    await rclone('backend', 'cleanup-hidden', remote);
+    expect(await listed()).toEqual(['a.txt']);
+    await rclone('purge', remote);
+    await expect(s3.headBucket({ Bucket })).rejects.toMatchObject({ name: 'NotFound' });
   });
 });
 
