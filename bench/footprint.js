@@ -7,6 +7,7 @@ import { fillStatements } from '../test/support/fill-bucket.js';
 import { root } from '../test/support/find-program.js';
 import { outerEnvironment } from '../test/support/test-node.js';
 import { median, memoryOf, millisecondsOf, report, withServer } from './support/index.js';
+import { must, presignerFor, s3KeyOf } from './support/presign.js';
 
 const few = 5000;
 const many = 50_000;
@@ -33,7 +34,8 @@ async function timeStart(server, env, whileIdle) {
 /** Fills a bucket, and resolves with the requests to time, each a function of the round. */
 async function furnish(server, count) {
   const { workspace } = server;
-  const bucket = await workspace.addBucket();
+  const bucket = await workspace.addBucket({ slug: 'bench' });
+  const presign = presignerFor(await s3KeyOf(server));
   const { assetId } = await workspace.put(bucket, 'flat/first.txt', 'delivered');
   await server.sql(fillStatements({ like: assetId, to: count, parent: `'flat/'`, name: `'file-' || n || '.txt'` }));
   while ((await server.sql('select 1 from search_queue limit 1')).length > 0) await sleep(200);
@@ -50,6 +52,7 @@ async function furnish(server, count) {
     'a stat by key': (round) => get(`${objects}/stat?key=${files[round].key}`),
     'a page of 100': () => get(`${objects}?prefix=flat&limit=100`),
     'an upload': (round) => workspace.put(bucket, `flat/new-${round}.txt`, `bytes ${round}`),
+    'an S3 PUT': (round) => must(presign('PUT', `/flat/put-${round}.txt`), { method: 'PUT', body: `bytes ${round}` }),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { S3Tag } from '../../../../contract/s3-buckets.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
 import { changeDetails, detailsOf, pairsOfTags, parseDetails, tagFromPair } from '../../library/details/index.js';
-import { type FileRow, splitKey } from '../../library/files/index.js';
+import type { FileRow } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import { parseAttributes } from './attributes.js';
 import type { S3Object } from './find-object.js';
@@ -12,20 +12,22 @@ export function tagsOf(object: S3Object): S3Tag[] {
   return pairsOfTags(parseDetails(object.details).tags);
 }
 
-const overwritable = prepared((db, { bucketId, parent, name }: Record<'bucketId' | 'parent' | 'name', string>) =>
-  db
+/** Files in the trash have an index of their own, which a single condition for both would keep the database from using. */
+const overwritable = prepared((db, { bucketId, key }: { bucketId: string; key: string }) => {
+  const atKey = db
     .selectFrom('files')
     .innerJoin('revisions', (join) => join.onRef('file_id', '=', 'files.id').onRef('number', '=', 'current_number'))
     .select(['file_id', 'attributes'])
     .where('bucket_id', '=', bucketId)
-    .where('parent', '=', parent)
-    .where('name', '=', name)
-    .where(({ eb, or }) => or([eb('trashed_at', 'is', null), eb('is_revivable', '=', 1)])),
-);
+    .where('key', '=', key);
+  return atKey
+    .where('trashed_at', 'is', null)
+    .unionAll(atKey.where('trashed_at', 'is not', null).where('is_revivable', '=', 1));
+});
 
 /** The tags that S3 gave the files which a write to the key could replace or revive, by file. */
 export async function s3TagsAt(db: Reader, bucketId: string, key: string): Promise<Map<string, S3Tag[] | undefined>> {
-  const rows = await overwritable(db, { bucketId, ...splitKey(key) });
+  const rows = await overwritable(db, { bucketId, key });
   return new Map(rows.map(({ file_id, attributes }) => [file_id, parseAttributes(attributes).tags]));
 }
 
