@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { minute, oneNodeTest, picture, rawRequest, useServer } from '../support/index.js';
 import { followLinks } from '../support/link-feed.js';
+import { connect, outcomeOf, textOf } from '../support/s3.js';
 
 const server = useServer();
 let workspace;
@@ -75,5 +76,37 @@ test('a token that another process revokes fails from the next request', async (
     await db.write((tx) => tx.updateTable('signed_links').set({ revoked_at: 1 }).where('id', '=', id).execute());
     expect(await statusOf(`${url}?token=${token}`)).toBe(403);
   }
+  await db.close();
+});
+
+oneNodeTest('an S3 read is kept through other files’ changes, until its own notice', async () => {
+  const { s3 } = await connect(server);
+  const object = { Bucket: 'cached', Key: 'object.txt' };
+  const typeOf = async () => (await s3.headObject(object)).ContentType;
+  const { assetId } = await workspace.put(bucket, object.Key, 'text');
+  await server.settle();
+  expect(await typeOf()).toBe('text/plain');
+  await changeUnnoticed(`update revisions set mime = 'text/csv' where file_id = '${assetId}'`);
+  await s3.putObject({ ...object, Key: 'another.txt', Body: 'text' });
+  expect(await typeOf()).toBe('text/plain');
+  await s3.putObjectTagging({ ...object, Tagging: { TagSet: [{ Key: 'a', Value: 'b' }] } });
+  expect(await typeOf()).toBe('text/csv');
+});
+
+test('what another process changes holds for the next S3 read: the object, its bucket and the key', async () => {
+  const { db } = await followLinks(server);
+  const { key, s3 } = await connect(server);
+  const own = await workspace.addBucket({ slug: 'before' });
+  const { assetId } = await workspace.put(own, 'a.txt', 'text');
+  const read = (Bucket, Key) => outcomeOf(textOf(s3.getObject({ Bucket, Key })));
+  const change = (table, id, values) =>
+    db.write((tx) => tx.updateTable(table).set(values).where('id', '=', id).execute());
+  expect([await read('before', 'b.txt'), await read('before', 'a.txt')]).toEqual(['404 NoSuchKey', 'succeeded']);
+  await change('files', assetId, { key: 'b.txt', name: 'b.txt' });
+  expect([await read('before', 'b.txt'), await read('before', 'a.txt')]).toEqual(['succeeded', '404 NoSuchKey']);
+  await change('buckets', own, { slug: 'after' });
+  expect([await read('before', 'b.txt'), await read('after', 'b.txt')]).toEqual(['404 NoSuchBucket', 'succeeded']);
+  await change('s3_keys', key.id, { revoked_at: 1 });
+  expect(await read('after', 'b.txt')).toBe('403 InvalidAccessKeyId');
   await db.close();
 });

@@ -6,6 +6,7 @@ import type { Services } from '../feature.js';
 import { serveAnonymously } from './anonymous/serve.js';
 import { authenticate, isSigned } from './auth/authenticate.js';
 import { countFailure, countRequest } from './auth/rate-limits.js';
+import { allowCachedLookups } from './cached-lookup.js';
 import type { Call, Visit } from './call.js';
 import { findOperation, type Operation, refuseUnknownOperation } from './choose-operation.js';
 import { answerPreflight, applyCorsRules } from './cross-origin.js';
@@ -29,9 +30,10 @@ async function admit(call: Call): Promise<Call> {
 async function answer(visit: Visit, operation: Operation | undefined, hasSignature: boolean): Promise<void> {
   const { services, request } = visit;
   const failed = (error: unknown) => countFailure(services, request, error);
-  if (request.method === 'OPTIONS') return answerPreflight(visit, await lookUpBucket(services, request.bucketName));
+  if (operation?.name === 'GetObject' || operation?.name === 'HeadObject') await allowCachedLookups(visit);
+  if (request.method === 'OPTIONS') return answerPreflight(visit, await lookUpBucket(visit, request.bucketName));
   // A page must be able to read a refusal too, and some come before the bucket is opened.
-  if (request.incoming.headers.origin) applyCorsRules(request, await lookUpBucket(services, request.bucketName));
+  if (request.incoming.headers.origin) applyCorsRules(request, await lookUpBucket(visit, request.bucketName));
 
   if (operation?.name === 'PostObject') {
     const { call, upload } = await readSignedForm(visit).catch(failed);

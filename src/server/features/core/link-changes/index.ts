@@ -2,7 +2,7 @@ import type { Feature, Services } from '../../feature.js';
 import { pruneChanges } from './prune-changes.js';
 
 export { anythingIn, changeLog, keySubject } from './change-log.js';
-export { LinkCache, type Validity } from './link-cache.js';
+export { LinkCache, type LinkCacheBounds, type Validity } from './link-cache.js';
 export { type LinkChange, raiseLinkChange } from './link-change.js';
 export { LinkFeed, linkFeed, maxLinkLag } from './link-feed.js';
 export { watchLinks } from './watch-links.js';

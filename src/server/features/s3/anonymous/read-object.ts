@@ -9,18 +9,16 @@ import { aclsActIn } from '../config/acl.js';
 import type { S3Bucket } from '../config/bucket-config.js';
 import { matchesAny } from '../config/policy.js';
 import { parseAttributes } from '../objects/attributes.js';
-import { findObject, findVersion, requireUninfected, type S3Object } from '../objects/find-object.js';
+import { lookUpObject, requireUninfected, type S3Object } from '../objects/find-object.js';
 import { hasPublicAcl } from '../objects/public-acl.js';
 import { type ObjectAnswer, sendObject } from '../objects/send-object.js';
-import { hasLog } from '../objects/versions.js';
 import { refuse } from '../protocol/errors.js';
 import { mayList } from './rights.js';
 
-async function requireOpenObject({ services, request }: Visit, bucket: S3Bucket): Promise<S3Object> {
+async function requireOpenObject(visit: Visit, bucket: S3Bucket): Promise<S3Object> {
+  const { services, request } = visit;
   const { key } = request;
-  const object = hasLog(bucket, key)
-    ? (await findVersion(services.db.read, bucket.id, key, undefined))?.object
-    : await findObject(services.db.read, bucket.id, key);
+  const object = (await lookUpObject(visit, bucket, { key }))?.object;
   // As on Amazon, only a caller who could list the key learns that it is missing.
   if (!object) return mayList(bucket, key) ? refuse('NoSuchKey', undefined, { Key: key }) : refuse('AccessDenied');
   const isOpen =

@@ -2,7 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { rolePermissions } from '../../../../contract/access.js';
 import { minute } from '../../../platform/clock.js';
 import { prepared } from '../../../platform/db/index.js';
+import { MiB } from '../../../platform/sizes.js';
 import { perServer, type Services } from '../../feature.js';
+import { cachedLookup } from '../cached-lookup.js';
 import type { Call } from '../call.js';
 import { refuse } from '../protocol/errors.js';
 import type { S3Request } from '../protocol/request.js';
@@ -25,7 +27,18 @@ const findKey = prepared((db, { accessKeyId }: { accessKeyId: string }) =>
     .where('workspaces.deleted_at', 'is', null),
 );
 
-/** This saves arithmetic only. Whether a key still holds is read anew for every request. */
+const lookUpKey = cachedLookup(
+  async (db, accessKeyId, validity) => {
+    const [row] = await findKey(db, { accessKeyId });
+    // A new key raises no notice, so its absence is not kept.
+    if (row) validity.dependOn(row.id);
+    else validity.expireAt(0);
+    return row;
+  },
+  { maxBytes: 4 * MiB, entryBytes: 2000 },
+);
+
+/** This saves arithmetic only, and says nothing of whether a key still holds. */
 const signingKeys = new LRUCache<string, Buffer>({
   max: 1000,
   maxSize: 2 ** 20,
@@ -75,14 +88,18 @@ export async function authenticateWith(
   accessKeyId: string,
   verify: (sealedSecret: string) => Signer,
 ): Promise<Call> {
-  const [row] = /^[!-~]+$/.test(accessKeyId) ? await findKey(services.db.read, { accessKeyId }) : [];
+  const row = /^[!-~]+$/.test(accessKeyId) ? await lookUpKey({ services, request }, accessKeyId) : undefined;
   if (!row) refuse('InvalidAccessKeyId');
   const signer = verify(row.sealed_secret);
   const now = services.clock.now();
   // A key without an owner belongs to the workspace, and acts as a member.
   const role = row.user_id === null ? 'member' : row.role;
   if (role === null) refuse('AccessDenied', "The key's owner is no longer a member of the workspace");
-  if (now - (row.last_used_at ?? 0) >= minute) recordKeyUse(services, row.key_id, now);
+  if (now - (row.last_used_at ?? 0) >= minute) {
+    recordKeyUse(services, row.key_id, now);
+    // The row may be a cached one.
+    row.last_used_at = now;
+  }
   return {
     services,
     request,

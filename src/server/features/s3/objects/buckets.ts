@@ -1,7 +1,8 @@
-import { prepared, QueryCache, type Reader } from '../../../platform/db/index.js';
+import { prepared, type Reader } from '../../../platform/db/index.js';
+import { KiB, MiB } from '../../../platform/sizes.js';
 import { isBucketName } from '../../../settings/index.js';
-import { perServer, type Services } from '../../feature.js';
 import type { BucketRow } from '../../library/buckets/index.js';
+import { cachedLookup } from '../cached-lookup.js';
 import type { Call, Visit } from '../call.js';
 import { parseConfig, type S3Bucket } from '../config/bucket-config.js';
 import { applyCorsRules } from '../cross-origin.js';
@@ -40,17 +41,19 @@ export async function listS3Buckets(db: Reader, workspaceId: string): Promise<S3
 export const mayUse = ({ workspace, appKey }: Call, bucket: BucketRow): boolean =>
   bucket.workspace_id === workspace.id && (appKey.bucketId ?? bucket.id) === bucket.id;
 
-/** SQLite has one node, whose every commit empties the cache. Among several nodes, a stale answer would show. */
-const bucketLookup = perServer(({ db }) => {
-  const get = (name: string) => findBucketByName(db.read, name);
-  return db.dialect === 'sqlite' ? new QueryCache(db, get, 500) : { get };
-});
+export const lookUpBucket = cachedLookup(
+  async (db, name, validity) => {
+    const bucket = await findBucketByName(db, name);
+    if (bucket) validity.dependOn(bucket.id, bucket.workspace_id);
+    return bucket;
+  },
+  // With room for a long policy and many rules.
+  { maxBytes: 16 * MiB, entryBytes: 32 * KiB },
+);
 
-export const lookUpBucket = (services: Services, name: string): Promise<S3Bucket | undefined> | S3Bucket | undefined =>
-  bucketLookup(services).get(name);
-
-export async function requireBucket({ services, request }: Visit, name: string): Promise<S3Bucket> {
-  const bucket = (await lookUpBucket(services, name)) ?? refuse('NoSuchBucket', undefined, { BucketName: name });
+export async function requireBucket(visit: Visit, name: string): Promise<S3Bucket> {
+  const { request } = visit;
+  const bucket = (await lookUpBucket(visit, name)) ?? refuse('NoSuchBucket', undefined, { BucketName: name });
   if (name === request.bucketName) applyCorsRules(request, bucket);
   return bucket;
 }

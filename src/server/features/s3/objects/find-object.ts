@@ -3,9 +3,12 @@ import type { Visibility } from '../../../../contract/files.js';
 import type { ScanStatus } from '../../../../contract/revisions.js';
 import type { StoredBlob } from '../../../platform/blobs/index.js';
 import { prepared, type Reader } from '../../../platform/db/index.js';
+import { MiB } from '../../../platform/sizes.js';
+import { keySubject } from '../../core/link-changes/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import { detailsColumn } from '../../library/details/index.js';
 import type { VersionRow } from '../../library/files/index.js';
+import { cachedLookup } from '../cached-lookup.js';
 import type { Visit } from '../call.js';
 import { hashesOf } from '../payload/payload.js';
 import { refuse, S3Error } from '../protocol/errors.js';
@@ -129,29 +132,68 @@ export interface ObjectName {
   versionId?: string | undefined;
 }
 
+/** An object, or the entry of a delete marker. */
+type Found = { object: S3Object } | { object: undefined; version: VersionRow };
+
+type Search = [bucketId: string, key: string, isInLog: boolean, versionId: string | null];
+
+async function search(db: Reader, [bucketId, key, isInLog, versionId]: Search): Promise<Found | undefined> {
+  if (isInLog) return (await findVersion(db, bucketId, key, versionId ?? undefined)) as Found | undefined;
+  const object = (versionId ?? 'null') === 'null' ? await findObject(db, bucketId, key) : undefined;
+  return object && { object };
+}
+
+/** An object with more metadata and details than this is looked up each time, which bounds the cache's memory. */
+const largestKeptText = 1000;
+
+const searchThroughCache = cachedLookup(
+  async (db, json, validity) => {
+    const asked: Search = JSON.parse(json);
+    const [bucketId, key] = asked;
+    const found = await search(db, asked);
+    // Without a subject, "not found" is outdated by any notice.
+    if (found) validity.dependOn(bucketId, keySubject(bucketId, key), keySubject(bucketId, fileKeyOf(key)));
+    const { file_id, attributes, details } = found?.object ?? {};
+    if (file_id) validity.dependOn(file_id);
+    if ((attributes?.length ?? 0) + (details?.length ?? 0) > largestKeptText) validity.expireAt(0);
+    return found;
+  },
+  { maxBytes: 32 * MiB, entryBytes: 1000 + largestKeptText },
+);
+
+/** Through `db`, if a transaction is given. */
+export function lookUpObject(
+  visit: Visit,
+  bucket: BucketRow,
+  { key, versionId }: ObjectName,
+  db?: Reader,
+): Found | undefined | Promise<Found | undefined> {
+  const asked: Search = [bucket.id, key, hasLog(bucket, key), versionId ?? null];
+  return db ? search(db, asked) : searchThroughCache(visit, JSON.stringify(asked));
+}
+
 /** The object or version that the request names, unless `name` gives another. */
 export async function requireObject(
-  { services, request }: Visit,
+  visit: Visit,
   bucket: BucketRow,
-  db: Reader = services.db.read,
-  { key: Key, versionId }: ObjectName = { key: request.key, versionId: versionIdOf(request) },
+  db?: Reader,
+  name: ObjectName = { key: visit.request.key, versionId: versionIdOf(visit.request) },
 ): Promise<S3Object> {
+  const { key: Key, versionId } = name;
   const missing = () =>
     versionId && versionId !== 'null'
       ? refuse('NoSuchVersion', undefined, { Key, VersionId: versionId })
       : refuse('NoSuchKey', undefined, { Key });
-  if (!hasLog(bucket, Key)) {
-    return ((versionId ?? 'null') === 'null' ? await findObject(db, bucket.id, Key) : undefined) ?? missing();
-  }
-  const { version, object } = (await findVersion(db, bucket.id, Key, versionId)) ?? missing();
-  if (object) return object;
+  const found = (await lookUpObject(visit, bucket, name, db)) ?? missing();
+  if (found.object) return found.object;
+  const { version } = found;
   const headers = { 'x-amz-delete-marker': 'true', 'x-amz-version-id': version.version_id };
   if (versionId === undefined) throw new S3Error('NoSuchKey', undefined, { Key }, headers);
   const markerHeaders = { ...headers, Allow: 'DELETE', 'Last-Modified': new Date(version.modified_at).toUTCString() };
   throw new S3Error(
     'MethodNotAllowed',
     undefined,
-    { Method: request.method, ResourceType: 'DeleteMarker' },
+    { Method: visit.request.method, ResourceType: 'DeleteMarker' },
     markerHeaders,
   );
 }

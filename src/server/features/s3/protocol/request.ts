@@ -18,6 +18,8 @@ export class S3Request {
   readonly key: string;
   /** The `x-amz-` headers, with those that a presigned URL carries in its query. */
   readonly amz = new Map<string, string>();
+  /** Set by `allowCachedLookups`. */
+  mayUseCache = false;
 
   constructor(
     readonly incoming: IncomingMessage,

@@ -16,7 +16,8 @@ export const encodePath = (path: string): string =>
 const asUtf8 = (text: string): string => (/[\x80-\xff]/.test(text) ? Buffer.from(text, 'latin1').toString() : text);
 
 /** The form in which Node writes text to a header as UTF-8. */
-export const asHeaderBytes = (text: string): string => Buffer.from(text).toString('latin1');
+export const asHeaderBytes = (text: string): string =>
+  /[^ -~]/.test(text) ? Buffer.from(text).toString('latin1') : text;
 
 export function decodePath(text: string): string {
   try {
