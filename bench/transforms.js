@@ -1,7 +1,6 @@
 // First transforms from Holdfast and from ipx, in turns on one core; then stored variants, and behaviour under load.
 // `node bench/transforms.js PHOTO.jpg` uses that picture instead of the generated one.
 import { readFile } from 'node:fs/promises';
-import sharp from 'sharp';
 import { noise } from '../test/support/files.js';
 import { pngClaiming } from '../test/support/pictures.js';
 import { rawRequest } from '../test/support/raw-request.js';
@@ -17,44 +16,11 @@ import {
   wrk,
 } from './support/index.js';
 import { withIpx } from './support/ipx.js';
+import { generatePhoto, mustGet, perSecond } from './support/photos.js';
 
 const rounds = 9;
 const copies = 64;
-const connections = 8;
 const crowd = 200;
-
-/** Detail at every scale, weaker as it gets finer, so that it compresses like a photograph. */
-async function generatePhoto(width, height) {
-  const sum = new Float32Array(width * height * 3).fill(128);
-  for (const [cell, strength] of [
-    [300, 0.6],
-    [60, 0.3],
-    [12, 0.2],
-    [3, 0.1],
-  ]) {
-    const raw = { width: width / cell, height: height / cell, channels: cell > 12 ? 3 : 1 };
-    const grain = sharp(noise(raw.width * raw.height * raw.channels, cell), { raw });
-    const layer = await grain.resize(width, height).toColourspace('srgb').raw().toBuffer();
-    for (let at = 0; at < sum.length; at++) sum[at] += (layer[at] - 128) * strength;
-  }
-  return sharp(Uint8ClampedArray.from(sum), { raw: { width, height, channels: 3 } })
-    .jpeg({ quality: 85 })
-    .toBuffer();
-}
-
-async function mustGet(url) {
-  const { status, bytes, text } = await rawRequest(url);
-  if (status !== 200) throw new Error(`${url} gave ${status}: ${text}`);
-  return bytes;
-}
-
-async function perSecond(urls) {
-  const left = [...urls];
-  const visitor = async () => {
-    while (left.length > 0) await mustGet(left.pop());
-  };
-  return (urls.length * 1000) / (await millisecondsOf(() => Promise.all(Array.from({ length: connections }, visitor))));
-}
 
 async function firstTransforms({ workspace, bucket, links }, ipxUrl, format) {
   const ourUrls = links.map((link) => `${link}?w=512&fm=${format}&q=82`);

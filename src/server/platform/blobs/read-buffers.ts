@@ -1,7 +1,7 @@
 import { KiB, MiB } from '../sizes.js';
 
-/** What a stalled reader holds. */
-const smallSize = 48 * KiB;
+/** What a stalled reader holds, beside one decrypted chunk if the blob is encrypted. */
+const smallSize = 32 * KiB;
 const largeSize = 512 * KiB;
 /** How many large buffers may be out for a new reader to get one, and how many for a reader that has proved fast. */
 const lentToNewcomers = 8;

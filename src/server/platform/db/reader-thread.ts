@@ -32,7 +32,11 @@ export class ReaderThread {
   }
 
   #run<Result>(name: string, argument: unknown): Promise<Result> {
-    this.#thread ??= startThread(new URL('./reader-worker.js', import.meta.url), { workerData: this.path });
+    this.#thread ??= startThread(new URL('./reader-worker.js', import.meta.url), {
+      workerData: this.path,
+      // A batch is garbage once it is sent, and V8 would let tens of mebibytes of them pile up.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    });
     return this.#thread.run(argument, { name });
   }
 }

@@ -30,6 +30,8 @@ export function scan({ id, query }: { id: number; query?: Query }): unknown[] {
   return withPlainError(() => {
     if (query) {
       const connection = spareConnections.pop() ?? connect();
+      // A scan reads most pages once. This also bounds a sort, which goes on in a temporary file.
+      connection.pragma('cache_size = -2048');
       scans.set(id, { connection, rows: connection.prepare(query.sql).iterate(query.parameters) });
     }
     const rows = scans.get(id)?.rows;
