@@ -27,17 +27,36 @@ test('logs name the client, the actor and the cause of a refusal, and no token',
   expect(server.log).not.toContain(token);
 });
 
-test('after the clock steps back, emptying the trash takes every file', async () => {
+test('after the clock steps back, deleting a folder and emptying the trash take every file', async () => {
   const { workspace } = server;
   const bucket = await workspace.addBucket();
   await Promise.all(Array.from({ length: 105 }, (_, index) => workspace.put(bucket, `folder/${index}`, 'x')));
   const count = async (condition) =>
     (await server.sql(`select id from files where bucket_id = '${bucket}' and ${condition}`)).length;
+  await server.advance(-hour);
   await workspace.api.ok('DELETE', `/api/assets/${bucket}/folders`, { query: { path: 'folder' } });
   expect(await count('trashed_at is null')).toBe(0);
   await server.advance(-hour);
   await workspace.owner.ok('DELETE', '/api/trash');
   expect(await count('true')).toBe(0);
+});
+
+test('a delete that is under way spares what arrives in its folder, whatever the clock says', async () => {
+  const { workspace } = server;
+  const bucket = await workspace.addBucket();
+  for (const key of ['folder/old', 'folder/replaced', 'outside']) await workspace.put(bucket, key, 'x');
+  const now = server.now();
+  await server.sql(`insert into folder_tasks (id, workspace_id, bucket_id, from_path, after_key, created_at)
+    values ('begun', '${workspace.id}', '${bucket}', 'folder/', 'folder/a', ${now})`);
+  await server.advance(-hour);
+  for (const key of ['folder/new', 'folder/replaced']) await workspace.put(bucket, key, 'y');
+  const query = { from_key: 'outside', to_key: 'folder/moved' };
+  await workspace.api.ok('POST', `/api/assets/${bucket}/objects/rename`, { query });
+  await server.sql(`insert into jobs (id, type, payload, status, priority, attempts, run_at, created_at)
+    values ('finish', 'folders.finish', '{"taskId":"begun"}', 'queued', 0, 0, 0, 0)`);
+  await server.settle();
+  const left = await server.sql(`select name from files where bucket_id = '${bucket}' and trashed_at is null`);
+  expect(left.map(({ name }) => name).sort()).toEqual(['moved', 'new', 'replaced']);
 });
 
 test('after the clock steps back, Last-Modified does not fall', async () => {

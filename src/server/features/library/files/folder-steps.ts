@@ -15,7 +15,7 @@ import { logVersions } from './version-log.js';
 /** Small enough that SQLite, which runs on the event loop, holds up other requests for milliseconds only. */
 const stepSize = 100;
 
-type Listed = NamedFile & Pick<FileRow, 'parent' | 'updated_at'>;
+type Listed = NamedFile & Pick<FileRow, 'parent'>;
 
 export interface Step {
   /** How many files it moved or trashed. */
@@ -57,7 +57,7 @@ export async function stepFolderTask(services: Services, tx: LockedTx, task: Fol
   const nested = nestedSource(task);
   const listed = await tx
     .selectFrom('files')
-    .select([...eventColumns, 'parent', 'updated_at'])
+    .select([...eventColumns, 'parent'])
     .where('bucket_id', '=', bucket_id)
     .where('key', '>', after_key)
     .where('key', '<', `${from_path.slice(0, -1)}0`) // '0' follows '/'.
@@ -85,9 +85,19 @@ function nestedSource({ from_path, to_path }: FolderTaskRow): string | null {
 }
 
 async function deleteFiles(services: Services, tx: LockedTx, task: FolderTaskRow, listed: Listed[]): Promise<number> {
-  // The delete does not cover what was uploaded after it was asked for. Its first step runs with the request.
-  const isFirstStep = task.after_key === task.from_path;
-  const files = listed.filter((file) => isFirstStep || file.updated_at <= task.created_at);
+  if (listed.length === 0) return 0;
+  // The delete does not cover what arrived after it was asked for.
+  const arrivals = await tx
+    .selectFrom('folder_task_arrivals')
+    .select('file_id')
+    .where('task_id', '=', task.id)
+    .where(
+      'file_id',
+      'in',
+      listed.map((file) => file.id),
+    )
+    .execute();
+  const files = listed.filter((file) => !arrivals.some(({ file_id }) => file_id === file.id));
   await trashFiles(services, tx, files, { folderId: task.trashed_folder_id });
   return files.length;
 }

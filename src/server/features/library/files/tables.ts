@@ -159,6 +159,8 @@ declare module '../../../platform/db/types.js' {
     revisions: RevisionRow;
     folders: FolderRow & { stamp: Generated<number> };
     folder_tasks: FolderTaskRow;
+    /** Files written, moved or restored into a folder since its delete began. Triggers fill it. */
+    folder_task_arrivals: { task_id: string; file_id: string };
     trashed_folders: TrashedFolderRow;
     /** The folders of a trashed one, itself included, that were made on purpose. */
     trashed_subfolders: Pick<FolderRow, 'path' | 'attributes' | 'created_at'> & { trashed_folder_id: string };
