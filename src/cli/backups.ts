@@ -1,9 +1,10 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { BlobReport, OnProgress } from '../server/features/operator/backups/index.js';
 import type { Settings } from '../server/settings/index.js';
 import { formatSize } from './client/output.js';
 import { withProgress } from './client/progress.js';
 import { localSettings, withExistingInstall } from './local-install.js';
+import { type PartOptions, restorePart, wantedBy } from './restore-files.js';
 
 /** A bar on a terminal; elsewhere, as under cron, a line every ten seconds. */
 function showingProgress<Result>(work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
@@ -67,11 +68,22 @@ export function restore(program: Command): void {
   program
     .command('restore <folder>')
     .description(
-      'fill an empty install from a backup in a folder or at an s3:// URL, on whichever database and store the settings name',
+      'fill an empty install from a backup in a folder or at an s3:// URL, or bring a file or bucket back into a running one',
     )
-    .option('--snapshot <name>', 'which one; the newest unless given')
-    .option('--nothing-written-since', 'do not skip revision numbers ahead; for a planned move')
-    .action(async (folder: string, options: { snapshot?: string; nothingWrittenSince?: boolean }) => {
+    .option('--snapshot <name>', 'which one; unless given, the newest that holds what is asked for')
+    .addOption(new Option('--file <link or id>', 'only this file').conflicts(['bucket', 'key']))
+    .option('--bucket <slug, name or id>', 'only this bucket')
+    .option('--key <path>', 'with --bucket: only this file, or this folder if it ends in /')
+    .option('--reopen', 'with --file or --bucket: what comes back is as public as it was, and has its signed links')
+    .addOption(
+      new Option('--nothing-written-since', 'do not skip revision numbers ahead; for a planned move').conflicts([
+        'file',
+        'bucket',
+      ]),
+    )
+    .action(async (folder: string, options: PartOptions & { nothingWrittenSince?: boolean }) => {
+      const wanted = wantedBy(options);
+      if (wanted) return restorePart(folder, wanted, options);
       const settings = await localSettings();
       const backups = await import('../server/app/backups/restore.js');
       const result = await showingProgress((onProgress) => backups.restore(settings, folder, options, onProgress));
@@ -79,6 +91,19 @@ export function restore(program: Command): void {
         console.log(`warning: the table ${table} is not Holdfast's; it is left out`);
       console.log(`Restored snapshot ${result.snapshot}: ${amountOf(result)}.`);
       await failOnProblems(result, 'Everything else is restored; `holdfast verify` names the files.');
+    });
+}
+
+export function snapshots(program: Command): void {
+  program
+    .command('snapshots <folder>')
+    .description('list the snapshots of a backup in a folder or at an s3:// URL, oldest first')
+    .action(async (folder: string) => {
+      const { listSnapshots, openBackup } = await import('../server/features/operator/backups/index.js');
+      const backup = await openBackup(await localSettings(), folder);
+      const names = await listSnapshots(backup);
+      if (names.length === 0) throw new Error(`${backup.name} holds no finished Holdfast backup.`);
+      console.log(names.join('\n'));
     });
 }
 

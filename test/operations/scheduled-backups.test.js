@@ -60,7 +60,7 @@ describeWith(['weed'], 'backups on S3', () => {
   let seaweed;
   afterAll(() => seaweed?.stop());
 
-  test('an encrypted one, scheduled and taken under load, restores into a new install', async () => {
+  test('an encrypted one, scheduled and taken under load, restores into a new install, and one file restores alone', async () => {
     seaweed = await startSeaweed();
     const { HOLDFAST_STORAGE_URL: place, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY } = seaweed.settings('backups');
     const server = await startServer({
@@ -116,5 +116,10 @@ describeWith(['weed'], 'backups on S3', () => {
     expect(await kept.losses()).toEqual([]);
     const hashAt = async (link) => sha256(Buffer.from(await (await fetch(link)).arrayBuffer()));
     expect([await hashAt(url), await hashAt(largeUrl)]).toEqual([sha256(exact), sha256(large)]);
+
+    await server.workspace.api.ok('DELETE', `/api/assets/${bucket}/objects`, { query: { key: 'large.bin' } });
+    expect((await fetch(largeUrl)).status).toBe(404);
+    expect(await server.cli(['restore', place, '--file', largeUrl, '--reopen'])).toMatchObject({ code: 0 });
+    await expect.poll(() => hashAt(largeUrl), { timeout: 10_000 }).toBe(sha256(large));
   });
 });

@@ -6,6 +6,7 @@ export { KeyRing } from './key-ring.js';
 export { openStore } from './open-store.js';
 export { dropPauses, withCollectionPaused } from './pause.js';
 export { streamOf } from './read.js';
+export { readChecked } from './read-checked.js';
 export {
   BlobDamagedError,
   BlobMissingError,

@@ -1,6 +1,8 @@
 /** Those that their action's name does not spell out. */
 const titles: Record<string, string> = {
   'asset.object_version_create': 'File uploaded',
+  'asset.backup_restore': 'File restored from a backup',
+  'bucket.backup_restore': 'Bucket restored from a backup',
   'asset.commit': 'File replaced',
   'asset.revision_promote': 'Revision made current',
   'asset.revision_withhold': 'Revision added for later',

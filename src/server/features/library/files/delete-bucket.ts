@@ -5,7 +5,14 @@ import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { type BucketRow, deleteBucketRow, getBucket, hideBuckets, requireMayDestroy } from '../buckets/index.js';
+import {
+  type BucketRow,
+  deleteBucketRow,
+  findBucket,
+  getBucket,
+  hideBuckets,
+  requireMayDestroy,
+} from '../buckets/index.js';
 import { eventColumns, type NamedFile, recordDeletions } from './file-events.js';
 
 const step = 200;
@@ -37,6 +44,8 @@ export async function deleteBucket(services: Services, by: WorkspaceActor, id: s
 
 export function emptyBucket(services: Services, bucketId: string, signal?: AbortSignal): Promise<void> {
   return services.db.writeInSteps(async (tx) => {
+    // The job outlasts the delete, and by then the bucket may have come back from a backup.
+    if (await findBucket(tx, bucketId)) return false;
     const deleted = await emptyBucketStep(tx, bucketId);
     await recordDeletions(services, tx, deleted);
     return deleted.length > 0;

@@ -29,6 +29,7 @@ export {
 } from './pending-writes.js';
 export { isKeyTaken, placeFile } from './place-file.js';
 export { type PreparedRevision, prepareRevision, type RevisionInput } from './prepare-revision.js';
+export { findMissing, type PutBack, putFileBack } from './put-back.js';
 export {
   effectiveVisibility,
   findFile,

@@ -5,6 +5,8 @@ import { createGrant, listGrants, revokeGrant } from './grants.js';
 
 export { getAsset } from './assets.js';
 export { type Guard, requireAccess, type TokenTarget, tokenGrantsAccess } from './check-token.js';
+export { putGrantsBack } from './put-back.js';
+export type { SignedLinkRow } from './tables.js';
 
 export const signedLinks = (services: Services): Feature => ({
   routes: [

@@ -1,0 +1,48 @@
+import type { FileOutcome, Wanted } from '../server/features/operator/backups/index.js';
+import { withExistingInstall } from './local-install.js';
+
+export interface PartOptions {
+  file?: string;
+  bucket?: string;
+  key?: string;
+  snapshot?: string;
+  reopen?: boolean;
+}
+
+/** What the options of `restore` narrow it to; undefined for a whole install. */
+export function wantedBy({ file, bucket, key, reopen }: PartOptions): Wanted | undefined {
+  if (bucket !== undefined) return { bucket, key };
+  if (key !== undefined) throw new Error('--key needs --bucket.');
+  if (file === undefined && reopen) throw new Error('--reopen needs --file or --bucket.');
+  if (file === undefined) return undefined;
+  const fileId = /(?:^|\/a\/)([\da-f-]{36})(?:$|[/?#])/.exec(file.trim().toLowerCase())?.[1];
+  if (!fileId) throw new Error("--file takes a file's id or its /a/ link. For a path, use --bucket and --key.");
+  return { fileId };
+}
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function restorePart(place: string, wanted: Wanted, { snapshot, reopen = false }: PartOptions): Promise<void> {
+  return withExistingInstall(async (services) => {
+    const { restoreFiles } = await import('../server/features/operator/backups/index.js');
+    const totals = { restored: 0, completed: 0, whole: 0, failed: 0 };
+    function onFile({ assetId, key, wasGone, added, problem }: FileOutcome): void {
+      const name = `${key} (${assetId})`;
+      if (added > 0) console.log(`${wasGone ? 'restored' : 'added to'}: ${name}, ${counted(added, 'revision')}`);
+      if (problem) console.log(`not restored: ${name}: ${problem}`);
+      if (added > 0) totals[wasGone ? 'restored' : 'completed']++;
+      if (problem) totals.failed++;
+      else if (added === 0) totals.whole++;
+    }
+    const { remade, ...result } = await restoreFiles(services, place, wanted, { snapshot, reopen, onFile });
+    if (remade) console.log(`The bucket ${remade.name} was made again${reopen ? '' : ', private'}.`);
+    if (remade?.lostSlug) console.log(`warning: it has no slug, since another bucket has taken ${remade.lostSlug}`);
+    console.log(
+      `From snapshot ${result.snapshot}: ${counted(totals.restored, 'file')} restored, ` +
+        `${totals.completed} given lost revisions, ${totals.whole} lacked nothing.`,
+    );
+    if (!reopen && totals.restored > 0) console.log('Restored files are private until you make them public.');
+    if (!reopen && totals.completed > 0) console.log('Added revisions are not served until you make one current.');
+    if (totals.failed > 0) throw new Error(`Not restored, or not in full: ${counted(totals.failed, 'file')}.`);
+  });
+}
