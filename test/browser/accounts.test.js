@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
+import { startMockCdn } from '../support/cdn.js';
 import { behindProxy, newClient } from '../support/clients.js';
 import { choose, expectAccessible, openPage, press } from '../support/dashboard.js';
 import { describeWith, password, useServer } from '../support/index.js';
@@ -8,6 +9,8 @@ import { codeAt, enrol } from '../support/two-factor.js';
 
 const mailbox = await startMailbox();
 afterAll(mailbox.stop);
+const mockCdn = await startMockCdn();
+afterAll(() => mockCdn.stop());
 
 const current = '/api/workspaces/current';
 const shown = (scope, text) => scope.getByText(text).first().waitFor();
@@ -20,7 +23,14 @@ async function submit(page, button) {
 }
 
 describeWith(['chromium'], 'accounts in the dashboard', () => {
-  const server = useServer({ env: { ...behindProxy, HOLDFAST_SIGNUP: 'open', HOLDFAST_SMTP_URL: mailbox.url } });
+  const server = useServer({
+    env: {
+      ...behindProxy,
+      HOLDFAST_SIGNUP: 'open',
+      HOLDFAST_SMTP_URL: mailbox.url,
+      HOLDFAST_ALLOW_HOSTS: mockCdn.host,
+    },
+  });
   const chromium = useBrowser();
   const open = (path, as, refusals) =>
     openPage(chromium.browser, server, path, { as, refusals, extraHTTPHeaders: newClient() });
@@ -31,9 +41,14 @@ describeWith(['chromium'], 'accounts in the dashboard', () => {
     await press(page, 'Continue');
     await page.getByRole('img', { name: /^QR code/ }).waitFor();
     const secret = await page.getByRole('textbox', { name: 'setup key' }).inputValue();
+    const appLink = await page.getByRole('link', { name: 'Open an app on this device' }).getAttribute('href');
+    expect(appLink).toMatch(new RegExp(`^otpauth://totp/.*secret=${secret}`));
     await expectAccessible(page);
     await fill(page, 'Code', codeAt(secret, server.now()));
     await press(page, 'Turn on');
+    await heading(page, 'Save your recovery codes');
+    // A stray tap must not take away what is shown only once.
+    await page.mouse.click(5, 5);
     const recoveryCodes = (await page.getByRole('dialog').locator('pre').textContent()).split('\n');
     return { secret, recoveryCodes };
   }
@@ -165,6 +180,53 @@ describeWith(['chromium'], 'accounts in the dashboard', () => {
     await press(page, 'Save');
     await shown(page.getByRole('alert'), 'All but the countries listed: FR');
     expect((await owner.ok('GET', '/api/platform/delivery-policy')).mode).toBe('deny');
+  });
+
+  test('nor does the dialog of a share, a file’s description, a revision’s label or a CDN', async () => {
+    const workspace = await server.addWorkspace();
+    const { owner } = workspace;
+    const { assetId } = await workspace.put(await workspace.addBucket(), 'a.txt', 'text');
+    const share = `/api/shares/${(await owner.ok('POST', '/api/shares', { body: { assetId } })).id}`;
+    const page = await open(share.replace('/api', ''), owner);
+    await press(page, 'Change');
+    await fill(page, 'Title (optional)', 'Mine');
+    await owner.ok('PATCH', share, { body: { maxDownloads: 3 } });
+    await submit(page, 'Save');
+    expect.soft(await owner.ok('GET', share)).toMatchObject({ name: 'Mine', maxDownloads: 3 });
+
+    const file = `/api/assets/object/${assetId}`;
+    await page.goto(`/files/${assetId}`);
+    await press(page, 'Describe');
+    await fill(page, 'Alt text', 'Mine');
+    const theirs = { description: 'Theirs', tags: ['theirs'], fields: { by: 'them' } };
+    await owner.ok('PATCH', file, { body: theirs });
+    await submit(page, 'Save');
+    expect.soft(await owner.ok('GET', `${file}/stat`)).toMatchObject({ alt: 'Mine', ...theirs });
+
+    const revisions = `/api/assets/${assetId}/versions`;
+    await page.goto(`/files/${assetId}/revisions`);
+    await choose(page, 'Actions for revision 1', 'Label and note');
+    await fill(page, 'Note', 'Mine');
+    await owner.ok('PATCH', `${revisions}/1`, { body: { label: 'Theirs' } });
+    await submit(page, 'Save');
+    expect.soft(await owner.ok('GET', revisions)).toMatchObject([{ label: 'Theirs', note: 'Mine' }]);
+
+    const cdn = mockCdn.addAccount('http').settings;
+    const { id } = await owner.ok('POST', '/api/platform/cdn', { body: cdn });
+    await page.goto('/settings/cdn');
+    await press(page, 'Change');
+    await page.locator('[name=token]').fill(cdn.token);
+    await owner.ok('PUT', `/api/platform/cdn/${id}`, { body: { ...cdn, callsPerMinute: 7 } });
+    await submit(page, 'Save');
+    expect((await owner.ok('GET', '/api/platform/cdn')).items).toMatchObject([{ callsPerMinute: 7 }]);
+
+    await press(page, 'Change');
+    await page.locator('[name=token]').fill(cdn.token);
+    const moved = mockCdn.addAccount('http').settings;
+    await owner.ok('PUT', `/api/platform/cdn/${id}`, { body: moved });
+    await press(page, 'Save');
+    await shown(page.getByRole('alert'), 'Someone else has');
+    expect((await owner.ok('GET', '/api/platform/cdn')).items).toMatchObject([{ url: moved.url }]);
   });
 
   test('an open tab follows a change of role, a removal and the workspace’s deletion', async () => {

@@ -23,6 +23,7 @@ function showRecoveryCodes(codes: string[]): void {
     Object.assign(document.createElement('a'), { href, download: 'Holdfast recovery codes.txt' }).click();
   openDialog((close) => (
     <Dialog
+      persistent
       title="Save your recovery codes"
       description="Each one stands in for the app, once. Keep them apart from your phone. They are not shown again."
       onClose={close}
@@ -58,12 +59,15 @@ function SetUpDialog({ onClose }: { onClose(): void }) {
     ? 'Scan this with an authenticator app, then enter the code that it shows. You will be signed out everywhere else.'
     : 'First, confirm that it is you.';
   return (
-    <Dialog title="Set up two-factor sign-in" {...{ description, onClose }}>
+    <Dialog title="Set up two-factor sign-in" persistent={setup !== undefined} {...{ description, onClose }}>
       {setup ? (
         <Form key="code" onSubmit={enable} footer={submitWith('Turn on')}>
           <div className="size-48 self-center overflow-hidden rounded-lg border">
             <QrImage text={setup.uri} label="QR code for your authenticator app" />
           </div>
+          <a href={setup.uri} className="link self-center">
+            Open an app on this device
+          </a>
           <Field label="Or type this key into the app">
             <CopyField label="setup key" value={setup.secret} />
           </Field>

@@ -3,7 +3,16 @@ import { useState } from 'react';
 import type { FileDetails } from '../../contract/details.js';
 import type { FileStat } from '../../contract/files.js';
 import { mutate } from '../app/index.js';
-import { Button, Field, FormDialog, type FormValues, IconButton, Input, Textarea } from '../ui/index.js';
+import {
+  Button,
+  changesBetween,
+  Field,
+  FormDialog,
+  type FormValues,
+  IconButton,
+  Input,
+  Textarea,
+} from '../ui/index.js';
 import { readTags, TagInput } from './tag-input.js';
 
 type Fields = FileDetails['fields'];
@@ -59,15 +68,16 @@ function readFields({ all }: FormValues, before: Fields): Fields {
 }
 
 export function AboutDialog({ file, onClose }: { file: FileStat; onClose(): void }) {
+  const before = { alt: file.alt ?? '', description: file.description ?? '', tags: file.tags, fields: file.fields };
   const save = (values: FormValues) =>
     mutate('PATCH /api/assets/object/{asset_id}', {
       params: { asset_id: file.objectAssetId },
-      body: {
+      body: changesBetween(before, {
         alt: values.text('alt'),
         description: values.text('description'),
         tags: readTags(values, 'tags'),
         fields: readFields(values, file.fields),
-      },
+      }),
     });
   return (
     <FormDialog size="md" title="About this file" submitLabel="Save" onSubmit={save} onClose={onClose}>

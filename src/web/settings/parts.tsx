@@ -87,7 +87,13 @@ export function ActionRow({ title, action, children }: { title: string; action: 
 /** Hands over something to copy, such as a secret that the server gives only once. */
 export function reveal(title: string, description: string, content: ReactNode): void {
   openDialog((close) => (
-    <Dialog size="md" {...{ title, description }} onClose={close} footer={<Button onClick={close}>Done</Button>}>
+    <Dialog
+      persistent
+      size="md"
+      {...{ title, description }}
+      onClose={close}
+      footer={<Button onClick={close}>Done</Button>}
+    >
       {content}
     </Dialog>
   ));

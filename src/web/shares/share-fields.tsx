@@ -2,7 +2,7 @@ import type { Share, ShareChange } from '../../contract/shares.js';
 import { parseTimestamp } from '../../sdk/index.js';
 import { useNewestRevisions } from '../app/index.js';
 import { fromLocalInput, toLocalInput, zoneHint } from '../intake/local-time.js';
-import { Checkbox, Field, type FormValues, Input, Select } from '../ui/index.js';
+import { Checkbox, Field, type FormFields, Input, Select } from '../ui/index.js';
 
 const expiryInput = (share?: Share): string => (share?.expiresAt ? toLocalInput(parseTimestamp(share.expiresAt)) : '');
 
@@ -53,7 +53,7 @@ export function ShareFields({ assetId, share }: { assetId: string | null; share?
   );
 }
 
-export function readShareFields({ text, checked }: FormValues, share?: Share): ShareChange {
+export function readShareFields({ text, checked }: FormFields, share?: Share): ShareChange {
   const numberIn = (name: string) => (text(name) ? Number(text(name)) : null);
   const expiresAt = text('expiresAt') ? fromLocalInput(text('expiresAt')) : null;
   const isExpiryKept = text('expiresAt') === expiryInput(share);

@@ -40,8 +40,11 @@ const edit = (share: ShareReport) =>
       description="Its link stays the same."
       submitLabel="Save"
       onClose={close}
-      onSubmit={(values) =>
-        mutate('PATCH /api/shares/{share_id}', { params: { share_id: share.id }, body: readShareFields(values, share) })
+      onSubmit={({ changes }) =>
+        mutate('PATCH /api/shares/{share_id}', {
+          params: { share_id: share.id },
+          body: changes((fields) => readShareFields(fields, share)),
+        })
       }
     >
       <ShareFields assetId={share.assetId} share={share} />

@@ -20,6 +20,8 @@ export interface DialogProps {
   size?: keyof typeof shapes;
   /** Leaves the whole box to the children; the title is only read aloud. */
   bare?: boolean;
+  /** For what is shown only once: a click beside the box does not close it. */
+  persistent?: boolean;
   footer?: ReactNode;
   onClose(): void;
   children?: ReactNode;
@@ -30,7 +32,7 @@ const Actions = ({ children }: { children: ReactNode }) => (
 );
 
 /** Open for as long as it is rendered: `{editing && <Dialog …/>}`. */
-export function Dialog({ title, description, size = 'sm', bare, footer, onClose, children }: DialogProps) {
+export function Dialog({ title, description, size = 'sm', bare, persistent, footer, onClose, children }: DialogProps) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -44,7 +46,7 @@ export function Dialog({ title, description, size = 'sm', bare, footer, onClose,
               if (!document.querySelector('[data-modal]')?.contains(document.activeElement)) opener?.focus();
             }}
             onInteractOutside={(event) => {
-              if ((event.target as Element).closest('[data-toasts]')) event.preventDefault();
+              if (persistent || (event.target as Element).closest('[data-toasts]')) event.preventDefault();
             }}
             className={cx(
               'flex flex-col overflow-y-auto shadow-float outline-none *:shrink-0',

@@ -1,6 +1,6 @@
 import type { Revision } from '../../../contract/revisions.js';
-import { mutate } from '../../app/index.js';
-import { confirm, Field, FormDialog, Input, openDialog, Textarea, toast } from '../../ui/index.js';
+import { client, mutate } from '../../app/index.js';
+import { confirm, Field, FormDialog, type FormValues, Input, openDialog, Textarea, toast } from '../../ui/index.js';
 
 const paramsOf = (assetId: string, { versionNumber }: Revision) => ({ asset_id: assetId, version: versionNumber });
 
@@ -10,18 +10,17 @@ export const titleOf = ({ versionNumber, label }: Revision): string =>
   `Revision ${versionNumber}${label ? `: ${label}` : ''}`;
 
 export function editNotes(assetId: string, revision: Revision): void {
+  // The route writes both, so what was not edited is taken as it stands now.
+  async function save({ changes }: FormValues) {
+    const stored = (await client.revisions.list(assetId)).find(({ id }) => id === revision.id) ?? revision;
+    const edits = changes(({ text }) => ({ label: text('label'), note: text('note') }));
+    await mutate('PATCH /api/assets/{asset_id}/versions/{version}', {
+      params: paramsOf(assetId, revision),
+      body: { label: stored.label, note: stored.note, ...edits },
+    });
+  }
   openDialog((close) => (
-    <FormDialog
-      title={`Revision ${revision.versionNumber}`}
-      submitLabel="Save"
-      onSubmit={({ text }) =>
-        mutate('PATCH /api/assets/{asset_id}/versions/{version}', {
-          params: paramsOf(assetId, revision),
-          body: { label: text('label'), note: text('note') },
-        })
-      }
-      onClose={close}
-    >
+    <FormDialog title={`Revision ${revision.versionNumber}`} submitLabel="Save" onSubmit={save} onClose={close}>
       <Field label="Label" hint="A labelled revision is never removed by the bucket’s retention rule.">
         <Input name="label" maxLength={120} autoComplete="off" defaultValue={revision.label ?? ''} />
       </Field>

@@ -1,8 +1,17 @@
 import { useState } from 'react';
 import type { CdnConnection } from '../../../contract/cdn.js';
 import { type CdnProvider, defaultCallsPerMinute, maxCallsPerMinute } from '../../../contract/cdn-providers.js';
-import { mutate, useCan } from '../../app/index.js';
-import { Checkbox, Field, FormDialog, type FormValues, Input, Notice, Select } from '../../ui/index.js';
+import { client, mutate, refresh, useCan } from '../../app/index.js';
+import {
+  Checkbox,
+  Field,
+  FormDialog,
+  type FormFields,
+  type FormValues,
+  Input,
+  Notice,
+  Select,
+} from '../../ui/index.js';
 import { Options } from '../parts.js';
 import { providerFields, providerNames } from './providers.js';
 
@@ -12,17 +21,30 @@ interface Props {
   onClose(): void;
 }
 
+const readOptions = ({ text, checked }: FormFields) => ({
+  callsPerMinute: Number(text('callsPerMinute')),
+  allWorkspaces: checked('allWorkspaces'),
+});
+
+/** The edits on top of what is stored now. A token belongs to its target, so a new target cannot be merged. */
+async function mergeOptions(opened: CdnConnection, { changes }: FormValues) {
+  const stored = (await client.request('GET /api/platform/cdn')).items.find(({ id }) => id === opened.id) ?? opened;
+  if (stored.zone !== opened.zone || stored.url !== opened.url) {
+    void refresh();
+    throw new Error('Someone else has pointed this connection elsewhere. Close this and open it again to see where');
+  }
+  return { callsPerMinute: stored.callsPerMinute, allWorkspaces: stored.allWorkspaces, ...changes(readOptions) };
+}
+
 export function ConnectionDialog({ connection, onClose }: Props) {
   const [provider, setProvider] = useState<CdnProvider>(connection?.provider ?? 'cloudflare');
   const isOperator = useCan()('operator');
   const { target, token } = providerFields[provider];
 
-  async function save({ text, checked }: FormValues) {
-    const common = {
-      token: text('token'),
-      callsPerMinute: Number(text('callsPerMinute')),
-      allWorkspaces: checked('allWorkspaces'),
-    };
+  async function save(values: FormValues) {
+    const { text } = values;
+    const options = connection ? await mergeOptions(connection, values) : readOptions(values);
+    const common = { ...options, token: text('token') };
     const body =
       provider === 'http'
         ? { ...common, provider, url: text('target') }

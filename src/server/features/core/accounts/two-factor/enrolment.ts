@@ -18,6 +18,7 @@ interface Proof {
 }
 
 const onAlready = 'Two-factor sign-in is on already';
+const wrongFirstCode = "That code is not right. Check your device's clock, and that the app has the newest setup key.";
 const isOff = 'Two-factor sign-in is off for this account';
 
 export async function describeTwoFactor(db: Reader, userId: string): Promise<TwoFactorStatus> {
@@ -62,7 +63,7 @@ export function enableTwoFactor(services: Services, caller: PersonCaller, code: 
     if (row.enabled_at !== null) fail(409, `${onAlready}. If you did not get your recovery codes, make new ones.`);
     const now = clock.now();
     const step = stepOf(secrets.decrypt(row.sealed_secret), normalizeCode(code), now);
-    if (step === undefined) throw wrongCode(422, 'That code is not right. Check that the clock of your device is.');
+    if (step === undefined) throw wrongCode(422, wrongFirstCode);
     await tx
       .updateTable('authenticators')
       .set({ enabled_at: now, last_step: step })
