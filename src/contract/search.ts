@@ -22,6 +22,7 @@ export const searchResult = z.discriminatedUnion('type', [
     type: z.literal('event'),
     id,
     action: z.string(),
+    title: z.string().describe('What happened, for people'),
     assetId: z.string(),
     name: z.string(),
     createdAt: timestamp,

@@ -13,13 +13,17 @@ const kinds = {
   '': 'Everything',
   'asset.object_version_create,bucket.object_replace,asset.commit,asset.revision_withhold': 'Uploads',
   'asset.revision_promote': 'Rollbacks',
-  'bucket.object_delete,bucket.folder_delete,bucket.delete,asset.version_delete,asset.version_prune,trash.delete,trash.delete_folder,trash.empty':
+  'bucket.object_rename,bucket.object_move,bucket.folder_rename,bucket.folder_move,bucket.folder_copy':
+    'Moves and renames',
+  'bucket.object_delete,bucket.folder_delete,bucket.delete,asset.version_delete,asset.version_prune,bucket.s3_version_delete,trash.delete,trash.delete_folder,trash.empty':
     'Deletions',
-  'bucket.privacy,bucket.object_visibility,asset.signed_url_create,asset.signed_url_revoke': 'Access to files',
+  'trash.restore,trash.restore_folder': 'Restores',
+  'bucket.privacy,bucket.object_visibility,bucket.object_acl,asset.signed_url_create,asset.signed_url_revoke,share.create,share.update,share.revoke':
+    'Access to files',
   'workspace.invitation_create,workspace.invitation_accept,workspace.invitation_revoke,workspace.sso_join,workspace.member_role_change,workspace.member_remove,workspace.ownership_transfer':
     'Members',
   'workspace.api_key_create,workspace.api_key_revoke,workspace.s3_key_create,workspace.s3_key_revoke': 'Keys',
-  'workspace.update,workspace.subscription_update,workspace.sso_update,workspace.encryption,workspace.delivery_policy_update,bucket.settings':
+  'workspace.update,workspace.subscription_update,workspace.sso_update,workspace.encryption,workspace.delivery_policy_update,bucket.settings,bucket.s3_configure':
     'Settings',
 };
 
@@ -34,10 +38,20 @@ function useFilter() {
 }
 
 /** What an entry is about: a file if it names one, since its asset may be the whole bucket. */
-const subjectOf = ({ assetName, metadata }: ActivityEntry) =>
-  [metadata.key, metadata.path, assetName, metadata.name, metadata.email, metadata.hostname].find(
-    (value): value is string => typeof value === 'string',
-  );
+function subjectOf({ assetName, metadata }: ActivityEntry): string | undefined {
+  const from = metadata.from_key ?? metadata.from_path;
+  const to = metadata.to_key ?? metadata.to_path;
+  if (from && to) return from === to ? String(to) : `${from} → ${to}`;
+  return [
+    metadata.key,
+    metadata.path,
+    assetName,
+    metadata.name,
+    metadata.filename,
+    metadata.email,
+    metadata.hostname,
+  ].find((value): value is string => typeof value === 'string');
+}
 
 function Who({ entry: { actor, actorName, userId, keyId, keyName } }: { entry: ActivityEntry }) {
   const { change } = useFilter();
@@ -78,7 +92,7 @@ function Filters() {
     <div className="flex flex-wrap items-center gap-2">
       <Select
         aria-label="Person"
-        className="w-44"
+        className="w-40 sm:w-44"
         value={chosen}
         onChange={({ target }) => change({ userId: target.value, keyId: '', who: '' })}
       >
@@ -86,11 +100,13 @@ function Filters() {
       </Select>
       <Select
         aria-label="Action"
-        className="w-44"
+        className="w-40 sm:w-44"
         value={filter.action ?? ''}
         onChange={({ target }) => change({ action: target.value })}
       >
-        <Options of={kinds} />
+        <Options
+          of={{ ...kinds, ...(filter.action && !(filter.action in kinds) && { [filter.action]: 'Chosen actions' }) }}
+        />
       </Select>
       <FilePicker
         label="Choose a file"

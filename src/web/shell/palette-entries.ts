@@ -51,7 +51,7 @@ export function usePaletteEntries(text: string) {
     if (result.type === 'bucket') return [place(Box, result.name, 'Bucket', folderPath(result.bucketId))];
     if (result.type === 'event') {
       const isBucket = buckets.some(({ id }) => id === result.assetId);
-      const detail = `${result.action.replace(/^\w+\./, '').replaceAll('_', ' ')}, ${formatRelative(result.createdAt)}`;
+      const detail = `${result.title}, ${formatRelative(result.createdAt)}`;
       return [
         place(
           History,

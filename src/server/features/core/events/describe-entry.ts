@@ -38,7 +38,8 @@ const byDetails: Record<string, Describe> = {
     'protected' in changes ? onOrOff('Bucket protection', changes.protected) : undefined,
   'workspace.encryption': ({ enabled }) => onOrOff('Encryption', enabled),
   'workspace.member_remove': ({ userId }, actorId) => (userId === actorId ? 'Member left' : 'Member removed'),
-  'workspace.member_role_change': ({ previousRole, role }) => `Role changed from ${previousRole} to ${role}`,
+  'workspace.member_role_change': ({ previousRole, role }) =>
+    previousRole === role ? `Role kept as ${role}` : `Role changed from ${previousRole} to ${role}`,
   'workspace.sso_enforcement_lift': () => 'Single sign-on no longer required',
   'workspace.sso_join': () => 'Joined through single sign-on',
   'workspace.sso_link': () => 'Single sign-on linked',

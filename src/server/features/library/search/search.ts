@@ -3,6 +3,7 @@ import type { SearchQuery, SearchResult } from '../../../../contract/search.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import type { Database } from '../../../platform/db/index.js';
+import { describeEntry } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import { getBucket } from '../buckets/index.js';
 import { filterCondition, findFiltered } from '../details/index.js';
@@ -79,7 +80,7 @@ async function findEvents(db: Database, criteria: SearchCriteria): Promise<Searc
     db.read
       .selectFrom(await matching(db, 'search_events', ['entry_id'], criteria))
       .innerJoin('audit_entries', 'audit_entries.id', 'hit.entry_id')
-      .select(['audit_entries.id', 'action', 'asset_id', 'asset_name', 'created_at'])
+      .select(['audit_entries.id', 'action', 'asset_id', 'asset_name', 'metadata', 'user_id', 'created_at'])
       .$narrowType<{ asset_id: string; asset_name: string }>()
       .orderBy('recency', 'desc')
       .limit(criteria.limit),
@@ -88,6 +89,7 @@ async function findEvents(db: Database, criteria: SearchCriteria): Promise<Searc
     type: 'event',
     id: row.id,
     action: row.action,
+    title: describeEntry(row.action, JSON.parse(row.metadata), row.user_id),
     assetId: row.asset_id,
     name: row.asset_name,
     createdAt: formatTimestamp(row.created_at),
