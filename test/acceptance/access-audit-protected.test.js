@@ -28,7 +28,9 @@ async function protectedBucket() {
   const [{ id: trashedFolder }] = (await owner.ok('GET', '/api/trash/folders')).items;
   const revisions = async () =>
     (
-      await server.sql(`select revisions.id from revisions join files on files.id = file_id where bucket_id = '${id}'`)
+      await server.sql(
+        `select revisions.id from revisions join files on files.id = file_id where bucket_id = '${id}' order by 1`,
+      )
     ).map((row) => row.id);
   return { workspace, id, slug, file, mover, trashed, trashedFolder, revisions, other: await workspace.addBucket() };
 }
@@ -86,6 +88,16 @@ test('a plain delete by any way goes to the trash, and an upload to its key revi
     expect((await workspace.put(id, 'a.png', 'again')).assetId).toBe(file);
   }
   expect(await revisions()).toEqual(expect.arrayContaining(before));
+});
+
+test('a label that keeps a revision from being pruned is removed only by an admin', async () => {
+  const { workspace, id, file } = await protectedBucket();
+  const label = (client, text) => client.request('PATCH', `/api/assets/${file}/versions/1`, { body: { label: text } });
+  await workspace.owner.ok('POST', `/api/assets/${id}/settings`, { body: { keep_revisions: 1 } });
+  expect((await label(workspace.api, 'Signed')).status).toBe(200);
+  expect((await label(workspace.api, 'Signed by both')).status).toBe(200);
+  expect(await label(workspace.api, ' ')).toMatchObject(refused);
+  expect((await label(workspace.owner, null)).status).toBe(200);
 });
 
 test('an S3 key destroys nothing, even the owner’s', async () => {

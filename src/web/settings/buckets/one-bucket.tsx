@@ -64,7 +64,8 @@ function Removal({ bucket: { id, name } }: { bucket: Bucket }) {
 }
 
 export function OneBucket({ bucketId }: { bucketId: string }) {
-  const canWrite = useCan()('assets:write');
+  const can = useCan();
+  const canWrite = can('assets:write');
   // The form takes its values once, so they must not come from an earlier visit.
   const query = useApi('GET /api/assets/{bucket_id}', { params: { bucket_id: bucketId } }, { gcTime: 0 });
   const open = (
@@ -82,7 +83,7 @@ export function OneBucket({ bucketId }: { bucketId: string }) {
             <RulesForm bucket={bucket} readOnly={!canWrite} />
           </Section>
           <S3Section bucket={bucket} readOnly={!canWrite} />
-          {canWrite && <Removal bucket={bucket} />}
+          {can(bucket.settings?.protected ? 'workspace:admin' : 'assets:write') && <Removal bucket={bucket} />}
         </div>
       )}
     </Loaded>

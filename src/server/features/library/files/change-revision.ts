@@ -2,7 +2,7 @@ import { fail } from '../../../http/errors.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
-import { getBucket, requireMayDestroy } from '../buckets/index.js';
+import { bucketSettingsOf, getBucket, requireMayDestroy } from '../buckets/index.js';
 import { announcePublished } from './announce.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
@@ -27,6 +27,11 @@ export async function labelRevision(
   const file = await getFile(tx, by.workspaceId, assetId);
   const revision = await getRevision(tx, file, number);
   const change = { label: text.label?.trim() || null, note: text.note?.trim() || null };
+  if (revision.label !== null && change.label === null) {
+    const bucket = await getBucket(tx, by.workspaceId, file.bucket_id);
+    // Without its label, the revision could be pruned by the next upload.
+    if (bucketSettingsOf(bucket).keep_revisions) requireMayDestroy(by, bucket, 'remove a label that keeps a revision');
+  }
   await tx.updateTable('revisions').set(change).where('id', '=', revision.id).execute();
   await recordAudit(services, tx, by, { action: 'asset.revision_label', asset: file, metadata: { version: number } });
   return { ...revision, ...change };
