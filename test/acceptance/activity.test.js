@@ -1,4 +1,5 @@
 import { expect, inject, test } from 'vitest';
+import { describeEntry } from '../../dist/server/features/core/events/describe-entry.js';
 import released from '../released/migrations.json';
 import { putBytes, useServer } from '../support/index.js';
 import { connect } from '../support/s3.js';
@@ -79,6 +80,39 @@ test('titles say what happened', async () => {
     'Workspace renamed',
     'Plan changed to Pro',
   ]);
+});
+
+test('a title reports no change where a value was only sent again', async () => {
+  const workspace = await server.addWorkspace();
+  const { owner } = workspace;
+  const { userId } = await workspace.addMember('member');
+  const bucket = await workspace.addBucket({ settings: { protected: true } });
+  await owner.ok('PATCH', `${current}/members/${userId}`, { body: { role: 'member' } });
+  await owner.ok('PATCH', current, { body: { settings: { requireTwoFactor: false, accentTheme: 'iris' } } });
+  await workspace.api.ok('POST', `/api/assets/${bucket}/settings`, { body: { protected: true, cache_seconds: 5 } });
+  expect((await activity(workspace, { limit: 3 })).map(({ title }) => title).reverse()).toEqual([
+    'Role kept as member',
+    'Workspace settings changed',
+    'Bucket settings changed',
+  ]);
+});
+
+test.each([
+  ['asset.focal_point_set', 'Focal point set'],
+  ['asset.purge', 'Cached copies cleared'],
+  ['bucket.folder_copy', 'Folder copied'],
+  ['widget.submission_fail', 'Submission failed'],
+  ['workspace.cdn_connect', 'CDN connected'],
+  ['workspace.cdn_disconnect', 'CDN disconnected'],
+])('%s reads "%s"', (action, title) => {
+  expect(describeEntry(action, {}, null)).toBe(title);
+});
+
+test('a search gives an entry its title too', async () => {
+  const { workspace } = server;
+  await workspace.put(await workspace.addBucket(), 'titled.txt', 'text');
+  const { items } = await workspace.api.ok('GET', '/api/assets/_search', { query: { q: 'titled' } });
+  expect(items).toContainEqual(expect.objectContaining({ type: 'event', title: 'File uploaded' }));
 });
 
 test('an upgrade finds the file of each earlier replacement by key', async () => {

@@ -4,6 +4,9 @@ const titles: Record<string, string> = {
   'asset.backup_restore': 'File restored from a backup',
   'bucket.backup_restore': 'Bucket restored from a backup',
   'asset.commit': 'File replaced',
+  'asset.focal_point_clear': 'Focal point cleared',
+  'asset.focal_point_set': 'Focal point set',
+  'asset.purge': 'Cached copies cleared',
   'asset.revision_promote': 'Revision made current',
   'asset.revision_withhold': 'Revision added for later',
   'asset.revision_schedule_cancel': 'Schedule cancelled',
@@ -17,6 +20,10 @@ const titles: Record<string, string> = {
   'bucket.s3_version_delete': 'S3 version deleted',
   'bucket.versioning': 'S3 versioning changed',
   'bucket.privacy': 'Bucket privacy changed',
+  'collection.item_add': 'File added to a collection',
+  'collection.item_remove': 'File removed from a collection',
+  'collection.item_update': 'File pinned or unpinned in a collection',
+  'request_form.rotate': 'Form link replaced',
   'trash.delete': 'File deleted from the trash',
   'trash.restore': 'File restored',
   'trash.restore_folder': 'Folder restored',
@@ -26,6 +33,7 @@ const titles: Record<string, string> = {
 const irregular: Record<string, string> = {
   add: 'added',
   cancel: 'cancelled',
+  copy: 'copied',
   empty: 'emptied',
   label: 'labelled',
   retry: 'retried',
@@ -34,11 +42,12 @@ const irregular: Record<string, string> = {
   verify: 'verified',
 };
 const verbs =
-  /^(accept|approve|assign|change|create|delete|import|invite|move|purge|reject|remove|rename|replace|revoke|rotate|save|schedule|start|update)$/;
+  /^(accept|approve|assign|change|connect|create|delete|disconnect|fail|import|invite|move|purge|reject|remove|rename|replace|revoke|rotate|save|schedule|start|update)$/;
 const nouns: Record<string, string> = {
   object: 'file',
   version: 'revision',
   api: 'API',
+  cdn: 'CDN',
   s3: 'S3',
   sso: 'SSO',
   url: 'link',

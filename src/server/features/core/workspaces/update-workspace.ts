@@ -7,7 +7,7 @@ import type { Services } from '../../feature.js';
 import { recordAudit } from '../events/index.js';
 import { toWorkspace } from './describe.js';
 import { hasTwoFactor } from './people.js';
-import { lockWorkspace } from './queries.js';
+import { lockWorkspace, settingsOf } from './queries.js';
 import type { WorkspaceRow } from './tables.js';
 
 /** The columns that other features decide: the plan, encryption and single sign-on. */
@@ -47,8 +47,13 @@ export function updateWorkspace(
       change.settings?.requireTwoFactor && caller.ssoWorkspaceId === null && !(await hasTwoFactor(tx, caller.userId));
     if (locksSelfOut)
       fail(409, { code: 'two_factor_required', message: 'Turn on two-factor sign-in for your own account first' });
+    const { workspace: before } = await lockWorkspace(tx, caller.workspaceId);
     const workspace = await saveWorkspace(tx, caller.workspaceId, change);
-    await recordAudit(services, tx, caller, { action: 'workspace.update', metadata: change });
+    // The entry's title is made from this, and must not report a requirement that was only sent again.
+    const { requireTwoFactor, ...others } = change.settings ?? {};
+    const isSame = requireTwoFactor === Boolean(settingsOf(before).requireTwoFactor);
+    const metadata = isSame ? { ...change, settings: others } : change;
+    await recordAudit(services, tx, caller, { action: 'workspace.update', metadata });
     return toWorkspace(workspace, caller.role);
   });
 }

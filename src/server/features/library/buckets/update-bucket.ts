@@ -52,7 +52,10 @@ export function updateBucketSettings(
       .set({ settings: JSON.stringify(settings) })
       .where('id', '=', bucket.id)
       .execute();
-    await recordAudit(services, tx, by, { action: 'bucket.settings', asset: bucket, metadata: changes });
+    // The entry's title is made from this, and must not report protection that was only sent again.
+    const { protected: isProtected, ...others } = changes;
+    const metadata = isProtected === Boolean(bucketSettingsOf(bucket).protected) ? others : changes;
+    await recordAudit(services, tx, by, { action: 'bucket.settings', asset: bucket, metadata });
     return settings;
   });
 }

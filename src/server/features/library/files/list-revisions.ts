@@ -51,8 +51,13 @@ const newestFirst = (db: Reader, fileId: string) =>
     .leftJoin('audit_entries as entry', (join) => join.on('entry.id', '=', commitEntryId))
     .leftJoin('users', 'users.id', 'entry.user_id')
     .leftJoin('api_keys', 'api_keys.id', 'entry.key_id')
+    .leftJoin('s3_keys', 's3_keys.id', 'entry.key_id')
     .selectAll('revisions')
-    .select(['entry.user_id', 'entry.key_id', (eb) => eb.fn.coalesce('users.name', 'api_keys.name').as('author_name')])
+    .select([
+      'entry.user_id',
+      'entry.key_id',
+      (eb) => eb.fn.coalesce('users.name', 'api_keys.name', 's3_keys.name').as('author_name'),
+    ])
     // Read with the revisions, so that exactly one is current even while the file changes.
     .select('current_number')
     .where('revisions.file_id', '=', fileId)
