@@ -71,6 +71,17 @@ describe('a copy and a delete', () => {
     expect(await bucket.idOf('b')).toBe(bucket.assetId);
   });
 
+  test('keep every version through a save by two renames', async () => {
+    const bucket = await start({ versioned: true });
+    await bucket.put('tmp');
+    await bucket.rename('a', 'a~');
+    await bucket.rename('tmp', 'a');
+    await bucket.remove('a~');
+    const { Versions } = await s3.listObjectVersions({ Bucket: bucket.Bucket });
+    const texts = Versions.map(async ({ Key, VersionId }) => `${Key}: ${await bucket.text(Key, VersionId)}`);
+    expect(await Promise.all(texts)).toEqual(['a: tmp', 'a: two', 'a: one', 'a~: two', 'tmp: tmp']);
+  });
+
   test('count in parts and in a batch too, and give text the type of its new name', async () => {
     const { Bucket, link, idOf, assetId } = await start();
     const address = { Bucket, Key: 'b.css' };

@@ -141,6 +141,22 @@ describe('versioning', () => {
     });
   });
 
+  test('follows a folder that moves, a file that leaves the bucket, and a revision that is deleted', async () => {
+    const bucket = await versioned();
+    for (const Body of ['1', '2', '3']) await bucket.put('dir/a', { Body });
+    const assetId = await bucket.idOf('dir/a');
+    await api('DELETE', `/api/assets/${assetId}/versions/3`, { query: { force: true } });
+    await bucket.post('folders/rename', { query: { from_path: 'dir/', to_path: 'new/' } });
+    expect([await contentsOf(bucket, 'dir/'), await contentsOf(bucket, 'new/')]).toEqual([['-', '2', '1'], ['2']]);
+
+    const plain = await bucketFor(server, s3, { settings: { keep_revisions: 1 } });
+    await api('PATCH', `/api/assets/object/${assetId}`, { body: { bucketId: plain.id } });
+    await plain.put('new/a');
+    await plain.remove('new/a');
+    expect(await outcomeOf(s3.deleteBucket({ Bucket: plain.Bucket }))).toBe('409 BucketNotEmpty');
+    expect(await contentsOf(bucket)).toEqual(['-', '-', '2', '1', '2']);
+  });
+
   test('in a protected bucket no key erases a version, or sets a rule that would', async () => {
     const bucket = await versioned({ protected: true });
     const { VersionId } = await bucket.put('a');

@@ -94,6 +94,31 @@ describe.each(Object.keys(waysIn))('%s', (way) => {
   });
 });
 
+test('in a versioned bucket, overtaken writes become older versions in the order of their acceptance', async () => {
+  const bucket = await addBucket();
+  const address = { Bucket: bucket.slug, Key: 'a.txt' };
+  await s3.putBucketVersioning({ Bucket: bucket.slug, VersioningConfiguration: { Status: 'Enabled' } });
+  const put = async (Body) => (await s3.putObject({ ...address, Body })).VersionId;
+  const held = [];
+  for (let count = 0; count < 3; count++) {
+    const bytes = randomUUID();
+    const gate = scanner.hold(bytes);
+    held.push({ gate, versionId: put(bytes) });
+    await gate.reached;
+  }
+  const latest = await put('newer');
+  for (const index of [1, 2, 0]) {
+    held[index].gate.release();
+    await held[index].versionId;
+  }
+  const older = await Promise.all(held.toReversed().map(({ versionId }) => versionId));
+  const { Versions } = await s3.listObjectVersions({ Bucket: bucket.slug });
+  expect([await bucket.text('a.txt'), Versions.map(({ VersionId }) => VersionId)]).toEqual([
+    'newer',
+    [latest, ...older],
+  ]);
+});
+
 test('keep_revisions drops the overtaken bytes, not the newer ones', async () => {
   const bucket = await addBucket({ keep_revisions: 1 });
   const older = await holdSession(bucket, 'a.txt');

@@ -65,15 +65,15 @@ function OthersKeys({ columns }: { columns: Column<ListedS3Key>[] }) {
   const owner: Column<ListedS3Key> = {
     header: 'Owner',
     cell: (key) => (
-      <Named name={key.owner?.name ?? 'The workspace'} detail={key.owner?.email ?? 'Made by the operator'} />
+      <Named name={key.owner?.name ?? 'The workspace'} detail={key.owner?.email ?? 'Outlasts any member'} />
     ),
   };
   return (
-    <Section title="Other members’ keys" description="A key is revoked when its owner leaves or is removed.">
+    <Section title="Other keys" description="A member’s key is revoked when they leave or are removed.">
       <Loaded query={all}>
         {({ items }) => (
           <Table
-            label="Other members’ S3 keys"
+            label="Other S3 keys"
             rows={items.filter((key) => key.owner?.userId !== me.id)}
             rowKey={({ id }) => id}
             columns={[owner, ...columns]}

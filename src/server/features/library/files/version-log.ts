@@ -155,23 +155,18 @@ export async function logWrite(
 async function logOvertakenVersion(tx: LockedTx, file: FileRow, revision: RevisionRow): Promise<string | undefined> {
   if ((await versioningOf(tx, file.bucket_id)) !== 'Enabled') return undefined;
   const later = await versionsOfFile(tx, file.id)
-    .select('rank')
+    .select(['rank', 'number'])
     .where('bucket_id', '=', file.bucket_id)
     .where('key', '=', file.key)
     .where('number', '>', revision.number)
     .orderBy('rank')
     .limit(1)
     .executeTakeFirst();
-  const above = later ?? ((await latestVersion(tx, file.bucket_id, file.key)) as VersionRow);
-  // Each takes the middle of the gap below the entry that follows it.
-  const { below } = await tx
-    .selectFrom('object_versions')
-    .select((eb) => eb.fn.max('rank').as('below'))
-    .where('bucket_id', '=', file.bucket_id)
-    .where('key', '=', file.key)
-    .where('rank', '<', above.rank)
-    .executeTakeFirstOrThrow();
-  const rank = Math.floor((above.rank + (below ?? 0)) / 2);
+  // Without a later revision, a rollback overtook it.
+  const latest = (await latestVersion(tx, file.bucket_id, file.key)) as VersionRow;
+  const above = later ?? { rank: latest.rank, number: file.last_number + 1 };
+  // Revision numbers follow the order of acceptance, so they place it in whatever order such writes land.
+  const rank = above.rank - Math.min(above.number - revision.number, rankStep - 1);
   const version_id = newVersionId(rank);
   const times = { modified_at: revision.created_at, created_at: revision.created_at };
   const entry = { bucket_id: file.bucket_id, key: file.key, revision_id: revision.id, is_revivable: 0 as const };
