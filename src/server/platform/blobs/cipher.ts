@@ -50,7 +50,7 @@ export async function readDecrypted(
   const end = Math.min((Math.floor(range.end / plainLength) + 1) * sealedLength, storedSize) - 1;
   const sealed = Buffer.allocUnsafe(sealedLength);
   let filled = 0;
-  await store.read(blob.id, { start: index * sealedLength, end }, async (chunk) => {
+  await store.read(blob.id, { start: index * sealedLength, end, heldSize: 22 * KiB }, async (chunk) => {
     for (let offset = 0; offset < chunk.length; ) {
       const length = Math.min(sealedLength, storedSize - index * sealedLength);
       const copied = chunk.copy(sealed, filled, offset, offset + length - filled);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { flushFolder, readTextIfPresent, replaceFile } from '../durable-files.js';
 import { errorCode, UnavailableError } from '../errors.js';
 import { BufferPool, ReadBuffers } from './read-buffers.js';
-import { BlobMissingError, type BlobStore, type ByteRange, type ByteSource, type Sink } from './store.js';
+import { BlobMissingError, type BlobStore, type ByteSource, type ReadRange, type Sink } from './store.js';
 import { throwWriteError, writeNewFile } from './write-file.js';
 
 /** One file per blob, spread over 256 folders by the id's last two characters. */
@@ -27,11 +27,11 @@ export class DiskStore implements BlobStore {
     await writeNewFile(join(folder, id), source, { durable: this.durable, largest });
   }
 
-  async read(id: string, { start, end }: ByteRange, sink: Sink): Promise<void> {
+  async read(id: string, { start, end, heldSize }: ReadRange, sink: Sink): Promise<void> {
     const file = await open(this.#pathOf(id), 'r').catch((error) => {
       throw errorCode(error) === 'ENOENT' ? new BlobMissingError(id) : new UnavailableError('storage', error);
     });
-    const buffers = new ReadBuffers(this.#pool);
+    const buffers = new ReadBuffers(this.#pool, heldSize);
     try {
       for (let position = start; position <= end; ) {
         position += await buffers.use(end + 1 - position, async (buffer) => {

@@ -1,7 +1,7 @@
 import { KiB, MiB } from '../sizes.js';
 
-/** What a stalled reader holds, beside one decrypted chunk if the blob is encrypted. */
-const smallSize = 32 * KiB;
+/** What a stalled reader holds. */
+const usualSmallSize = 64 * KiB;
 const largeSize = 512 * KiB;
 /** How many large buffers may be out for a new reader to get one, and how many for a reader that has proved fast. */
 const lentToNewcomers = 8;
@@ -35,13 +35,16 @@ export class ReadBuffers {
   #fastBytes = 0;
   #wasSlow = false;
 
-  constructor(private readonly pool: BufferPool) {}
+  constructor(
+    private readonly pool: BufferPool,
+    private readonly smallSize = usualSmallSize,
+  ) {}
 
   /** `fill` gets a buffer for at most `wanted` bytes, and resolves with how many it used once it needs them no more. */
   async use(wanted: number, fill: (buffer: Buffer) => Promise<number>): Promise<number> {
     const limit = this.#fastBytes >= proofBytes ? lentToFast : this.#wasSlow ? 0 : lentToNewcomers;
     const large = this.pool.borrow(limit);
-    if (!large) this.#own ??= Buffer.allocUnsafeSlow(Math.min(wanted, smallSize));
+    if (!large) this.#own ??= Buffer.allocUnsafeSlow(Math.min(wanted, this.smallSize));
     const began = performance.now();
     let isReusable = false;
     try {

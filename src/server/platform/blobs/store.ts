@@ -4,6 +4,11 @@ export interface ByteRange {
   end: number;
 }
 
+export interface ReadRange extends ByteRange {
+  /** How much a store should hold for a slow reader, if that has a buffer of its own as well. */
+  heldSize?: number;
+}
+
 export class BlobMissingError extends Error {
   constructor(id: string) {
     super(`The stored bytes ${id} are missing or cut short`);
@@ -29,7 +34,7 @@ export interface BlobStore {
   /** Resolves once every byte is durable. If `source` throws, that error is passed on. `largest` bounds the size, if known. */
   write(id: string, source: ByteSource, largest?: number): Promise<void>;
   /** Hands exactly the range to `sink`, one chunk at a time, or throws. */
-  read(id: string, range: ByteRange, sink: Sink): Promise<void>;
+  read(id: string, range: ReadRange, sink: Sink): Promise<void>;
   /** All of a blob, in a buffer of its own, where the store can give that without waiting. */
   readAtOnce?(id: string, size: number): Buffer | undefined;
   /** Succeeds if there is nothing to delete. `mayBeUnfinished` also clears what a broken write left. */

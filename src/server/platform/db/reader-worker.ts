@@ -7,7 +7,13 @@ interface Query {
   parameters: unknown[];
 }
 
-const connect = () => new Sqlite(workerData as string, { readonly: true });
+function connect(): Sqlite.Database {
+  const connection = new Sqlite(workerData as string, { readonly: true });
+  // These queries read most pages once. This also bounds a sort, which goes on in a temporary file.
+  connection.pragma('cache_size = -4096');
+  return connection;
+}
+
 const sqlite = connect();
 
 /** The driver's own error class loses its message on the way between threads. */
@@ -30,8 +36,6 @@ export function scan({ id, query }: { id: number; query?: Query }): unknown[] {
   return withPlainError(() => {
     if (query) {
       const connection = spareConnections.pop() ?? connect();
-      // A scan reads most pages once. This also bounds a sort, which goes on in a temporary file.
-      connection.pragma('cache_size = -2048');
       scans.set(id, { connection, rows: connection.prepare(query.sql).iterate(query.parameters) });
     }
     const rows = scans.get(id)?.rows;

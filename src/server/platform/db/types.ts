@@ -18,7 +18,7 @@ export type Reader = Pick<
   'selectFrom' | 'selectNoFrom' | 'with' | 'executeQuery' | 'getExecutor' | 'fn'
 >;
 
-export const scanBatchSize = 1000;
+export const scanBatchSize = 250;
 
 /** What differs between SQLite and PostgreSQL. */
 export interface Engine {
