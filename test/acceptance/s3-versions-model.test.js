@@ -81,21 +81,23 @@ const steps = {
     scene.settle(key, assetId);
   },
   async rename(scene, key, choice) {
-    const to_key = keys[choice % keys.length];
+    const free = keys.filter((name) => !scene.current(name));
+    const to_key = free[choice % free.length];
     const moving = scene.current(key);
-    if (!moving || scene.current(to_key)) return;
+    if (!moving || !to_key) return;
     await scene.bucket.post('objects/rename', { query: { from_key: key, to_key } });
     scene.push(key, { isPlain: false });
-    scene.push(to_key, { ...moving });
+    scene.push(to_key, { text: moving.text, assetId: moving.assetId });
     scene.settle(to_key, moving.assetId);
   },
   async rollback(scene, key, choice) {
-    const { assetId, text } = scene.current(key) ?? {};
+    const { assetId } = scene.current(key) ?? {};
     if (!assetId) return;
-    const revisions = await server.sql(`select number from revisions where file_id = '${assetId}' order by number`);
+    const revisions = await server.sql(`select number from revisions join files on files.id = file_id
+      where file_id = '${assetId}' and number <> current_number order by number`);
+    if (revisions.length === 0) return;
     const { number } = revisions[choice % revisions.length];
     const older = await shownAt(`${server.workspace.linkTo(assetId)}?v=${number}`);
-    if (older === text) return;
     await scene.api('POST', `/api/assets/${assetId}/versions/${number}/promote`);
     scene.push(key, { text: older, assetId });
   },
@@ -148,17 +150,20 @@ test('S3 and the links agree with a model of a versioned bucket, whatever change
   timeout: 180_000,
 }, async () => {
   const { s3 } = await connect(server);
+  const taken = new Set();
   const step = fc.tuple(
     fc.constantFrom(...Object.keys(steps), 'put', 'erase', 'erase'),
     fc.constantFrom(...keys),
     fc.nat(11),
   );
-  const numRuns = Number(process.env.TEST_MODEL_RUNS ?? 2);
+  const numRuns = Number(process.env.TEST_MODEL_RUNS ?? 3);
   for (const script of fc.sample(fc.array(step, { minLength: 50, maxLength: 50 }), { seed: 19, numRuns })) {
     const scene = new Scene(s3, await bucketFor(server, s3, { versioned: true, settings: { keep_revisions: 1 } }));
     for (const [index, [name, key, choice]] of script.entries()) {
       try {
+        const before = scene.logs.get(key).length;
         await steps[name](scene, key, choice);
+        if (scene.logs.get(key).length !== before) taken.add(name);
         await expectAgreement(scene);
       } catch (error) {
         error.message += `\nafter: ${script.slice(0, index + 1).join(' | ')}`;
@@ -169,4 +174,6 @@ test('S3 and the links agree with a model of a versioned bucket, whatever change
       for (const { text, versionId } of log) if (text) expect(await scene.bucket.text(key, versionId)).toBe(text);
     }
   }
+  // A step that does not apply is skipped, and the seed must not skip every one of a kind.
+  expect([...taken].sort()).toEqual(Object.keys(steps).sort());
 });

@@ -76,7 +76,7 @@ export function OneBucket({ bucketId }: { bucketId: string }) {
   return (
     <Loaded query={query}>
       {(bucket) => (
-        <div className="wrap-anywhere">
+        <div className="flex flex-col gap-8 wrap-anywhere">
           <Section title={bucket.name} description={bucket.slug} actions={open}>
             {!canWrite && <Notice>Viewers can read these settings, but not change them.</Notice>}
             <Privacy bucket={bucket} />
