@@ -10,8 +10,8 @@ conda=()
 for group in "$@"; do
   case "$group" in
     engines)
-      debian+=(libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui fonts-liberation2
-        fonts-dejavu-core fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji fontconfig chromium
+      debian+=(libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui libreoffice-math-nogui
+        fonts-liberation2 fonts-dejavu-core fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji fontconfig chromium
         ffmpeg calibre libarchive-tools p7zip-full poppler-utils qpdf bubblewrap) ;;
     scanner) debian+=(clamav-daemon) ;;
     tests)

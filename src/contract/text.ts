@@ -37,7 +37,7 @@ export function encodingNamed(label: string): string | undefined {
   return name && name !== 'replacement' ? name : undefined;
 }
 
-/** The code pages of DOS, in which Windows still writes the names in a ZIP. The standard lacks them. */
+/** The code pages of DOS, in which Windows still writes the names in a ZIP, and Excel one kind of CSV. The standard lacks them. */
 export const dosEncodings = ['cp437', 'cp720', 'cp737', 'cp775', 'cp850', 'cp852', 'cp857', 'cp862'];
 
 /** What text in another encoding turns into when it is read as Western European. */
@@ -48,6 +48,8 @@ const garbling = [
   /(?![äöüõ]{3})[¢-©¬-¯±-¹¼-¾À-ÿƒ†‡ˆ‰Š‹ŒŽ˜š›œžŸ]{3}/,
   // Polish, Czech, Chinese and Japanese give signs and letters where Western words have none.
   /[£¤¥¦¨³¹¼¾ƒ†‡ˆ‰˜]\p{L}|\p{L}[¿¹¾¯]\p{L}|ì\p{L}|ø[íá]/u,
+  // The Mac's small letters turn into capitals inside words.
+  /\p{Ll}[ŠŒŽŸ]|\p{L}[ŠŒŽŸ]\p{Ll}/u,
   // Turkish gives Icelandic letters, without the vowels that Icelandic has too.
   /^(?![^áíóú]*[áíóú])[^ýþðÝÞ]*[ýþðÝÞ]/,
 ];

@@ -2,6 +2,7 @@
 import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
+import { up } from '../../dist/server/app/migrations/0075-conversion-warnings.js';
 import { bytesOf } from '../support/files.js';
 import { useServer } from '../support/index.js';
 import { inspect, near, paint } from '../support/pictures.js';
@@ -89,4 +90,23 @@ test('a TIFF whose pixels cannot be decoded is an error', async () => {
   expect((await variantOf('zstd.tiff', unknown)).status).toBe(422);
   expect((await variantOf('damaged.tiff', Buffer.from(tiff).fill(7, 8, 20))).status).toBe(422);
   expect((await variantOf('whole.tiff', tiff)).status).toBe(200);
+});
+
+test('an upgrade drops the variants that may have the wrong colours, and no others', async () => {
+  const { workspace } = server;
+  const sources = { 'old.png': plain(vivid).png(), 'old.jpg': plain(vivid).jpeg() };
+  const urls = [];
+  for (const [name, image] of Object.entries(sources)) {
+    urls.push(`${(await workspace.put(bucket, name, await image.toBuffer())).url}?w=7`);
+    await bytesOf(fetch(urls.at(-1)));
+  }
+  const kept = async () => {
+    const join = 'from renditions join revisions on revisions.id = revision_id';
+    return (await server.sql(`select revisions.mime ${join} where renditions.key like '7,%' order by 1`)).map(
+      ({ mime }) => mime,
+    );
+  };
+  expect(await kept()).toEqual(['image/jpeg', 'image/png']);
+  await up({ run: (_addColumn, dropVariants) => server.sql(dropVariants) });
+  expect(await kept()).toEqual(['image/jpeg']);
 });

@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
+import { zipNaming, zipOf } from '../support/conversions/archives.js';
 import { endlessSvg, expectHalves, halves } from '../support/conversions/pictures.js';
 import { entriesOf } from '../support/conversions/tools.js';
 import { expectAccessible, openPage, phone } from '../support/dashboard.js';
@@ -42,6 +44,39 @@ describeWith(['chromium', 'bsdtar'], 'converting in a browser', () => {
     expect(await entriesOf(all.bytes)).toEqual(['logo.webp', '<i>.jpg']);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(phone.width);
     await expectAccessible(page);
+  });
+
+  test('legacy text is refused until its encoding is named, and a result says what it lacks', async () => {
+    const page = await openPage(chromium.browser, server, '/conversions', { as: (await server.addWorkspace()).owner });
+    const files = [
+      file('names.zip', zipNaming([iconv.encode('Договор.txt', 'cp866')])),
+      file('mac.zip', await zipOf({ a: 'a', '._a': 'b' })),
+    ];
+    await page.getByLabel('Drop files here').setInputFiles(files);
+    await button(page, 'Convert 2 files').click();
+    await rowOf(page, 'names.zip').getByText('Name the encoding').waitFor();
+    await rowOf(page, 'mac.tar').getByText('macOS metadata').waitFor();
+    await page.getByText('Options', { exact: true }).click();
+    await page.getByLabel('Encoding').selectOption({ label: 'Cyrillic (DOS 866)' });
+    await expectAccessible(page);
+    await button(page, 'Convert 1 file').click();
+    const { bytes } = await downloadBy(page, button(rowOf(page, 'names.tar'), 'Download'));
+    expect(await entriesOf(bytes)).toEqual(['Договор.txt']);
+    await page.reload();
+    await rowOf(page, 'mac.tar').getByText('macOS metadata').waitFor();
+  });
+
+  test('the preview of legacy text follows the encoding that is chosen', async () => {
+    const workspace = await server.addWorkspace();
+    await workspace.put(await workspace.addBucket(), 'prices.csv', iconv.encode('商品,価格', 'cp932'));
+    const page = await openPage(chromium.browser, server, '/conversions', { as: workspace.owner });
+    await server.settle();
+    await page.getByLabel('Drop files here').waitFor({ state: 'attached' });
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type('prices');
+    await page.getByRole('option', { name: 'prices.csv' }).first().click();
+    await page.getByLabel('Encoding').selectOption('shift_jis');
+    await page.getByText('商品,価格').waitFor();
   });
 
   test('a member converts a stored file, cancels another, and later saves the result', async () => {

@@ -106,11 +106,15 @@ describeWith(['bwrap', 'ffmpeg', 'clamd'], 'holdfast doctor', () => {
     const mailbox = await startMailbox();
     onTestFinished(() => clamd.stop());
     async function examine() {
-      const settings = { HOLDFAST_CLAMD: clamd.address, HOLDFAST_SMTP_URL: mailbox.url };
+      const settings = {
+        HOLDFAST_CLAMD: clamd.address,
+        HOLDFAST_SCAN_MAX_BYTES: '1048576',
+        HOLDFAST_SMTP_URL: mailbox.url,
+      };
       const { code, stdout } = await server.cli(['doctor', '--json'], settings);
       return { code, ...Object.fromEntries(JSON.parse(stdout).findings.map(({ name, status }) => [name, status])) };
     }
-    const engines = { Sandbox: 'ok', 'Convert video': 'ok' };
+    const engines = { Sandbox: 'ok', 'Convert video': 'ok', 'Web pages': 'ok', Fonts: 'ok' };
     expect(await examine()).toMatchObject({ code: 0, ...engines, 'Malware scanner': 'ok', Mail: 'ok' });
     await Promise.all([clamd.halt(), mailbox.stop()]);
     expect(await examine()).toMatchObject({ code: 1, ...engines, 'Malware scanner': 'problem', Mail: 'problem' });

@@ -24,6 +24,7 @@ const lacking = (text, words) => words.filter((word) => !text.includes(word));
 describeWith(['bwrap', 'chromium', 'soffice', 'pdftotext'], 'web pages and mail', () => {
   const unseen = `<style>.off { display: none }</style><p class="off">SECRET</p><p hidden>SECRET</p>
     <template><p>SECRET</p></template><div style="max-height:0;overflow:hidden">SECRET</div>
+    <p style="position:absolute;left:-9999px">SECRET</p>
     <p style="visibility:hidden">SECRET</p><script>document.write('SEC' + 'RET')</script>`;
 
   test('a PDF shows all that is wide or scrolls, and nothing that is hidden', async () => {
@@ -37,6 +38,30 @@ describeWith(['bwrap', 'chromium', 'soffice', 'pdftotext'], 'web pages and mail'
     expect(lacking(text, [...cells, ...code, ...lines])).toEqual([]);
     expect(text).not.toContain('SECRET');
     expect(warnings).toMatch(/Scripts were not run.*\nLeft out: \d linked file/);
+  });
+
+  test.each([
+    ['is written right to left', '<html dir="rtl">', 20],
+    ['hides its overflow', '<style>html, body { overflow-x: hidden }</style><div style="overflow: hidden">', 12],
+  ])('a PDF shows the whole table of a page that %s', async (_, start, count) => {
+    const cells = numbered('value_number_', count);
+    const page = `<!doctype html>${start}<table><tr>${cells.map((cell) => `<td nowrap>${cell}`).join('')}</table>`;
+    expect(lacking((await asText('a.html', page, 'pdf')).text, cells)).toEqual([]);
+  });
+
+  test('mail whose labels are missing or untrue is read rightly, or refused until its encoding is named', async () => {
+    const eml = (label, encoding, words) =>
+      iconv.encode(`Subject: ${words}\r\nContent-Type: text/plain;\r\n charset=${label}\r\n\r\n${words}`, encoding);
+    const read = async (source, options) => (await asText('a.eml', source, 'txt', options)).text;
+    expect(await read(eml('us-ascii', 'utf8', 'Grüße'))).toBe('Subject: Grüße\n\nGrüße\n');
+    expect(await read(eml('utf-8', 'utf8', 'a\uFFFDb'))).toBe('Subject: a\uFFFDb\n\na\uFFFDb\n');
+    expect(await read(eml('"koi8-r"', 'koi8-r', 'Привет'))).toBe('Subject: Привет\n\nПривет\n');
+    const untrue = eml('utf-8', 'latin1', 'Köln');
+    expect(await failure('a.eml', untrue, 'txt')).toMatch(/^invalid_input: .*Name the encoding/);
+    expect(await read(untrue, { encoding: 'latin1' })).toBe('Subject: Köln\n\nKöln\n');
+    const msg = msgWith({ '0037001E': iconv.encode('Совещание', 'cp1251') });
+    expect(await failure('a.msg', msg, 'txt')).toMatch(/^invalid_input: .*Name the encoding/);
+    expect(await read(msg, { encoding: 'cp1251' })).toBe('Subject: Совещание\n');
   });
 
   test('text keeps addresses, rows and the breaks that styles make', async () => {
@@ -107,6 +132,7 @@ describeWith(['bwrap', 'soffice', 'pdftotext', 'ebook-convert'], 'documents', ()
   test('text is what a reader of the final document reads, in order', async () => {
     const cells = (...texts) => `<w:tr>${texts.map((text) => `<w:tc>${paragraph(run(text))}</w:tc>`).join('')}</w:tr>`;
     const box = `<w:r><w:pict><v:shape type="#_x0000_t202" style="width:90pt;height:40pt"><v:textbox><w:txbxContent>${paragraph(run('Boxed'))}</w:txbxContent></v:textbox></v:shape></w:pict></w:r>`;
+    const equation = `<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"><m:r><m:t>x</m:t></m:r></m:oMath>`;
     const body = [
       paragraph(
         run('The fee is '),
@@ -120,7 +146,7 @@ describeWith(['bwrap', 'soffice', 'pdftotext', 'ebook-convert'], 'documents', ()
       item(run('Second')),
       paragraph(run('SECRET', '<w:vanish/>'), `<w:hyperlink r:id="r3">${run('Terms')}</w:hyperlink>`, box),
       `<w:tbl>${cells('Tea', '4')}${cells('Jam', '5')}</w:tbl>`,
-      paragraph(run('End')),
+      paragraph(run('End '), equation),
       '<w:sectPr><w:headerReference w:type="default" r:id="r1"/></w:sectPr>',
     ];
     const level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>';
@@ -137,8 +163,13 @@ describeWith(['bwrap', 'soffice', 'pdftotext', 'ebook-convert'], 'documents', ()
     const { text } = await asText('a.docx', docx, 'txt');
     expect(text.trim().split(/\s*\n\s*/)).toEqual([
       ...['Acme Ltd', 'The fee is 250 euros.[1]', '1. First', '2. Second', 'Terms <https://example.test/terms>'],
-      ...['Boxed', 'Tea\t4', 'Jam\t5', 'End', '[1] Before tax.'],
+      ...['Boxed', 'Tea\t4', 'Jam\t5', 'End x', '[1] Before tax.'],
     ]);
+  });
+
+  test('plain text under the name .doc keeps what only looks like markup', async () => {
+    const note = 'Write to <p@example.test> if a <p is open\n';
+    expect((await asText('a.doc', note, 'txt')).text).toBe(note);
   });
 
   test('the columns of a PDF are read one after the other, and pages without text are named', async () => {
@@ -172,7 +203,7 @@ describeWith(['bwrap', 'soffice', 'pdftotext'], 'spreadsheets', () => {
     const xlsx = await makeXlsx([
       { name: 'Helper', state: 'hidden', rows: [['hidden']] },
       { name: 'Blank', rows: [] },
-      { name: 'Q1 &amp; Q2', rows: [[10, 32, { formula: 'SUM(A1:B1)', stored: 0 }]] },
+      { name: 'Q1 &amp; Q2', rows: [[10, 32, { formula: 'SUM(A1:B1)', stored: '0.0' }]] },
       { name: 'Notes', rows: [['later']] },
     ]);
     expect(await asText('a.xlsx', xlsx, 'csv')).toEqual({
@@ -203,11 +234,19 @@ describeWith(['bwrap', 'soffice', 'pdftotext'], 'spreadsheets', () => {
     const row = (...cells) =>
       `<Row>${cells.map((cell) => `<Cell><Data ss:Type="String">${cell}</Data></Cell>`).join('')}</Row>`;
     const namespace = 'urn:schemas-microsoft-com:office:spreadsheet';
-    const xml = `<?xml version="1.0"?>\n<Workbook xmlns="${namespace}" xmlns:ss="${namespace}"><Worksheet ss:Name="S"><Table>${row('Name', 'Qty')}${row('Bölt', 12)}</Table></Worksheet></Workbook>`;
-    const tabs = iconv.encode('Name\tQty\r\nBölt\t12\r\n', 'utf-16le', { addBOM: true });
-    const html = '<table><tr><td>Name<td>Qty<tr><td>Bölt<td>12</table>';
+    const xml = `<?xml version="1.0"?>\n<Workbook xmlns="${namespace}" xmlns:ss="${namespace}"><Worksheet ss:Name="S"><Table>${row('Name', 'Qty')}${row('Bölt', '012')}</Table></Worksheet></Workbook>`;
+    const tabs = iconv.encode('Name\tQty\r\nBölt\t012\r\n', 'utf-16le', { addBOM: true });
+    const html = '<table><tr><td>Name<td>Qty<tr><td>Bölt<td><b>012</b></table>';
     for (const source of [xml, tabs, html])
-      expect((await asText('a.xls', source, 'csv')).text).toBe('Name,Qty\nBölt,12\n');
+      expect((await asText('a.xls', source, 'csv')).text).toBe('Name,Qty\nBölt,012\n');
+  });
+
+  test('markup in a cell does not make a CSV a page', async () => {
+    const csv = '<p>id</p>,body\n1,<div>x</div>\n';
+    expect((await asText('a.csv', csv, 'csv')).text).toBe(csv);
+    expect((await asText('a.xls', csv.replaceAll(',', '\t').replace('<p>id</p>', 'id'), 'csv')).text).toBe(
+      'id,body\n1,<div>x</div>\n',
+    );
   });
 
   test('text in a legacy encoding is read as it is named, and otherwise only if it is Western', async () => {
@@ -218,6 +257,10 @@ describeWith(['bwrap', 'soffice', 'pdftotext'], 'spreadsheets', () => {
       text: '商品,価格\n',
       warnings: '',
     });
+    expect((await asText('a.csv', iconv.encode('São,Ø\n', 'cp850'), 'csv', { encoding: 'cp850' })).text).toBe(
+      'São,Ø\n',
+    );
+    expect((await asText('a.csv', '\x1b$B2q5D\x1b(B\n', 'csv')).text).toBe('会議\n');
     expect((await asText('a.csv', iconv.encode('José,£5\n', 'cp1252'), 'csv')).warnings).toContain('Windows-1252');
   });
 });

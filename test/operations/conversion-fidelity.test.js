@@ -1,7 +1,7 @@
 // Recordings look and sound as a player shows them, and archives open on every system.
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { zipNaming, zipOf } from '../support/conversions/archives.js';
+import { rarOf, zipNaming, zipOf } from '../support/conversions/archives.js';
 import { convertedWithWarnings, failureOf } from '../support/conversions/jobs.js';
 import { makePicture } from '../support/conversions/pictures.js';
 import { expectFilm, makeVideo } from '../support/conversions/recordings.js';
@@ -65,6 +65,15 @@ describeWith(['bwrap', 'ffmpeg'], 'recordings', () => {
     expect(warnings).toContain('Left out: 1 audio track.');
   });
 
+  test("a film's cover stays in MP4, and is named where it is lost", async () => {
+    const args = '-f lavfi -i color=s=16x16:d=0.2 -i in.png -map 0 -map 1 -c:v:1 copy -disposition:v:1 attached_pic';
+    const mp4 = await ffmpeg(args, 'out.mp4', { 'in.png': await makePicture('png') });
+    const { bytes } = await convert('a.mp4', mp4, 'mp4', { width: 8 });
+    const widths = await tool('ffprobe -v error -show_entries stream=width -of csv=p=0 in'.split(' '), { in: bytes });
+    expect(String(widths)).toBe('8\n96\n');
+    expect((await convert('a.mp4', mp4, 'mov')).warnings).toContain('cover');
+  });
+
   test('an album track keeps its cover, its tags and its 24 bits where they fit', async () => {
     const args = '-f lavfi -i sine=d=0.2 -i in.png -map 0 -map 1 -c:v copy -disposition:v attached_pic -sample_fmt s32';
     const flac = await ffmpeg(`${args} -metadata title=Tône`, 'out.flac', { 'in.png': await makePicture('png') });
@@ -108,6 +117,13 @@ describeWith(['bwrap', 'bsdtar', '7z'], 'archives', () => {
     expect(await failure('a.zip', zip.fill(7, 60, 70), 'tar')).toMatch(/^invalid_input/);
   });
 
+  test("WinRAR's folders, which follow their files, are read, and damage is still found", async () => {
+    const rar = rarOf({ 'Папка/a.txt': 'content', Папка: null, last: 'x' });
+    expect(await namesAfter('a.rar', rar, 'zip')).toEqual(['Папка/a.txt', 'Папка/', 'last']);
+    rar.write('X', rar.indexOf('last'));
+    expect(await failure('a.rar', rar, 'zip')).toMatch(/^invalid_input: .*CRC/);
+  });
+
   test("macOS's metadata is left out, and its accents are joined to their letters", async () => {
     const zip = await zipOf({ 'd/Cafe\u0301.txt': 'x', '__MACOSX/d/._Cafe\u0301.txt': 'x' });
     const { bytes, warnings } = await convert('a.zip', zip, 'tar');
@@ -117,8 +133,11 @@ describeWith(['bwrap', 'bsdtar', '7z'], 'archives', () => {
 
   test('a ZIP gets only names that Windows opens', async () => {
     const packed = (files) => tool(['bsdtar', '-cf', 'out.tar', '-C', 'd', '.'], files, 'out.tar');
-    const { bytes, warnings } = await convert('a.tar', await packed({ 'd/at 10:30?.log': 'x', 'd/.env': 'x' }), 'zip');
-    expect((await entriesOf(bytes)).sort()).toEqual(['.env', 'at 10_30_.log']);
+    const names = ['at 10:30?.log', '.env', '.ENV', 'aux.c', 'end.'];
+    const tar = await packed(Object.fromEntries(names.map((name) => [`d/${name}`, 'x'])));
+    const { bytes, warnings } = await convert('a.tar', tar, 'zip');
+    expect((await entriesOf(bytes)).sort()).toEqual(['.ENV', '.env', 'at 10_30_.log', 'aux_.c', 'end_']);
+    expect(warnings).toMatch(/just in case: \.env/i);
     expect(warnings).toContain('at 10:30?.log');
     expect(await failure('a.tar', await packed({ 'd/a:b': '1', 'd/a_b': '2' }), 'zip')).toMatch(/^unsupported_content/);
   });

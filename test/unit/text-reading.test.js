@@ -23,6 +23,7 @@ test.each([
   ['utf8', 'José, Zürich'],
   ['cp1250', 'Michał, Białystok'],
   ['cp1250', 'Jiří, město'],
+  ['macintosh', 'José'],
   ['cp1251', 'Иван'],
   ['cp1253', 'Αθήνα'],
   ['cp1254', 'Ayşe, Muğla'],

@@ -38,7 +38,7 @@ export function OptionsFields() {
           </Select>
         </Field>
         <Field label="Encoding">
-          <EncodingSelect name="encoding" forArchives />
+          <EncodingSelect name="encoding" withDos />
         </Field>
         <Field label="CSV separator">
           <Select name="delimiter">

@@ -24,7 +24,7 @@ const textEncodings = {
   'euc-kr': 'Korean (EUC-KR)',
 };
 
-const zipEncodings = {
+const dosEncodings = {
   cp437: 'United States (DOS 437)',
   cp850: 'Western European (DOS 850)',
   cp852: 'Central European (DOS 852)',
@@ -43,12 +43,12 @@ const optionsFor = (encodings: Record<string, string>) =>
   ));
 
 /** Its value is empty until an encoding is chosen. */
-export function EncodingSelect({ forArchives, ...select }: ComponentProps<typeof Select> & { forArchives?: boolean }) {
+export function EncodingSelect({ withDos, ...select }: ComponentProps<typeof Select> & { withDos?: boolean }) {
   return (
     <Select {...select}>
       <option value="">Automatic</option>
       {optionsFor(textEncodings)}
-      {forArchives && <optgroup label="Only for names in archives">{optionsFor(zipEncodings)}</optgroup>}
+      {withDos && <optgroup label="DOS, and ZIPs from Windows">{optionsFor(dosEncodings)}</optgroup>}
     </Select>
   );
 }

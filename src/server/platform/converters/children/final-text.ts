@@ -88,6 +88,14 @@ function moveNotesToEnd(document: Document, body: Element): void {
   }
 }
 
+/** An equation stays in its line, in the plain notation that LibreOffice keeps with it. */
+function spellOutEquations(document: Document, body: Element): void {
+  for (const notation of descendants(body, 'annotation')) {
+    const frame = closest(notation, /^draw:frame$/);
+    frame?.parentNode?.replaceChild(document.createTextNode(textOf(notation)), frame);
+  }
+}
+
 /** The text of a frame or shape follows the paragraph that it is anchored in. */
 function unwrapDrawings(body: Element): void {
   const pictures = descendants(body, 'draw:frame').filter((frame) =>
@@ -146,6 +154,7 @@ await handleRequest(async ({ input, output }) => {
   dropUnseen(document);
   moveNotesToEnd(document, body);
   addHeadersAndFooters(document, body);
+  spellOutEquations(document, body);
   unwrapDrawings(body);
   addLinkAddresses(document, body);
   flattenTables(document, body);

@@ -11,7 +11,7 @@ const namespaces = Object.entries({
 }).map(([prefix, name]) => `xmlns:${prefix}="urn:oasis:names:tc:opendocument:xmlns:${name}"`);
 
 /** Only what a spreadsheet holds exactly and shows as typed: not `007`, `+1`, `1e5` or a card number. */
-const isNumber = (cell: string): boolean =>
+export const isNumber = (cell: string): boolean =>
   /^-?(0|[1-9]\d*)(\.\d+)?$/.test(cell) && cell.replace(/\D/g, '').length <= maxDigits && !/^-0(\.0+)?$/.test(cell);
 
 const paragraph = (line: string): string =>

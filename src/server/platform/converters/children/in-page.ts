@@ -13,13 +13,27 @@ export function unrollScrollers(): number {
   for (const element of elements) {
     const { overflowX, overflowY } = getComputedStyle(element);
     const isTall = scrolls(overflowY) && element.scrollHeight > element.clientHeight + 1;
-    const isWide = scrolls(overflowX) && element.scrollWidth > element.clientWidth + 1;
+    // A page or a card that hides its overflow shows a wide table on a desktop, but would clip it on paper.
+    const clipsTable =
+      /^(hidden|clip)$/.test(overflowX) &&
+      element.clientHeight > 1 &&
+      element.clientWidth > 1 &&
+      !!element.querySelector('table');
+    const isWide = (scrolls(overflowX) || clipsTable) && element.scrollWidth > element.clientWidth + 1;
     if (!isTall && !isWide) continue;
     for (let box: HTMLElement | null = element; box; box = box.parentElement) {
       set(box, { overflow: 'visible', ...(isTall && { height: 'auto', 'max-height': 'none' }) });
     }
   }
-  return Math.max(document.documentElement.scrollWidth, document.body?.scrollWidth ?? 0);
+  const { documentElement: root, body } = document;
+  // Chromium cuts off what overflows to the left, so the page turns while its parts keep their direction.
+  if (body && getComputedStyle(body).direction === 'rtl' && root.scrollWidth > root.clientWidth) {
+    for (const part of body.querySelectorAll<HTMLElement>(':scope > *')) {
+      set(part, { direction: getComputedStyle(part).direction });
+    }
+    for (const frame of [root, body]) set(frame, { direction: 'ltr' });
+  }
+  return Math.max(root.scrollWidth, body?.scrollWidth ?? 0);
 }
 
 export function statesPageSize(): boolean {
@@ -33,10 +47,12 @@ export function visibleHtml(): string {
   const marks: [Element, string][] = [];
   function visit(element: Element): void {
     const style = getComputedStyle(element);
-    const { width, height } = element.getBoundingClientRect();
+    const { width, height, right, bottom } = element.getBoundingClientRect();
     const isClipped = style.overflow !== 'visible' && (width <= 1 || height <= 1) && style.display !== 'inline';
+    const isOffPage =
+      /^(absolute|fixed)$/.test(style.position) && (right < 0 || bottom < 0) && style.direction === 'ltr';
     const isFrame = element.matches('html, body');
-    if (style.display === 'none' || (!isFrame && (style.opacity === '0' || isClipped))) {
+    if (style.display === 'none' || (!isFrame && (style.opacity === '0' || isClipped || isOffPage))) {
       if (!element.matches('style')) hidden.push(element);
       return;
     }
@@ -63,6 +79,8 @@ export function visibleHtml(): string {
   for (const element of document.querySelectorAll('script, iframe, link, base')) element.remove();
   return `<!DOCTYPE html>${document.documentElement.outerHTML}`;
 }
+
+export const countFrames = (): number => document.querySelectorAll('iframe[srcdoc]').length;
 
 export const hasScripts = (): boolean => document.querySelector('script:not([type*=json])') !== null;
 

@@ -1,5 +1,6 @@
 import { chromium, type Page } from 'playwright-core';
 import { findProgram } from '../../sandbox/find-program.js';
+import { ConversionError } from '../conversion-error.js';
 import { counted } from '../wording.js';
 import { warn } from './child.js';
 
@@ -21,7 +22,9 @@ export async function withPage<Result>(
   work: (page: Page) => Promise<Result>,
 ): Promise<Result> {
   // The job's own limit on time holds in place of Playwright's.
-  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args, timeout: 0 });
+  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args, timeout: 0 }).catch(() => {
+    throw new ConversionError('engine_unavailable', 'Chromium does not start on this server');
+  });
   try {
     const page = await browser.newPage({ viewport, javaScriptEnabled: false, serviceWorkers: 'block' });
     page.setDefaultTimeout(0);

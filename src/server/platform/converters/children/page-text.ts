@@ -25,8 +25,13 @@ const each = (selectors: string, rule: object) => selectors.split(' ').map((sele
 
 const selectors = [
   ...each('h1 h2 h3 h4 h5 h6', { options: { uppercase: false, leadingLineBreaks: 2 } }),
-  ...each('tr caption dt dd summary details figure figcaption address fieldset legend [data-flow=block]', line),
+  ...each(
+    'tr+tr thead+tbody>tr caption dt dd summary details figure figcaption address fieldset legend [data-flow=block]',
+    line,
+  ),
   { selector: 'table', format: 'block', options: { leadingLineBreaks: 2, trailingLineBreaks: 2 } },
+  // The breaks before a table's first row take the place of the table's own.
+  { selector: 'tr', format: 'block', options: { leadingLineBreaks: 2, trailingLineBreaks: 1 } },
   ...each('td th', { format: 'cell' }),
   ...each('title template [hidden]', { format: 'skip' }),
   { selector: '[data-flow=pre]', format: 'pre' },

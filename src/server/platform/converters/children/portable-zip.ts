@@ -16,7 +16,7 @@ await handleRequest(({ input, output }) =>
       const cause = `Without the signs that Windows forbids, two names would be the same: ${renamed}`;
       throw new ConversionError('unsupported_content', `${cause}. Convert to TAR or 7z.`);
     }
-    if (renamed) warn('approximated', `Signs that Windows forbids became _ in ${renamed}.`);
+    if (renamed) warn('approximated', `Names that Windows forbids were changed with a _: ${renamed}.`);
     await writeZip(
       output,
       [...byName].map(([name, entry]) => [portableName(name), entry]),

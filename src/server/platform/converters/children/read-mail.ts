@@ -1,10 +1,9 @@
-import { TextDecoder } from '@exodus/bytes/encoding.js';
 import type { Address } from 'postal-mime';
-import { assumedEncoding, decodeText, encodingNamed } from '../../../../contract/text.js';
-import { encrypted, unreadable } from '../conversion-error.js';
+import { assumedEncoding, decodeText, encodingNamed, looksGarbled } from '../../../../contract/text.js';
+import { encrypted, unknownEncoding, unreadable } from '../conversion-error.js';
 import type { ConversionSpec } from '../engines/engine.js';
 import { warn } from './child.js';
-import { decodeInput } from './read-text.js';
+import { parseMime } from './parse-mime.js';
 
 export interface Attachment {
   name: string;
@@ -30,20 +29,14 @@ const people = (list: Address[] = []): string =>
     .map(({ name, address }) => person(name, address))
     .join(', ');
 
-// postal-mime decodes with the global one, and Node's own takes Windows-1252 for Latin-1 in some releases.
-Object.assign(globalThis, { TextDecoder });
-
 async function readEml(bytes: Buffer, spec: ConversionSpec): Promise<Mail> {
-  const { default: PostalMime } = await import('postal-mime');
   let source = bytes.subarray(bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0);
   if (spec.inputFormat === 'mhtml') {
     // The parser tells a part's id, but not the address by which a saved page names it.
     const renamed = source.toString('latin1').replace(/^Content-Location:[ \t]*(\S+)/gim, 'Content-ID: <$1>');
     source = Buffer.from(renamed, 'latin1');
   }
-  // Old programs send bare bytes without naming their encoding.
-  const isUnlabelled = !/charset\s*=/i.test(source.toString('latin1')) && !source.includes(0);
-  const mail = await PostalMime.parse(isUnlabelled ? decodeInput(source, spec) : source);
+  const mail = await parseMime(source, spec);
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value;
   const isMail = spec.inputFormat === 'mhtml' || ['from', 'to', 'subject', 'date'].some(header);
   if (!isMail) throw unreadable('eml', 'it has no mail headers');
@@ -93,6 +86,12 @@ async function readMsg(bytes: Buffer, { options }: ConversionSpec): Promise<Mail
   reader.parserConfig = { ansiEncoding: options.encoding ?? stated ?? assumedEncoding };
   const mail = reader.getFileData();
   if (mail.error || !(mail.messageClass || mail.subject || mail.body)) throw unreadable('msg');
+  // Only streams of this type hold their text in a code page.
+  const hasLegacyText = ['0037001E', '1000001E'].some((stream) => bytes.includes(stream, 0, 'utf16le'));
+  const isAssumed = !options.encoding && !ofPage(messageCodepage) && (stated ?? assumedEncoding) === assumedEncoding;
+  if (hasLegacyText && isAssumed && looksGarbled(`${mail.subject}\n${mail.body}`)) {
+    throw unknownEncoding('The message states no code page, and does not read as Western European');
+  }
   if (mail.messageClass === 'IPM.Note.SMIME') throw encrypted('S/MIME');
   const recipients = (kind: string) =>
     (mail.recipients ?? [])

@@ -1,10 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
-import { assumedEncoding, decodeText, dosEncodings, looksGarbled } from '../../../../contract/text.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { assumedEncoding, looksGarbled } from '../../../../contract/text.js';
 import { charsetOf } from '../../file-types/text.js';
 import { MiB } from '../../sizes.js';
 import { ConversionError, unknownEncoding, unreadable } from '../conversion-error.js';
 import type { ConversionSpec } from '../engines/engine.js';
 import { warn } from './child.js';
+import { decodeAs } from './decode.js';
 
 const maxTextBytes = 256 * MiB;
 
@@ -16,12 +18,11 @@ export async function readInputFile(path: string): Promise<Buffer> {
 
 /** Text in the encoding that the caller names, or else in Unicode, or else in the one that the file declares. */
 export function decodeInput(bytes: Buffer, { inputFormat, options }: ConversionSpec, declared?: string): string {
-  if (dosEncodings.includes(options.encoding ?? '')) {
-    throw new ConversionError('invalid_option', `The encoding ${options.encoding} is only for names in archives`);
-  }
   const unicode = charsetOf(bytes, true);
-  const encoding = options.encoding ?? unicode ?? declared;
-  const text = decodeText(bytes, encoding ?? assumedEncoding);
+  // ISO-2022-JP is all ASCII, so it would pass for UTF-8. It announces its letters with this escape.
+  const escaped = unicode === 'utf-8' && bytes.includes('\x1b$B') ? 'iso-2022-jp' : undefined;
+  const encoding = getBOMEncoding(bytes) ?? options.encoding ?? escaped ?? unicode ?? declared;
+  const text = decodeAs(bytes, encoding ?? assumedEncoding);
   if (text.includes('\0')) throw unreadable(inputFormat, 'it is not text');
   if (encoding !== unicode && encoding && text.includes('\uFFFD')) {
     const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length;

@@ -1,6 +1,7 @@
 // Lays out a UTF-8 page in Chromium, and writes it as a PDF, or as the HTML of what a reader sees.
 import { readFile, writeFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
+import { counted } from '../wording.js';
 import { handleRequest, warn } from './child.js';
 import { withPage } from './open-page.js';
 
@@ -8,6 +9,7 @@ interface InPage {
   unrollScrollers(): number;
   statesPageSize(): boolean;
   visibleHtml(): string;
+  countFrames(): number;
   hasScripts(): boolean;
   shownCharacters(): string;
 }
@@ -47,6 +49,8 @@ await handleRequest(async ({ input, output, outputFormat }) => {
   return withPage(await readFile(input), viewport, async (page) => {
     const hasScripts = await page.evaluate(inPage.hasScripts);
     if (hasScripts) warn('content_left_out', 'Scripts were not run, so whatever they would add is missing.');
+    const frames = outputFormat === 'pdf' ? 0 : await page.evaluate(inPage.countFrames);
+    if (frames > 0) warn('content_left_out', `Left out: ${counted(frames, 'frame')}.`);
     if (outputFormat === 'pdf') await print(page, output);
     else await writeFile(output, `\uFEFF${await page.evaluate(inPage.visibleHtml)}`);
     return page.evaluate(inPage.shownCharacters);

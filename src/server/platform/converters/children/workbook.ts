@@ -23,7 +23,7 @@ async function scanSheet(entry: Entry | undefined): Promise<{ hasCells: boolean;
   const write = (chunk: Uint8Array) => {
     text = text.slice(-overlap) + Buffer.from(chunk).toString('latin1');
     found.hasCells ||= /<(\w+:)?(v|is|f)[ >]/.test(text);
-    found.hasResults ||= /<\/(\w+:)?f>\s*<(\w+:)?v>(?!0<)[^<]./.test(text);
+    found.hasResults ||= /<\/(\w+:)?f>\s*<(\w+:)?v>(?!0(\.0+)?<)[^<]./.test(text);
   };
   await entry.getData(new WritableStream({ write }));
   return found;

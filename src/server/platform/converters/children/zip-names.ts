@@ -1,12 +1,10 @@
 import iconv from 'iconv-lite';
-import { decodeText, dosEncodings, looksGarbled } from '../../../../contract/text.js';
+import { looksGarbled } from '../../../../contract/text.js';
 import { unknownEncoding } from '../conversion-error.js';
 import { warn } from './child.js';
+import { decodeAs } from './decode.js';
 
 const examples = 'cp850, ibm866, gbk or shift_jis';
-
-const decodeName = (name: Uint8Array, encoding: string): string =>
-  dosEncodings.includes(encoding) ? iconv.decode(Buffer.from(name), encoding) : decodeText(name, encoding);
 
 /** CP437 has boxes, Greek and signs where other code pages have letters. */
 const isWestern = (text: string): boolean => !/[\u0391-\u03c9\u207f-\u25ff¢¥¬÷ƒ]/.test(text) && !looksGarbled(text);
@@ -27,7 +25,7 @@ function isJapanese(text: string, asWestern: string): boolean {
 
 /** A ZIP does not say in which code page Windows wrote its names. These two are read without being named. */
 function assumedEncoding(names: Uint8Array[]): string {
-  const readAs = (encoding: string) => names.map((name) => decodeName(name, encoding)).join('\n');
+  const readAs = (encoding: string) => names.map((name) => decodeAs(name, encoding)).join('\n');
   const western = readAs('cp437');
   const encoding = isJapanese(readAs('shift_jis'), western) ? 'shift_jis' : isWestern(western) && 'cp437';
   if (!encoding) throw unknownEncoding('The names in the archive are neither Unicode, CP437 nor Shift JIS', examples);
@@ -39,7 +37,7 @@ function assumedEncoding(names: Uint8Array[]): string {
 export function decodeNames(names: Uint8Array[], named: string | undefined): string[] {
   if (names.length === 0) return [];
   const encoding = named ?? assumedEncoding(names);
-  const decoded = names.map((name) => decodeName(name, encoding));
+  const decoded = names.map((name) => decodeAs(name, encoding));
   if (decoded.some((name) => name.includes('\uFFFD'))) {
     throw unknownEncoding(`The names in the archive are not valid ${encoding}`, examples);
   }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type ConversionError, unknownEncoding } from '../conversion-error.js';
-import { counted } from '../wording.js';
+import { counted, listed } from '../wording.js';
 import type { Task } from './engine.js';
 
 /** Where the C library knows an encoding by another name, or by this name knows only a part of it. */
@@ -29,7 +29,20 @@ export function unescapeName(printed: string): string {
 }
 
 export const withoutRoot = (name: string): string => name.replace(/^(\.{0,2}\/)+/, '');
-export const portableName = (name: string): string => withoutRoot(name).replace(/[:*?"<>|\p{Cc}]/gu, '_');
+
+/** Windows forbids some signs, a dot or space at the end of a name, and the names of its devices. */
+export const portableName = (name: string): string =>
+  withoutRoot(name)
+    .replace(/[:*?"<>|\p{Cc}]|(?<=[^/.])[. ](?=\/|$)/gu, '_')
+    .replace(/(?<=^|\/)(con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)/gi, '$1_');
+
+export function warnOfTwinNames({ warn }: Task, names: string[]): void {
+  const files = [...new Set(names.map(withoutRoot))].filter((name) => !name.endsWith('/'));
+  const last = new Map(files.map((name) => [name.toLowerCase(), name]));
+  const twins = files.filter((name) => last.get(name.toLowerCase()) !== name);
+  if (twins.length === 0) return;
+  warn('approximated', `Windows and macOS unpack only one of the names that differ just in case: ${listed(twins)}.`);
+}
 
 /** bsdtar's arguments that leave out what macOS adds to an archive, which other systems show as broken files. */
 export function withoutMacMetadata({ warn }: Task, names: string[]): string[] {

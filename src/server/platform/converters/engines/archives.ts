@@ -2,7 +2,14 @@ import { constants, gunzipSync } from 'node:zlib';
 import { type RunOptions, type RunResult, runProgram } from '../../sandbox/index.js';
 import { KiB, MiB } from '../../sizes.js';
 import { ConversionError, encrypted, unreadable } from '../conversion-error.js';
-import { iconvName, portableName, unescapeName, unknownNames, withoutMacMetadata } from './archive-names.js';
+import {
+  iconvName,
+  portableName,
+  unescapeName,
+  unknownNames,
+  warnOfTwinNames,
+  withoutMacMetadata,
+} from './archive-names.js';
 import { type Engine, programDependency, runChild, type Task } from './engine.js';
 import { readHead } from './read-head.js';
 
@@ -28,9 +35,16 @@ function recognise(head: Buffer): 'zip' | '7z' | 'rar' | 'tar' | undefined {
   }
 }
 
-/** bsdtar carries on past a damaged entry, so any complaint counts as a failure. */
-function requireSuccess({ exitCode, stderr }: RunResult, format: string): void {
-  if (exitCode === 0 && stderr === '') return;
+/** WinRAR lists a folder after its files, and libarchive then complains that it cannot unpack the folder. */
+const folderComplaint = /^.*: Can't decompress an entry marked as a directory.*\n/gm;
+/** Of more than this, the start may have been dropped, and a real complaint with it. */
+const maxComplaintsLength = 250 * KiB;
+
+/** bsdtar carries on past a damaged entry, so any other complaint counts as a failure. */
+function requireSuccess({ exitCode, stderr: complaints }: RunResult, format: string): void {
+  if (exitCode === 0 && complaints === '') return;
+  const stderr = complaints.length < maxComplaintsLength ? complaints.replace(folderComplaint, '') : complaints;
+  if (stderr !== complaints && /^bsdtar: Error exit delayed.*\s*$/.test(stderr)) return;
   if (/encrypt|passphrase/i.test(stderr)) throw encrypted();
   if (/can't be converted|cannot be converted/.test(stderr)) throw unknownNames();
   const [cause = ''] = stderr.replace(/^bsdtar: /, '').split('\n');
@@ -95,6 +109,7 @@ export const archives: Engine = {
     task.report(0.3);
     const level = { fast: 1, balanced: 6, maximum: 9 }[task.options.effort ?? 'balanced'];
     const format = writers[task.outputFormat]?.(level) ?? [];
+    if (task.outputFormat === 'zip') warnOfTwinNames(task, names);
     const needsRenaming = task.outputFormat === 'zip' && names.some((name) => portableName(name) !== name);
     const output = needsRenaming ? 'repacked.zip' : task.output;
     // With `@`, entries pass from one archive to the other and never touch the disk.

@@ -2,6 +2,7 @@ import { mkdir, rename } from 'node:fs/promises';
 import { findProgram, runProgram } from '../../sandbox/index.js';
 import { encrypted, unreadable } from '../conversion-error.js';
 import { type Engine, programDependency, runChild } from './engine.js';
+import { checkPdfGlyphs } from './glyphs.js';
 import { pdfToText } from './pdf-text.js';
 
 // Chromium, which lays out PDFs, cannot build its own sandbox inside ours.
@@ -25,7 +26,7 @@ export const ebooks: Engine = {
     };
     const args = [input, task.output, ...(inputFormat === 'txt' ? ['--input-encoding=utf-8'] : [])];
     const { exitCode, stdout, stderr } = await runProgram('ebook-convert', args, { ...run, env, onOutput });
-    if (exitCode === 0) return;
+    if (exitCode === 0) return task.outputFormat === 'pdf' ? checkPdfGlyphs(task) : undefined;
     if (/Incorrect password/.test(stdout + stderr)) throw encrypted();
     if (/DRMError|locked by DRM/.test(stdout + stderr)) throw encrypted('DRM');
     throw Object.assign(unreadable(inputFormat), { cause: stderr });

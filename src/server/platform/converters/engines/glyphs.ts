@@ -24,4 +24,12 @@ export async function checkPdfGlyphs(task: Task): Promise<void> {
     onOutput,
   });
   await warnOfMissingGlyphs(task, characters);
+  const emoji = [...characters].filter((character) => /\p{Emoji_Presentation}/u.test(character));
+  if (emoji.length === 0) return;
+  const { stdout } = await runProgram('pdfinfo', [task.output], task.run);
+  if (!/^Producer: +LibreOffice ([4-6]\.|7\.[0-4]\b)/m.test(stdout)) return;
+  task.warn(
+    'missing_glyphs',
+    `This server's LibreOffice leaves colour emoji out of a PDF, so ${listed(emoji)} may be blank.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { sandboxProblem } from '../../sandbox/index.js';
 import { type Engine, runChild } from './engine.js';
-import { hasBrowser } from './web-pages.js';
+import { hasBrowser, runInBrowser } from './web-pages.js';
 
 export const images: Engine = {
   name: 'sharp',
@@ -10,7 +10,7 @@ export const images: Engine = {
     const canDraw = task.inputFormat === 'svg' && hasBrowser() && !(await sandboxProblem());
     const size = await runChild<{ width: number; height: number } | undefined>('image', task, { canDraw });
     if (!size) return;
-    const isDrawn = await runChild<boolean>('drawing', task, { output: 'drawing.png', options: size });
+    const isDrawn = await runInBrowser<boolean>('drawing', task, { output: 'drawing.png', options: size });
     const options = { ...task.options, ...size };
     await runChild('image', task, isDrawn ? { input: 'drawing.png', inputFormat: 'png', options } : {});
   },

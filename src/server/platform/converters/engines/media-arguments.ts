@@ -74,7 +74,7 @@ export function videoArguments(format: string, media: Media, video: Stream, opti
   const rate = options.fps ?? (format === 'avi' ? steadyRate(video) : undefined);
   const filters = [...pictureFilters(video, 'yuv420p', fittedSize(video, options)), ...(rate ? [`fps=${rate}`] : [])];
   // Frames keep their own times. Otherwise ffmpeg repeats them to fill the stated rate.
-  const encoding = ['-vf', filters.join(','), '-vsync', 'vfr', ...words(encoder), ...bt709Tags];
+  const encoding = ['-filter:v:0', filters.join(','), '-vsync', 'vfr', ...words(encoder), ...bt709Tags];
   const isCopied = canCopy(format, media, video, options);
   const { audio } = media;
   const sound = (stream: Stream) =>

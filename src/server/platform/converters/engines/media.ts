@@ -69,6 +69,16 @@ async function soundOf(task: Task, media: Media): Promise<string[]> {
   ];
 }
 
+/** Of the containers for video, ffmpeg writes a cover only into MP4. */
+function posterOf({ outputFormat, warn }: Task, { cover }: Media): string[] {
+  if (!cover) return [];
+  if (outputFormat === 'mp4' && /^(mjpeg|png)$/.test(cover.codec_name ?? '')) {
+    return ['-map', `0:${cover.index}`, '-c:v:1', 'copy', '-disposition:v:1', 'attached_pic'];
+  }
+  warn('content_left_out', 'The cover picture was left out.');
+  return [];
+}
+
 const outputOf = ({ output, outputFormat }: Task): string[] => [
   ...(['mp4', 'mov', 'm4a'].includes(outputFormat) ? ['-movflags', '+faststart'] : []),
   // Windows reads no later version of ID3.
@@ -91,7 +101,8 @@ async function convertVideo(task: Task): Promise<void> {
   if (outputFormat === 'mp3') return encode(await soundOf(task, media));
   if (!video) throw new ConversionError('unsupported_content', 'The file has no video track to convert');
   warnOfLosses(task, media, true);
-  if (outputFormat !== 'gif') return encode(videoArguments(outputFormat, media, video, options));
+  if (outputFormat !== 'gif')
+    return encode([...videoArguments(outputFormat, media, video, options), ...posterOf(task, media)]);
   // Choosing the colours in the same pass would hold every frame in memory.
   const frames = `[0:${video.index}]trim=duration=${cutOff},${gifFilters(video, options)}`;
   await runFfmpeg(task, media, ['-lavfi', `${frames},palettegen`, '-update', '1', 'palette.png'], () => {});

@@ -6,18 +6,20 @@ import { encrypted, unreadable } from '../conversion-error.js';
 import type { Task } from './engine.js';
 import { readHead } from './read-head.js';
 
-export type Content = 'binary' | 'officeXml' | 'openDocument' | 'flat' | 'xml2003' | 'rtf' | 'html' | 'mhtml' | 'text';
+export type Content =
+  'binary' | 'officeXml' | 'openDocument' | 'flat' | 'xml2003' | 'otherXml' | 'rtf' | 'html' | 'mhtml' | 'text';
 
 const textSignatures: [RegExp, Content][] = [
   [/^\s*\{\\rtf/, 'rtf'],
   [/^\s*<[\s\S]*<office:document\s/, 'flat'],
   [/^\s*<(?![\s\S]*<html)[\s\S]*<(\w+:)?(Workbook|wordDocument)\s/, 'xml2003'],
   [/^(?:[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*)*?content-type:\s*multipart\/related/i, 'mhtml'],
-  [/^\s*<[\s\S]*?(?<=<)(!doctype html|html|body|table|div|p)\b/i, 'html'],
+  [/^\s*(<[?!m][\s\S]*)?<(!doctype html|html|head|body|style|table)\b/i, 'html'],
+  [/^\s*<\?xml/, 'otherXml'],
 ];
 
 /** What the bytes are. Programs export HTML, XML and plain text under the names `.doc` and `.xls`. */
-function recognise(head: Buffer): Content | undefined {
+function recognise(head: Buffer, format: string): Content | undefined {
   const start = head.toString('latin1', 0, KiB);
   if (start.startsWith('\xd0\xcf\x11\xe0')) return 'binary';
   if (start.startsWith('PK\x03\x04')) return start.includes('vnd.oasis.opendocument') ? 'openDocument' : 'officeXml';
@@ -25,16 +27,10 @@ function recognise(head: Buffer): Content | undefined {
   const text = start.startsWith('%PDF-') ? undefined : asText(head);
   if (text === undefined) return undefined;
   const signed = textSignatures.find(([signature]) => signature.test(text))?.[1];
-  return (
-    signed ??
-    (/^\s*<\?xml/.test(text)
-      ? /<html/i.test(text)
-        ? 'html'
-        : undefined
-      : /<(html|table)\b/i.test(text.split('\n')[0] ?? '')
-        ? 'html'
-        : 'text')
-  );
+  // Exports may put a title or a stray line before their markup. In a CSV, or after a tab, it is in a cell.
+  const holdsMarkup =
+    format !== 'csv' && /^\s*<(p|div|h\d)[\s>]|^[^\t]*<((html|table)[\s>]|\/(p|div)>)/i.test(text.slice(0, KiB));
+  return signed ?? (holdsMarkup ? 'html' : 'text');
 }
 
 /** Office wraps a protected file in a container with a stream of this name. */
@@ -50,7 +46,7 @@ export async function openSource(source: Task): Promise<{ task: Task; content: C
   const task = { ...source, input: 'source.in' };
   const path = task.run.folder.file(task.input);
   await rename(task.run.folder.file(source.input), path);
-  const content = recognise(await readHead(path, 4 * KiB));
+  const content = recognise(await readHead(path, 4 * KiB), task.inputFormat);
   const mayBeWrapped = content === 'binary' && !['doc', 'xls', 'ppt'].includes(task.inputFormat);
   if (mayBeWrapped && (await holdsEncryptedPackage(path))) throw encrypted();
   return { task, content };

@@ -64,11 +64,12 @@ async function convert(source: Task): Promise<void> {
     throw new ConversionError('invalid_option', 'A sheet can be chosen only for CSV. Other formats keep all of them.');
   }
   // Whatever is not clearly something else is a CSV if its name says so.
-  if (content === 'text' || (inputFormat === 'csv' && (!content || content === 'rtf'))) return convertCsv(task);
+  if (content === 'text' || (inputFormat === 'csv' && (!content || !readers[content]))) return convertCsv(task);
   const format = (content && readers[content]) ?? ofAnotherFormat(task);
   if (format === 'htmlTable') {
     await runChild(content === 'html' ? 'text' : 'mail', task, { inputFormat: content, output: 'unicode.in' });
-    task = { ...task, input: 'unicode.in' };
+    await runChild('html-sheet', task, { input: 'unicode.in', output: 'marked.in' });
+    task = { ...task, input: 'marked.in' };
   }
   const workbook = format === 'xlsx' || outputFormat === 'csv' ? await sheetsOf(task, format) : undefined;
   // Excel's own results are kept, since LibreOffice lacks some of its functions.
