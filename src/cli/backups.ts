@@ -71,9 +71,8 @@ export function restore(program: Command): void {
       'fill an empty install from a backup in a folder or at an s3:// URL, or bring a file or bucket back into a running one',
     )
     .option('--snapshot <name>', 'which one; unless given, the newest that holds what is asked for')
-    .addOption(new Option('--file <link or id>', 'only this file').conflicts(['bucket', 'key']))
-    .option('--bucket <slug, name or id>', 'only this bucket')
-    .option('--key <path>', 'with --bucket: only this file, or this folder if it ends in /')
+    .addOption(new Option('--file <file>', 'only this file, as BUCKET/key, its id or its link').conflicts('bucket'))
+    .option('--bucket <bucket[/folder]>', 'only this bucket, or a folder of it')
     .option('--reopen', 'with --file or --bucket: what comes back is as public as it was, and has its signed links')
     .addOption(
       new Option('--nothing-written-since', 'do not skip revision numbers ahead; for a planned move').conflicts([

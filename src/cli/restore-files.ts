@@ -1,23 +1,27 @@
 import type { FileOutcome, Wanted } from '../server/features/operator/backups/index.js';
+import { asPrefix, assetIdIn, splitRemotePath } from './client/remote.js';
 import { withExistingInstall } from './local-install.js';
 
 export interface PartOptions {
   file?: string;
   bucket?: string;
-  key?: string;
   snapshot?: string;
   reopen?: boolean;
 }
 
 /** What the options of `restore` narrow it to; undefined for a whole install. */
-export function wantedBy({ file, bucket, key, reopen }: PartOptions): Wanted | undefined {
-  if (bucket !== undefined) return { bucket, key };
-  if (key !== undefined) throw new Error('--key needs --bucket.');
+export function wantedBy({ file, bucket, reopen }: PartOptions): Wanted | undefined {
+  if (bucket !== undefined) {
+    const place = splitRemotePath(bucket);
+    return { bucket: place.bucket, folder: asPrefix(place.path) };
+  }
   if (file === undefined && reopen) throw new Error('--reopen needs --file or --bucket.');
   if (file === undefined) return undefined;
-  const fileId = /(?:^|\/a\/)([\da-f-]{36})(?:$|[/?#])/.exec(file.trim().toLowerCase())?.[1];
-  if (!fileId) throw new Error("--file takes a file's id or its /a/ link. For a path, use --bucket and --key.");
-  return { fileId };
+  const fileId = assetIdIn(file);
+  if (fileId) return { fileId };
+  const place = splitRemotePath(file);
+  if (place.path === '') throw new Error('Name a file as BUCKET/key, by its id or by its link.');
+  return { bucket: place.bucket, key: place.path };
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

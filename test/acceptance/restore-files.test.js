@@ -78,7 +78,7 @@ test('a folder keeps what is newer, opens nothing, and names each file that cann
   await writeFile(join(place(), 'blobs', blob_id.slice(-2), blob_id), 'DAMAGED 1');
   await remove(buckets.site, 'docs/damaged.txt');
 
-  const { code, stdout } = await restore('--bucket', 'site', '--key', 'docs/');
+  const { code, stdout } = await restore('--bucket', 'site/docs');
   expect(code).toBe(1);
   expect(stdout).toContain(`(${taken.assetId}): another file has its key`);
   expect(stdout).toContain(`(${trashed.assetId}): it is in the trash`);
@@ -110,8 +110,8 @@ test('a bucket that was deleted a moment ago comes back, private unless it is re
 });
 
 test('what no snapshot holds is refused', async () => {
-  expect(await restore('--bucket', 'site', '--key', 'docs')).toMatchObject({
+  expect(await restore('--file', 'site/docs')).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/No snapshot in .* holds docs in a bucket site. The name of a folder ends in \//),
+    stderr: expect.stringMatching(/No snapshot in .* holds the file site\/docs/),
   });
 });

@@ -6,6 +6,11 @@ const assetIdOrLink = new RegExp(`^(?:(${uuid})$|https?://.*/a/(${uuid}))`, 'i')
 
 export const isIdOrLink = (place: string): boolean => assetIdOrLink.test(place);
 
+export function assetIdIn(place: string): string | undefined {
+  const [, id, linked] = assetIdOrLink.exec(place) ?? [];
+  return (id ?? linked)?.toLowerCase();
+}
+
 export interface RemoteFile {
   assetId: string;
   bucketId: string;
@@ -50,8 +55,7 @@ export const asPrefix = (path: string): string => path && `${path}/`;
 
 /** A file, given as `BUCKET/key`, as its asset id or as its link. */
 export async function resolveFile(client: Client, file: string): Promise<RemoteFile> {
-  const [, id, linked] = assetIdOrLink.exec(file) ?? [];
-  const assetId = (id ?? linked)?.toLowerCase();
+  const assetId = assetIdIn(file);
   try {
     if (assetId) {
       const { bucketId, key } = await client.files.stat(assetId);

@@ -23,9 +23,11 @@ export async function prepareDataFolder(dataDir: string): Promise<void> {
 }
 
 /** SQLite serves one process, and an S3 store's cache one node. Nodes on PostgreSQL may share a folder of blobs. */
-export async function lockDataFolder({ dataDir, databaseUrl, storageUrl }: Settings): Promise<() => void> {
+export async function lockDataFolder(
+  { dataDir, databaseUrl, storageUrl }: Settings,
+  advice = databaseUrl ? 'Give each node its own.' : 'Several nodes need PostgreSQL.',
+): Promise<() => void> {
   if (databaseUrl && !storageUrl) return () => {};
-  const advice = databaseUrl ? 'Give each node its own.' : 'Several nodes need PostgreSQL.';
   return lockFile(
     join(dataDir, 'server.lock'),
     `Another Holdfast server is using the data folder ${dataDir}. ${advice}`,

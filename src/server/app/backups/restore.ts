@@ -32,6 +32,7 @@ import { knownMigrations } from '../open-install.js';
 
 /** Tells rows that an unfinished restore loaded, which another may replace, from those of a working install. */
 const loadedMark = 'restoring';
+const partAdvice = 'To bring something back into a working one, give --file or --bucket.';
 
 export interface RestoreOptions {
   /** The newest unless given. */
@@ -57,7 +58,7 @@ export async function restore(
   const secret = await matchingSecret(settings, backup, manifest);
 
   await prepareDataFolder(settings.dataDir);
-  const release = await lockDataFolder(settings);
+  const release = await lockDataFolder(settings, `A whole backup needs an empty install. ${partAdvice}`);
   const engine = await openEngine(settings, createLogger(settings.logLevel));
   try {
     const store = await openStore(settings);
@@ -109,7 +110,8 @@ async function matchingSecret({ secretKey }: Settings, backup: Backup, manifest:
   );
 }
 
-const refuse = (found: string) => new StartupError(`A backup is restored into an empty install only, and ${found}.`);
+const refuse = (found: string) =>
+  new StartupError(`A whole backup is restored into an empty install only, and ${found}. ${partAdvice}`);
 
 /** Asked when a restore is repeated too, since the settings may by then name another database. */
 async function requireEmptyDatabase(engine: Engine, manifest: Manifest): Promise<void> {

@@ -6,8 +6,8 @@ import type { SignedLinkRow } from '../../links/signed-links/index.js';
 import type { Backup } from './open-backup.js';
 import { listSnapshots, openSnapshot, readPages, rowsIn, type Snapshot } from './snapshots.js';
 
-/** A file by its id; or a bucket by its id, slug or name, narrowed to one key or to a folder, which ends in `/`. */
-export type Wanted = { fileId: string } | { bucket: string; key?: string | undefined };
+/** A bucket is given by its id, slug or name. A folder ends in `/`, or is empty for the whole bucket. */
+export type Wanted = { fileId: string } | { bucket: string; key: string } | { bucket: string; folder: string };
 
 export interface Selection {
   snapshot: Snapshot;
@@ -38,14 +38,20 @@ async function allWhere<Row>(snapshot: Snapshot, table: string, test: (row: Row)
 async function findBucket(snapshot: Snapshot, given: string): Promise<BucketRow | undefined> {
   const buckets = await allWhere<BucketRow>(snapshot, 'buckets', ({ deleted_at }) => deleted_at === null);
   const exact = buckets.find(({ id, slug }) => id === given.toLowerCase() || slug === given);
-  const named = buckets.filter(({ name }) => name === given);
+  const named = buckets.filter(({ name }) => name.normalize() === given.normalize());
   if (exact || named.length < 2) return exact ?? named[0];
   throw new StartupError(`Several buckets are named ${given}. Give one's id: ${named.map(({ id }) => id).join(', ')}`);
 }
 
-function covers(wanted: Wanted, key: string): boolean {
-  if ('fileId' in wanted) return false;
-  return wanted.key === undefined || wanted.key === key || (wanted.key.endsWith('/') && key.startsWith(wanted.key));
+/** Accents are typed in another Unicode form than some systems store them in. */
+function covers(wanted: Wanted, path: string): boolean {
+  if ('key' in wanted) return path.normalize() === wanted.key.normalize();
+  return 'folder' in wanted && path.normalize().startsWith(wanted.folder.normalize());
+}
+
+function describe(wanted: Wanted): string {
+  if ('fileId' in wanted) return `the file ${wanted.fileId}`;
+  return 'key' in wanted ? `the file ${wanted.bucket}/${wanted.key}` : `any file in ${wanted.bucket}/${wanted.folder}`;
 }
 
 /** Undefined if the snapshot holds no such file. One that was in the trash is found only by its id. */
@@ -69,13 +75,8 @@ export async function select(backup: Backup, wanted: Wanted, snapshotName: strin
     const selection = await selectIn(name === first.name ? first : await openSnapshot(backup, name), wanted);
     if (selection) return selection;
   }
-  const what =
-    'fileId' in wanted
-      ? `the file ${wanted.fileId}`
-      : `${wanted.key === undefined ? 'a file' : wanted.key} in a bucket ${wanted.bucket}`;
-  const advice = 'key' in wanted && wanted.key && !wanted.key.endsWith('/') ? ' The name of a folder ends in /.' : '';
   const where = snapshotName ? `The snapshot ${snapshotName} does not hold` : `No snapshot in ${backup.name} holds`;
-  throw new StartupError(`${where} ${what}.${advice}`);
+  throw new StartupError(`${where} ${describe(wanted)}.`);
 }
 
 /** The selected files with all that belongs to them, and the blobs of their revisions by id. */
