@@ -21,6 +21,16 @@ export async function build() {
     target: 'node20',
     logLevel: 'warning',
   });
+  // The SDK has no dependency, so its one library is joined into the file that uses it.
+  await esbuild({
+    absWorkingDir: root,
+    entryPoints: ['src/sdk/placeholder.ts'],
+    outdir: 'dist/sdk',
+    bundle: true,
+    format: 'esm',
+    banner: { js: '/*! Holds ThumbHash by Evan Wallace, under the MIT licence. */' },
+    logLevel: 'warning',
+  });
   // Text on pictures needs one font, out of a package that holds 22.
   const fonts = join(root, 'dist/server/platform/images/fonts');
   cpSync(join(root, 'node_modules/dejavu-fonts-ttf/ttf/DejaVuSans.ttf'), join(fonts, 'DejaVuSans.ttf'));

@@ -24,6 +24,7 @@ export const bucketSettings = z
     hide_history: z.boolean(),
     presets_only: z.boolean(),
     public_preset: z.string().min(1).max(64).nullable().describe('The public gets every picture through this preset'),
+    video_streaming: z.boolean().describe('Videos are prepared as MP4 and HLS, under `/v/`'),
     path_delivery: z.boolean(),
     s3_public_acls: z.boolean(),
     follow_renames: z.boolean().describe('A copy and a delete through S3 move the file, with its link and revisions'),

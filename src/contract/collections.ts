@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { flag, id, items, timestamp } from './common.js';
+import { mediaFacts } from './media-facts.js';
 import { operation } from './operation.js';
 
 const accessMode = z.enum(['private', 'public', 'password', 'expiring']);
@@ -46,6 +47,8 @@ export const portalItem = z.object({
   byteSize: z.int(),
   width: z.int().nullable(),
   height: z.int().nullable(),
+  ...mediaFacts.pick({ thumbhash: true, color: true, pages: true, duration: true }).shape,
+  streaming: z.boolean().describe('Whether it is a video in a bucket with `video_streaming`'),
   alt: z.string().nullable().describe("The file's alt text"),
   createdAt: timestamp,
   previewUrl: z.string().describe('A public path. A password collection also needs `access`.'),

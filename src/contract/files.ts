@@ -3,6 +3,7 @@ import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
 import { flag, id, queryBoolean, queryInteger, timestamp } from './common.js';
 import { detailsChange, fileDetails, fileFilter } from './details.js';
+import { mediaFacts } from './media-facts.js';
 import { operation } from './operation.js';
 import { metadataStatus, scanStatus } from './revisions.js';
 
@@ -28,6 +29,7 @@ export const fileEntry = z.object({
   contentType: z.string(),
   etag: z.string().describe('SHA-256 of the bytes'),
   ...fileDetails.shape,
+  ...mediaFacts.shape,
 });
 export type FileEntry = z.output<typeof fileEntry>;
 
@@ -103,12 +105,13 @@ export const fileStat = z.object({
   effectiveVisibility,
   focalPoint: z.object({ x: z.number(), y: z.number() }).nullable(),
   ...fileDetails.shape,
+  ...mediaFacts.shape,
 });
 export type FileStat = z.output<typeof fileStat>;
 
 export const keyStat = fileStat
   .pick({ key: true, objectAssetId: true, size: true, contentType: true, etag: true, lastModified: true })
-  .extend({ id, metadata: z.record(z.string(), z.unknown()), ...fileDetails.shape });
+  .extend({ id, metadata: z.record(z.string(), z.unknown()), ...fileDetails.shape, ...mediaFacts.shape });
 export type KeyStat = z.output<typeof keyStat>;
 
 const destination = z.strictObject({

@@ -36,6 +36,7 @@ const inboxItem = z.object({
   byteSize: z.int(),
   hash: z.string().describe('SHA-256 of the bytes'),
   scanStatus,
+  thumbnailUrl: z.string().nullable().describe('Lasts five minutes. Null unless it is a clean picture, PDF or video.'),
   assetId: id.nullable().describe('The file that it would replace'),
   bucketId: id.nullable().describe('Where it would go as a new file'),
   current: z

@@ -18,3 +18,7 @@ export const linkParameters = z
     ref: z.string().describe('Recorded as the traffic source, as are the `utm_` parameters. It changes nothing.'),
   })
   .partial();
+
+export const streamParameters = linkParameters.pick({ v: true, token: true, download: true, ref: true }).extend({
+  pin: z.string().optional().describe('From a playlist. It keeps `v` open for a while where history is hidden.'),
+});

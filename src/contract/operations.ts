@@ -43,6 +43,7 @@ export { ssoOperations as sso } from './sso.js';
 export { trashOperations as trash } from './trash.js';
 export { twoFactorOperations as twoFactor } from './two-factor.js';
 export { uploadOperations as uploads } from './uploads.js';
+export { videoOperations as videos } from './video.js';
 export { webhookOperations as webhooks } from './webhooks.js';
 export { widgetOperations as widgets } from './widgets.js';
 export { workspaceOperations as workspaces } from './workspaces.js';

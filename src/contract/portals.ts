@@ -59,10 +59,15 @@ export const portalOperations = {
     access: access.public,
     query: visit.extend({
       thumbnail: queryBoolean.default(false).describe('A WebP up to 480 pixels wide, always by redirect'),
+      stream: queryBoolean.default(false).describe("A video's HLS master playlist, always by redirect"),
       redirect: queryBoolean.default(false).describe('Redirects for an encrypted file too'),
     }),
     status: 307,
-    errors: { ...itemErrors, 413: 'The picture is too large for a thumbnail.', 415: 'Only pictures have thumbnails.' },
+    errors: {
+      ...itemErrors,
+      413: 'The file is too large for a thumbnail.',
+      415: 'Only pictures, PDFs and videos have thumbnails.',
+    },
   }),
   downloadPortalItem: operation({
     method: 'GET',
@@ -81,6 +86,6 @@ export const portalOperations = {
     access: access.public,
     query: visit,
     produces: 'application/zip',
-    errors: { ...deliveryErrors, 422: '`pdf_sanitize_failed`.' },
+    errors: { ...deliveryErrors, 422: '`pdf_sanitize_failed`, or a picture that its `public_preset` cannot render.' },
   }),
 };

@@ -35,6 +35,7 @@ export { sso } from './resources/sso.js';
 export { tags } from './resources/tags.js';
 export { trash } from './resources/trash.js';
 export { uploads } from './resources/uploads.js';
+export { videos } from './resources/videos.js';
 export { webhooks } from './resources/webhooks.js';
 export { widgets } from './resources/widgets.js';
 export { workspaces } from './resources/workspaces.js';

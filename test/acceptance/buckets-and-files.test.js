@@ -119,8 +119,15 @@ describe('files', () => {
     expect((await stat(assetId)).body.focalPoint).toEqual({ x: 0, y: 0.25 });
 
     const byKey = (query) => api.get(`/api/assets/${bucket}/objects/stat`, { query: { key: 'p/photo', ...query } });
+    await server.settle();
     expect((await byKey()).body).toEqual({
       ...current,
+      width: 50,
+      height: 80,
+      thumbhash: expect.any(String),
+      color: expect.stringMatching(/^#[\da-f]{6}$/),
+      pages: null,
+      duration: null,
       id: (await list(bucket, { prefix: 'p' })).items[0].id,
       lastModified: expect.any(String),
       metadata: {},

@@ -1,22 +1,45 @@
 import { type Command, Option } from 'commander';
-import type { ImageOptions } from '../../sdk/index.js';
 import { clientCommand, connect, parseLifetime, positiveInteger, withReport } from './command.js';
 import { CliError } from './exit-codes.js';
 import { applyHideHistory, describeHistory, type HistoryOptions, withHistoryOptions } from './history.js';
+import { type ImageFlags, imageOptionsOf, withImageFlags } from './image-flags.js';
 import { formatTime, note } from './output.js';
 import { resolveFile } from './remote.js';
 
-interface Options extends HistoryOptions, Pick<ImageOptions, 'width' | 'height' | 'fit' | 'format' | 'preset'> {
+interface Options extends HistoryOptions, ImageFlags {
   signed?: boolean;
   expires?: number;
   revision?: number;
   download?: boolean;
+  stream?: 'hls' | 'mp4';
   json?: boolean;
 }
 
-async function run(file: string, { signed, expires, revision, json, currentOnly, hideHistory, ...options }: Options) {
+/** Asks the server's own parser, so that a link that could never work is not printed. */
+async function requireValidQuery(url: string): Promise<void> {
+  const { search } = new URL(url);
+  if (!search) return;
+  const { parseDeliveryQuery } = await import('../../server/features/links/delivery/parse-query.js');
+  try {
+    parseDeliveryQuery(search);
+  } catch (error) {
+    throw new CliError('usage', `The link would be refused: ${(error as Error).message}`);
+  }
+}
+
+async function run(
+  file: string,
+  { stream, signed, expires, revision, json, currentOnly, hideHistory, ...options }: Options,
+) {
   const { client, links } = await connect();
   const { assetId, bucketId } = await resolveFile(client, file);
+  const builder = await links();
+  const image = imageOptionsOf(options, options.mark && (await resolveFile(client, options.mark)).assetId);
+  const unsigned = builder.url(assetId, image);
+  await requireValidQuery(unsigned);
+  if (stream && unsigned.includes('?')) throw new CliError('usage', '--stream takes no image options, nor --download.');
+  if (stream && (await client.videos.get(assetId, { v: revision })).status === 'off')
+    throw new CliError('usage', "The file's bucket does not stream video. Turn on its setting video_streaming.");
   const { effectiveVisibility, assetVersionId } = await client.files.stat(assetId, { v: revision });
   const isPrivate = effectiveVisibility === 'private';
   const bucketHides = await applyHideHistory(client, bucketId, { hideHistory });
@@ -37,7 +60,8 @@ async function run(file: string, { signed, expires, revision, json, currentOnly,
     else if (isGuarded) note(`${obstacle}: add --signed for a link that opens it.`);
     if (grant || !isGuarded) note(describeHistory(historyVisible, isPrivate));
   }
-  const url = (await links()).url(assetId, { ...options, version: revision, token: grant?.token });
+  const access = { version: revision, token: grant?.token };
+  const url = stream ? builder.video(assetId, access)[stream] : builder.url(assetId, { ...image, ...access });
   const expiresAt = grant?.expiresAt ?? null;
   return { json: { assetId, url, visibility: effectiveVisibility, expiresAt, historyVisible }, lines: [url] };
 }
@@ -47,17 +71,13 @@ export function link(program: Command): void {
     'link Brand/logo.svg',
     'link Contracts/lease.pdf --expires 7d',
     'link Website/hero.jpg --width 800 --format webp',
+    'link Shop/shoe.jpg --width 800 --height 800 --fit fill --background white --mark Brand/logo.png',
+    'link Films/intro.mov --stream hls',
   ])
     .option('--signed', 'a link that opens a private file, for an hour unless --expires says otherwise')
     .option('--expires <time>', 'sign the link for this long (1m to 30d)', parseLifetime)
     .option('--revision <number>', 'pin the link to one revision', positiveInteger)
     .option('--download', 'make browsers save the file')
-    .option('--width <pixels>', 'resize an image', positiveInteger)
-    .option('--height <pixels>', 'resize an image', positiveInteger)
-    .addOption(new Option('--fit <mode>', '`cover` crops to the exact size').choices(['contain', 'cover']))
-    .addOption(new Option('--format <format>', 'convert an image').choices(['auto', 'avif', 'webp', 'jpg', 'png']))
-    .addOption(
-      new Option('--preset <name>', 'apply a transform preset').conflicts(['width', 'height', 'fit', 'format']),
-    );
-  withHistoryOptions(command).action(withReport(run));
+    .addOption(new Option('--stream <kind>', "a video's prepared stream").choices(['hls', 'mp4']));
+  withImageFlags(withHistoryOptions(command)).action(withReport(run));
 }

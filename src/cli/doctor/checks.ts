@@ -3,6 +3,7 @@ import { checkDatabase } from './database.js';
 import { checkEngines } from './engines.js';
 import { checkBrowser, checkFonts } from './layout.js';
 import { checkMail } from './mail.js';
+import { checkMediaPrograms } from './media-programs.js';
 import { checkPublicUrls } from './public-urls.js';
 import { checkStoreVersions } from './s3-buckets.js';
 import { checkSandbox } from './sandbox.js';
@@ -12,6 +13,7 @@ import { checkScanner } from './scanner.js';
 export const checks: Check[] = [
   checkSandbox,
   checkEngines,
+  checkMediaPrograms,
   checkBrowser,
   checkFonts,
   checkScanner,

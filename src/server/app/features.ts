@@ -34,6 +34,7 @@ import { delivery } from '../features/links/delivery/index.js';
 import { domains } from '../features/links/domains/index.js';
 import { renditions } from '../features/links/renditions/index.js';
 import { signedLinks } from '../features/links/signed-links/index.js';
+import { video } from '../features/links/video/index.js';
 import { admin } from '../features/operator/admin/index.js';
 import { backups } from '../features/operator/backups/index.js';
 import { jobsAndMetrics } from '../features/operator/operations/index.js';
@@ -76,6 +77,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   signedLinks,
   cdn,
   renditions,
+  video,
   delivery,
   domains,
   analytics,

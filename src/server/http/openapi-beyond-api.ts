@@ -1,5 +1,6 @@
 // What the OpenAPI document holds besides the management API: links, and the requests that webhooks receive.
-import { linkParameters } from '../../contract/link-parameters.js';
+import type { z } from 'zod';
+import { linkParameters, streamParameters } from '../../contract/link-parameters.js';
 import { webhookEvents } from '../../contract/webhook-events.js';
 import { errorResponses, json, jsonSchema, type PathItems, parametersOf } from './openapi-parts.js';
 
@@ -12,15 +13,24 @@ const linkRefusals = {
   400: 'A parameter is unknown, repeated or out of range.',
   403: 'The file is private and the token does not open it, or it holds malware.',
   404: 'There is no such file or revision.',
-  415: 'Image parameters were given for a file that is not a raster image.',
+  415: 'The file is not of a kind that the parameters, or streams, work on.',
   416: 'The range lies beyond the end of the file.',
+  422: 'The file is damaged, or beyond the limits of a render.',
   423: 'The revision has not passed its malware scan yet.',
   429: "A rate limit, the delivery allowance or the file's limit of variants is used up.",
   451: "The workspace's delivery policy blocks the visitor's country.",
+  501: 'The server lacks the program that this needs.',
+  503: 'Too many renders are waiting, or the video is still being prepared.',
 };
 
 export function deliveryPaths(deliveryUrl: string): PathItems {
-  const link = (path: string, operationId: string, summary: string, description: string): PathItems => ({
+  const link = (
+    path: string,
+    operationId: string,
+    summary: string,
+    description: string,
+    query: z.ZodObject = linkParameters,
+  ): PathItems => ({
     [path]: {
       get: {
         operationId,
@@ -29,7 +39,7 @@ export function deliveryPaths(deliveryUrl: string): PathItems {
         description,
         servers: [{ url: deliveryUrl }],
         security: [],
-        parameters: parametersOf(path, linkParameters, linkHeaders),
+        parameters: parametersOf(path, query, linkHeaders),
         responses: {
           200: { description: 'The file, or a variant of the image', content: { '*/*': {} } },
           206: { description: 'The range that was asked for', content: { '*/*': {} } },
@@ -47,6 +57,13 @@ export function deliveryPaths(deliveryUrl: string): PathItems {
       'getFileByPath',
       'Get a file by its bucket and key',
       'The bucket needs the setting `path_delivery`. `key` may hold slashes.',
+    ),
+    ...link(
+      '/v/{asset_id}/{name}',
+      'getStream',
+      'Stream a video',
+      '`name` is `master.m3u8` for HLS, or `video.mp4`. The bucket needs the setting `video_streaming`.',
+      streamParameters,
     ),
   };
 }

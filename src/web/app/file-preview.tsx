@@ -1,6 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
-import { cx, FileIcon, Loaded, MediaPreview, NoPreview, previewFrame, previewKind } from '../ui/index.js';
+import {
+  cx,
+  FileIcon,
+  hasThumbnail,
+  Loaded,
+  MediaPreview,
+  NoPreview,
+  previewFrame,
+  previewKind,
+  ThumbnailImage,
+} from '../ui/index.js';
 import { client } from './session.js';
 
 interface PreviewOf {
@@ -45,10 +55,34 @@ type PreviewProps = PreviewOf & { contentType: string; className?: string };
 
 /** A stored file, private or not. `className` sets the height. */
 export function FilePreview({ contentType, name, className, ...file }: PreviewProps & { name: string }) {
-  const enabled = previewKind(contentType) !== undefined;
+  const kind = previewKind(contentType);
+  const enabled = kind !== undefined;
   const query = usePreviewUrl(file, { enabled, thumbnail: needsThumbnail(contentType) });
-  if (query.data)
-    return <MediaPreview url={query.data.url} onExpired={query.refetch} {...{ contentType, name, className }} />;
+  const poster = usePreviewUrl(file, {
+    thumbnail: true,
+    enabled: kind === 'video' || (kind === 'pdf' && !navigator.pdfViewerEnabled),
+  });
+  const readVideo = () => client.videos.get(file.assetId, { v: file.v });
+  // Asked once, so that streams which become ready do not interrupt what is playing.
+  const video = useQuery({
+    queryKey: ['streams', file],
+    queryFn: readVideo,
+    staleTime: 'static',
+    gcTime: 0,
+    enabled: kind === 'video',
+  });
+  const locateStream = video.data?.previewUrl ? async () => String((await readVideo()).previewUrl) : undefined;
+  if (query.data && !video.isLoading) {
+    const { url } = query.data;
+    return (
+      <MediaPreview
+        key={file.stamp}
+        poster={poster.data?.url}
+        onExpired={query.refetch}
+        {...{ url, contentType, name, className, locateStream }}
+      />
+    );
+  }
   return (
     <div className={previewFrame(className)}>
       {enabled ? <Loaded query={query}>{() => null}</Loaded> : <NoPreview />}
@@ -56,7 +90,9 @@ export function FilePreview({ contentType, name, className, ...file }: PreviewPr
   );
 }
 
-function Picture({ fallback, ...file }: PreviewOf & { fallback: ReactNode }) {
+type ThumbnailProps = PreviewProps & { thumbhash?: string | null | undefined };
+
+function Picture({ fallback, contentType, thumbhash, ...file }: ThumbnailProps & { fallback: ReactNode }) {
   // What only flies past in a scroll is never asked for.
   const [lingered, setLingered] = useState(false);
   useEffect(() => {
@@ -64,26 +100,15 @@ function Picture({ fallback, ...file }: PreviewOf & { fallback: ReactNode }) {
     return () => clearTimeout(timer);
   }, []);
   const url = usePreviewUrl(file, { thumbnail: true, enabled: lingered }).data?.url;
-  const [failedUrl, setFailedUrl] = useState<string>();
-  if (!url || url === failedUrl) return fallback;
-  return (
-    <img
-      src={url}
-      alt=""
-      draggable={false}
-      decoding="async"
-      onError={() => setFailedUrl(url)}
-      className="size-full min-h-0 object-cover"
-    />
-  );
+  return <ThumbnailImage {...{ url, contentType, thumbhash, fallback }} />;
 }
 
-/** A picture's thumbnail, or the icon of the type. `className` sets the size. */
-export function Thumbnail({ contentType, className = 'size-8 rounded', ...file }: PreviewProps) {
-  const icon = <FileIcon contentType={contentType} className="size-[clamp(1rem,30%,2.5rem)] stroke-[1.5]" />;
+/** The thumbnail of a picture, a PDF or a video, or the icon of the type. `className` sets the size. */
+export function Thumbnail({ className = 'size-8 rounded', ...file }: ThumbnailProps) {
+  const icon = <FileIcon contentType={file.contentType} className="size-[clamp(1rem,30%,2.5rem)] stroke-[1.5]" />;
   return (
-    <span className={cx('grid shrink-0 place-items-center overflow-hidden bg-subtle', className)}>
-      {isRaster(contentType) ? <Picture {...file} fallback={icon} /> : icon}
+    <span className={cx('relative grid shrink-0 place-items-center overflow-hidden bg-subtle', className)}>
+      {hasThumbnail(file.contentType) ? <Picture {...file} fallback={icon} /> : icon}
     </span>
   );
 }

@@ -45,6 +45,7 @@ function Picture({ entry, className, iconClass }: { entry: Entry; className: str
         assetId={entry.assetId}
         stamp={entry.lastModified}
         contentType={entry.contentType}
+        thumbhash={entry.thumbhash}
         className={className}
       />
     );

@@ -14,6 +14,7 @@ export interface FileItem extends Omit<FolderItem, 'kind'>, Pick<FileEntry, 'siz
   kind: 'file';
   assetId: string;
   isPrivate: boolean;
+  thumbhash?: string | null;
 }
 
 export type Entry = FileItem | FolderItem;
@@ -28,9 +29,20 @@ export const folderItem = (bucketId: string, { name, path }: FolderEntry): Folde
 });
 
 export function fileItem(bucketId: string, file: FileEntry | FileStat): FileItem {
-  const { key, size, contentType, lastModified, objectAssetId: assetId } = file;
+  const { key, size, contentType, lastModified, thumbhash, objectAssetId: assetId } = file;
   const isPrivate = ('effectiveVisibility' in file ? file.effectiveVisibility : file.visibility) === 'private';
-  return { kind: 'file', bucketId, assetId, key, name: nameOf(key), size, contentType, lastModified, isPrivate };
+  return {
+    kind: 'file',
+    bucketId,
+    assetId,
+    key,
+    name: nameOf(key),
+    size,
+    contentType,
+    lastModified,
+    isPrivate,
+    thumbhash,
+  };
 }
 
 /** For messages: one by its name, several by their number. */

@@ -1,16 +1,26 @@
-import { Download, FolderOpen } from 'lucide-react';
+import { Download, FolderOpen, Play } from 'lucide-react';
 import { memo, useEffect, useState } from 'react';
 import type { PortalBranding } from '../../contract/portals.js';
 import { useAction } from '../lib/anonymous.js';
-import { Button, EmptyState, FileIcon, formatBytes, formatDateTime, IconButton, plural } from '../ui/index.js';
+import {
+  Button,
+  EmptyState,
+  FileIcon,
+  formatBytes,
+  formatDateTime,
+  hasThumbnail,
+  IconButton,
+  plural,
+  ThumbnailImage,
+} from '../ui/index.js';
 import { backgroundStyle } from './frame.js';
 import { Lightbox } from './lightbox.js';
-import { hasThumbnail, type ShownFile, useVisit } from './visit.js';
+import { type ShownFile, useVisit } from './visit.js';
 
 const Tile = memo(({ item, onShow }: { item: ShownFile; onShow(id: string): void }) => {
   const { thumbnailOf, download } = useVisit();
   const saving = useAction(download);
-  const [failed, setFailed] = useState(false);
+  const icon = <FileIcon contentType={item.mime} className="size-10 stroke-[1.25]" />;
   return (
     <li className="overflow-hidden rounded-lg border bg-surface shadow-xs">
       <button
@@ -19,17 +29,21 @@ const Tile = memo(({ item, onShow }: { item: ShownFile; onShow(id: string): void
         onClick={() => onShow(item.id)}
         className="relative grid aspect-4/3 w-full place-items-center bg-subtle -outline-offset-2 hover:brightness-95"
       >
-        {hasThumbnail(item) && !failed ? (
-          <img
-            src={thumbnailOf(item)}
+        {hasThumbnail(item.mime) ? (
+          <ThumbnailImage
+            url={thumbnailOf(item)}
+            contentType={item.mime}
+            thumbhash={item.thumbhash}
             alt={item.alt ?? ''}
-            loading="lazy"
-            decoding="async"
-            onError={() => setFailed(true)}
-            className="absolute inset-0 size-full object-cover"
+            fallback={icon}
           />
         ) : (
-          <FileIcon contentType={item.mime} className="size-10 stroke-[1.25]" />
+          icon
+        )}
+        {item.mime.startsWith('video/') && (
+          <span className="absolute bottom-2 left-2 rounded-full bg-black/60 p-1.5 text-white">
+            <Play className="fill-current" />
+          </span>
         )}
       </button>
       <div className="flex items-center py-1.5 pr-1 pl-3">

@@ -9,6 +9,7 @@ export function portalVisit(slug: string, access: string | undefined): Visit {
   return {
     thumbnailOf: ({ id, version }) => urlOf(`items/${id}/preview`, { thumbnail: true, v: version }),
     previewOf: ({ id, version }) => urlOf(`items/${id}/preview`, { redirect: true, v: version }),
+    streamOf: ({ id }) => urlOf(`items/${id}/preview`, { stream: true }),
     // Asks first, since a browser that is sent to a refusal shows or saves its JSON.
     async download(item) {
       const url = urlOf(item ? `items/${item.id}/download` : 'archive');

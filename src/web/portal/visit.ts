@@ -9,6 +9,9 @@ export interface ShownFile {
   width: number | null;
   height: number | null;
   alt: string | null;
+  thumbhash?: string | null;
+  /** Whether it is a video whose bucket prepares streams. */
+  streaming?: boolean;
   /** Changes with the bytes, so that a replacement shows. */
   version: number | string;
 }
@@ -18,6 +21,8 @@ export interface Visit {
   thumbnailOf(item: ShownFile): string;
   /** Absent where only thumbnails may be shown. */
   previewOf?: ((item: ShownFile) => string) | undefined;
+  /** The address that leads to a video's master playlist, where the page has any. */
+  streamOf?(item: ShownFile): string;
   /** Without an item, everything as a ZIP. */
   download(item?: ShownFile): Promise<void>;
 }
@@ -25,5 +30,3 @@ export interface Visit {
 export const VisitContext = createContext<Visit | null>(null);
 
 export const useVisit = (): Visit => use(VisitContext) as Visit;
-
-export const hasThumbnail = ({ mime }: ShownFile): boolean => mime.startsWith('image/') && mime !== 'image/svg+xml';

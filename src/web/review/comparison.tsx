@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Download, ShieldAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { InboxItem } from '../../contract/inbox.js';
 import { FilePreview, filePath, useAction } from '../app/index.js';
@@ -29,6 +29,7 @@ function Side(props: { title: string; name: ReactNode; facts: string; action?: R
 
 function Proposed({ item }: { item: InboxItem }) {
   const isInfected = item.scanStatus === 'infected';
+  const [poster] = useState(item.thumbnailUrl ?? undefined);
   const readUrls = () => kinds[item.kind].urls(item);
   const urls = useQuery({
     queryKey: ['proposed', item.id, item.hash],
@@ -51,7 +52,13 @@ function Proposed({ item }: { item: InboxItem }) {
       }
     >
       {urls.data ? (
-        <MediaPreview url={urls.data.previewUrl} contentType={item.mime} name={item.filename} className={height} />
+        <MediaPreview
+          url={urls.data.previewUrl}
+          poster={poster}
+          contentType={item.mime}
+          name={item.filename}
+          className={height}
+        />
       ) : (
         <div className={previewFrame(height)}>
           {isInfected ? (

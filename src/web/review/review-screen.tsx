@@ -3,9 +3,31 @@ import { useRef, useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import type { InboxItem } from '../../contract/inbox.js';
 import { useApi } from '../app/index.js';
-import { buttonClass, EmptyState, FileIcon, Loaded, Page, PageHeader, plural, Time } from '../ui/index.js';
+import {
+  buttonClass,
+  EmptyState,
+  FileIcon,
+  Loaded,
+  Page,
+  PageHeader,
+  plural,
+  ThumbnailImage,
+  Time,
+} from '../ui/index.js';
 import { kinds } from './decisions.js';
 import { ReviewItem } from './review-item.js';
+
+function Picture({ item }: { item: InboxItem }) {
+  // Each reading of the list brings a new address, which would render the picture again.
+  const [url, setUrl] = useState(item.thumbnailUrl);
+  if (!url && item.thumbnailUrl) setUrl(item.thumbnailUrl);
+  const icon = <FileIcon contentType={item.mime} />;
+  return (
+    <span className="relative grid size-9 shrink-0 place-items-center overflow-hidden rounded bg-subtle">
+      {url ? <ThumbnailImage url={url} contentType={item.mime} fallback={icon} /> : icon}
+    </span>
+  );
+}
 
 function Queue({ items, total }: { items: InboxItem[]; total: number }) {
   const [chosenId, setChosenId] = useState(useSearchParams()[0].get('item'));
@@ -48,7 +70,7 @@ function Queue({ items, total }: { items: InboxItem[]; total: number }) {
                 }}
                 className="flex w-full items-center gap-2.5 px-3 py-2 text-left -outline-offset-2 hover:bg-ink/4 aria-[current=true]:bg-accent-soft"
               >
-                <FileIcon contentType={item.mime} />
+                <Picture key={item.hash} item={item} />
                 <span className="min-w-0">
                   <span className="block truncate font-medium">{item.filename}</span>
                   <span className="block truncate text-xs text-muted">

@@ -24,4 +24,5 @@ export * from './states.js';
 export * from './store.js';
 export * from './table.js';
 export * from './tabs.js';
+export * from './thumbnail-image.js';
 export * from './toast.js';

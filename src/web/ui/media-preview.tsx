@@ -7,6 +7,7 @@ import { EncodingSelect } from './encoding-select.js';
 import { FileIcon } from './file-icon.js';
 import { formatBytes } from './format.js';
 import { EmptyState, Loaded } from './states.js';
+import { StreamPlayer } from './stream-player.js';
 import { useRenewal } from './use-renewal.js';
 
 const textLimit = 256 * 1024;
@@ -72,11 +73,16 @@ interface MediaProps {
   name: string;
   /** What a picture shows. Its name stands in. */
   alt?: string | null;
+  /** A thumbnail: a video's poster, and what stands in for a PDF that the browser cannot show. */
+  poster?: string | undefined;
+  /** For a video with streams: resolves with a fresh address of its master playlist. */
+  locateStream?: (() => Promise<string>) | undefined;
   /** Asked for a new `url` when a player needs more bytes and this one is about to expire. */
   onExpired?(): void;
 }
 
-function Media({ url, contentType, name, alt, onExpired }: MediaProps) {
+function Media({ url, contentType, name, alt, poster, locateStream, onExpired }: MediaProps) {
+  const [streamFailed, setStreamFailed] = useState(false);
   const [failedUrl, setFailedUrl] = useState<string>();
   const source = { src: url, onError: () => setFailedUrl(url) };
   const player = { ...source, ...useRenewal(url, onExpired), controls: true, preload: 'metadata', 'aria-label': name };
@@ -84,7 +90,11 @@ function Media({ url, contentType, name, alt, onExpired }: MediaProps) {
     case 'image':
       return <img {...source} alt={alt ?? name} className="checkerboard max-h-full max-w-full object-contain" />;
     case 'video':
-      return <video {...player} className="size-full bg-black" />;
+      if (locateStream && !streamFailed)
+        return (
+          <StreamPlayer locate={locateStream} poster={poster} name={name} onFailure={() => setStreamFailed(true)} />
+        );
+      return <video {...player} poster={poster} playsInline className="size-full bg-black" />;
     case 'audio':
       return (
         <div className="flex w-full flex-col items-center gap-6 p-4">
@@ -94,7 +104,12 @@ function Media({ url, contentType, name, alt, onExpired }: MediaProps) {
       );
     case 'pdf':
       // Without a viewer, as on many phones, the frame would stay blank or save the file unasked.
-      if (!navigator.pdfViewerEnabled) return <NoPreview />;
+      if (!navigator.pdfViewerEnabled)
+        return poster ? (
+          <Media url={poster} contentType="image/webp" name={`The first page of ${name}`} />
+        ) : (
+          <NoPreview />
+        );
       return <iframe src={`${url}#navpanes=0&view=FitH`} title={name} className="size-full" />;
     case 'text':
       return <TextPreview url={url} name={name} />;

@@ -3,6 +3,7 @@ import { MiB } from '../sizes.js';
 export { type DecodedImage, decodeImage } from './decode.js';
 export { ImageBusyError, ImageError } from './engine.js';
 export { maxSide, outputSize } from './geometry.js';
+export { placeholderOf } from './placeholder.js';
 export { probeImage } from './probe.js';
 export { renderImage } from './render.js';
 export { maxAvifPixels, memoryForRender } from './render-limits.js';

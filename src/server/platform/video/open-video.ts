@@ -31,7 +31,7 @@ export const quickLimits = { milliseconds: 30 * second, memoryBytes: 2 * GiB, ou
 export const isVideo = (mime: string): boolean => mime.startsWith('video/');
 
 export const probeIn = (folder: JobFolder, input: string, signal: AbortSignal | undefined): Promise<Media> =>
-  probeMedia({ input, inputFormat: 'video', run: { folder, limits: quickLimits, signal } } as never);
+  probeMedia({ input, inputFormat: 'video', run: { folder, limits: quickLimits, signal } });
 
 /** Lays a recording out for child processes and probes it. Whatever is wrong with it becomes a `VideoError`. */
 export function withMedia<Result>(
@@ -53,15 +53,6 @@ export function withMedia<Result>(
 export function requireVideo({ video }: Media): Stream {
   if (!video?.width || !video.height) throw new VideoError('The file has no video track');
   return video;
-}
-
-/** As a player shows it: with square pixels, and upright. */
-export function displaySize(video: Stream): { width: number; height: number } {
-  const { width = 0, height = 0, sample_aspect_ratio = '1:1' } = video as Stream & { sample_aspect_ratio?: string };
-  const [across = 1, down = 1] = sample_aspect_ratio.split(':').map(Number);
-  const shown = Math.round(width * (across / down || 1));
-  const isOnItsSide = video.side_data_list?.some(({ rotation = 0 }) => Math.abs(rotation) % 180 === 90);
-  return isOnItsSide ? { width: height, height: shown } : { width: shown, height };
 }
 
 /** `before` are options for the input. Resolves with what ffmpeg complained of. */

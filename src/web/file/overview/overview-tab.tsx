@@ -9,6 +9,7 @@ import { setVisibility } from '../../file-actions/share.js';
 import { CodeBlock, CopyField, Facts, Field, formatBytes, Section, Segmented, Select, Time } from '../../ui/index.js';
 import { QrCode } from './qr-code.js';
 import { snippetsFor } from './snippets.js';
+import { StreamingSection } from './streaming-section.js';
 
 const scanResults = { pending: 'In progress', clean: 'Clean', infected: 'Malware found', error: 'Failed' };
 
@@ -33,7 +34,14 @@ function Details({ file }: FileTabProps) {
   const facts = {
     Type: file.contentType,
     Size: formatBytes(file.size),
-    Dimensions: image && `${image.width} × ${image.height}${image.animated ? `, ${image.frames} frames` : ''}`,
+    Dimensions:
+      file.width !== null &&
+      file.pages === null &&
+      `${file.width} × ${file.height}${image?.animated ? `, ${image.frames} frames` : ''}`,
+    Pages: file.pages !== null && String(file.pages),
+    Length:
+      file.duration !== null &&
+      `${Math.floor(Math.round(file.duration) / 60)}:${String(Math.round(file.duration) % 60).padStart(2, '0')}`,
     Camera: typeof image?.exif?.Model === 'string' && image.exif.Model,
     Modified: <Time exact value={file.lastModified} />,
     'Malware scan': file.scanStatus ? scanResults[file.scanStatus] : 'Not scanned',
@@ -94,6 +102,7 @@ export default function OverviewTab({ file }: FileTabProps) {
           <LocalLinkWarning />
         </Section>
         <AboutSection file={file} />
+        {servable && contentType.startsWith('video/') && <StreamingSection file={file} />}
         <Details file={file} />
       </div>
       <Embed file={file} />

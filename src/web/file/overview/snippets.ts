@@ -2,7 +2,7 @@ import type { FileStat } from '../../../contract/files.js';
 import { isRaster, linkTo, nameOf } from '../../app/index.js';
 import { previewKind } from '../../ui/index.js';
 
-const html = (text: string) =>
+export const html = (text: string) =>
   text.replace(/[&<>"]/g, (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[sign] ?? '&quot;');
 const markdown = (text: string) => text.replace(/[\\[\]<>*_`]/g, '\\$&');
 

@@ -1,4 +1,4 @@
-import { Crop, Play } from 'lucide-react';
+import { BookmarkPlus, Crop, Play } from 'lucide-react';
 import { useState } from 'react';
 import type { FocalPoint } from '../../../contract/delivery.js';
 import {
@@ -7,11 +7,13 @@ import {
   mutate,
   needsThumbnail,
   useAction,
+  useApi,
   useCan,
   usePreviewUrl,
 } from '../../app/index.js';
 import {
   Button,
+  CodeBlock,
   CopyField,
   cx,
   EmptyState,
@@ -19,27 +21,33 @@ import {
   Form,
   formatBytes,
   Loaded,
+  openDialog,
   previewFrame,
   Section,
 } from '../../ui/index.js';
 import { FocalPicker } from './focal-picker.js';
+import { imageTag } from './image-tag.js';
 import { crops, firstRecipe, parametersOf } from './recipe.js';
 import { RecipeControls } from './recipe-controls.js';
+import { SavePresetDialog } from './save-preset-dialog.js';
 import { useRendering } from './use-rendering.js';
 
 const centre = { x: 0.5, y: 0.5 };
 
 export default function TransformTab({ file }: FileTabProps) {
   const assetId = file.objectAssetId;
-  const canWrite = useCan()('assets:write');
-  const [recipe, setRecipe] = useState(firstRecipe);
+  const can = useCan();
+  const canWrite = can('assets:write');
+  const presets = useApi('GET /api/platform/transform-presets').data?.items ?? [];
+  const [recipe, setRecipe] = useState(() => firstRecipe(file.contentType));
   const [unsaved, setUnsaved] = useState<FocalPoint>();
   const source = usePreviewUrl(
     { assetId, stamp: file.assetVersionId },
-    { thumbnail: needsThumbnail(file.contentType) },
+    { thumbnail: needsThumbnail(file.contentType) || !file.contentType.startsWith('image/') },
   );
   const { rendering, render } = useRendering(file);
-  const link = linkTo(assetId, parametersOf(recipe, unsaved));
+  const parameters = parametersOf(recipe, unsaved);
+  const link = linkTo(assetId, parameters);
   const isPrivate = file.effectiveVisibility === 'private';
   const stale = rendering?.link !== link;
 
@@ -50,18 +58,40 @@ export default function TransformTab({ file }: FileTabProps) {
     setUnsaved(undefined);
   }, 'Focal point saved. Every crop of this file follows it.');
 
-  const renderButton = (busy: boolean) => (
-    <Button type="submit" variant="primary" icon={Play} busy={busy} disabled={isPrivate && !canWrite}>
-      {isPrivate && !canWrite ? 'Your role cannot render private files' : 'Render'}
-    </Button>
+  const saveAsPreset = () =>
+    openDialog((close) => (
+      <SavePresetDialog
+        parameters={parameters}
+        onSaved={(preset) => setRecipe({ ...recipe, preset })}
+        onClose={close}
+      />
+    ));
+  const buttons = (busy: boolean) => (
+    <div className="flex flex-wrap gap-2">
+      <Button
+        type="submit"
+        variant="primary"
+        icon={Play}
+        busy={busy}
+        disabled={isPrivate && !canWrite}
+        className="flex-1"
+      >
+        {isPrivate && !canWrite ? 'Your role cannot render private files' : 'Render'}
+      </Button>
+      {can('workspace:admin') && !recipe.preset && (
+        <Button icon={BookmarkPlus} onClick={saveAsPreset}>
+          Save as preset
+        </Button>
+      )}
+    </div>
   );
   const saving =
     rendering && rendering.size < file.size && `${Math.floor(100 - (100 * rendering.size) / file.size)}% smaller`;
 
   return (
     <div className="grid items-start gap-x-8 gap-y-6 md:grid-cols-[20rem_minmax(0,1fr)]">
-      <Form onSubmit={() => render(link)} footer={renderButton}>
-        <RecipeControls recipe={recipe} onChange={setRecipe} />
+      <Form onSubmit={() => render(link)} footer={buttons}>
+        <RecipeControls {...{ file, presets, recipe }} onChange={setRecipe} />
       </Form>
       <div className="grid min-w-0 gap-x-4 gap-y-6 xl:grid-cols-2">
         <Section title="Focal point" description="Click what crops should keep.">
@@ -131,6 +161,14 @@ export default function TransformTab({ file }: FileTabProps) {
         >
           <CopyField label="link to this variant" value={link} />
         </Field>
+        <div className="min-w-0 xl:col-span-2">
+          <Section title="On a web page" description="The browser picks the size that suits its screen.">
+            <CodeBlock
+              label="the img element"
+              code={imageTag(file, parameters, presets.find(({ name }) => name === recipe.preset)?.params.widths)}
+            />
+          </Section>
+        </div>
       </div>
     </div>
   );

@@ -1,9 +1,10 @@
-import { type FileTab, isRaster } from '../../app/index.js';
+import type { FileTab } from '../../app/index.js';
+import { hasThumbnail } from '../../ui/index.js';
 
 export default {
   slug: 'transform',
   label: 'Transform',
   order: 20,
-  when: (file) => isRaster(file.contentType),
+  when: (file) => hasThumbnail(file.contentType),
   load: () => import('./transform-tab.js'),
 } satisfies FileTab;

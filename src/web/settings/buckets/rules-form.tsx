@@ -3,6 +3,7 @@ import { mutate, useCan, useServerInfo } from '../../app/index.js';
 import { Checkbox, Field, type FormFields, type FormValues, Input } from '../../ui/index.js';
 import { Group, SaveForm } from '../parts.js';
 import { listFrom, numberOrNull } from '../typed-values.js';
+import { PublicPresetField } from './public-preset-field.js';
 
 /** What holds while a bucket has not chosen. */
 const flagDefaults = {
@@ -15,6 +16,7 @@ const flagDefaults = {
   svg_download_only: true,
   pdf_sanitize_enabled: false,
   presets_only: false,
+  video_streaming: false,
   path_delivery: false,
   s3_public_acls: false,
   follow_renames: false,
@@ -25,6 +27,7 @@ const settingsFrom = ({ text, checked }: FormFields): BucketSettings => ({
   max_upload_mb: numberOrNull(text('max_upload_mb')),
   keep_revisions: numberOrNull(text('keep_revisions')),
   cache_seconds: numberOrNull(text('cache_seconds')),
+  public_preset: text('public_preset') || null,
   allowed_extensions: listFrom(text('allowed_extensions')),
   allowed_mime_prefixes: listFrom(text('allowed_mime_prefixes')),
 });
@@ -106,7 +109,6 @@ export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: bool
           'Sanitise PDFs',
           'Links serve a copy without active content. The original is kept.',
         )}
-        {flag('presets_only', 'Allow only image presets', 'Links with other sizes or formats stop working.')}
         {flag(
           'path_delivery',
           'Also serve files by path',
@@ -117,6 +119,16 @@ export function RulesForm({ bucket, readOnly }: { bucket: Bucket; readOnly: bool
         <Field label="Cache lifetime, in seconds" hint="How long caches may go on serving a replaced file.">
           <Input {...figure('cache_seconds')} min={0} max={31_536_000} placeholder="Standard" />
         </Field>
+      </Group>
+      <hr />
+      <Group legend="Pictures and video">
+        {flag('presets_only', 'Allow only image presets', 'Links with other sizes or formats stop working.')}
+        <PublicPresetField saved={settings.public_preset} />
+        {flag(
+          'video_streaming',
+          'Prepare videos for streaming',
+          'Each gets versions that play on every device and connection. They take disk space.',
+        )}
       </Group>
       <hr />
       <Group legend="S3 tools">

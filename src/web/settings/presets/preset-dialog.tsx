@@ -1,14 +1,17 @@
 import type { TransformPreset } from '../../../contract/delivery.js';
 import { client, mutate } from '../../app/index.js';
+import { fits, OperationFields } from '../../file/transform/operation-fields.js';
+import { filledIn, operations } from '../../file/transform/recipe.js';
+import { PresetNameField, WidthsField } from '../../file/transform/save-preset-dialog.js';
 import { Field, FormDialog, type FormFields, type FormValues, Input, Select } from '../../ui/index.js';
 import { Options } from '../parts.js';
 
-const editable = ['w', 'h', 'fit', 'focus', 'fm', 'q'] as const;
+const editable = ['w', 'h', 'fit', 'focus', 'fm', 'q', 'widths', ...operations] as const;
 const formats = { auto: 'Automatic', webp: 'WebP', avif: 'AVIF', jpg: 'JPEG', png: 'PNG', '': 'Not set' };
 
 export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; onClose(): void }) {
-  const params = preset?.params ?? { fm: 'auto' };
-  const bind = (name: (typeof editable)[number]) => ({ name, defaultValue: params[name] ?? '' });
+  const params: TransformPreset['params'] = preset?.params ?? { fm: 'auto' };
+  const bind = (name: (typeof editable)[number]) => ({ name, defaultValue: String(params[name] ?? '') });
 
   async function save({ text, changes }: FormValues) {
     const name = preset?.name ?? text('name');
@@ -21,7 +24,7 @@ export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; on
       Object.fromEntries(editable.map((field) => [field, fields.text(field)]));
     // The route replaces the preset, so whatever was not changed here is sent as it is stored now.
     const merged = stored ? { ...stored.params, ...changes(read) } : read({ text });
-    const body = Object.fromEntries(Object.entries(merged).filter(([, value]) => String(value) !== ''));
+    const body = filledIn<string | number | boolean | number[]>(merged);
     return mutate('PUT /api/platform/transform-presets/{name}', { params: { name }, body });
   }
 
@@ -33,11 +36,7 @@ export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; on
       onSubmit={save}
       onClose={onClose}
     >
-      {!preset && (
-        <Field label="Name" hint="Letters, digits, hyphens and underscores.">
-          <Input name="name" required maxLength={64} pattern="[\w\-]+" autoCapitalize="none" placeholder="thumbnail" />
-        </Field>
-      )}
+      {!preset && <PresetNameField />}
       <div className="grid grid-cols-2 gap-3">
         <Field label="Width">
           <Input type="number" min={1} max={8000} placeholder="Auto" {...bind('w')} />
@@ -47,7 +46,7 @@ export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; on
         </Field>
         <Field label="Fit">
           <Select {...bind('fit')}>
-            <Options of={{ '': 'Fit inside', cover: 'Crop to fill' }} />
+            <Options of={fits} />
           </Select>
         </Field>
         <Field label="A crop keeps">
@@ -61,8 +60,10 @@ export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; on
           </Select>
         </Field>
         <Field label="Quality">
-          <Input type="number" min={30} max={95} placeholder="82" {...bind('q')} />
+          <Input type="number" min={1} max={100} placeholder="82" {...bind('q')} />
         </Field>
+        <WidthsField widths={params.widths} />
+        <OperationFields bind={bind} />
       </div>
     </FormDialog>
   );

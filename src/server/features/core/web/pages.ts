@@ -40,9 +40,9 @@ function contentSecurityPolicy(deliveryUrl: string, imageUrls: string[]): string
     "style-src 'self'",
     "font-src 'self'",
     `connect-src 'self' ${delivery}`,
-    ["img-src 'self' blob:", delivery, ...originsOf(imageUrls)].join(' '),
-    // A portal's previews begin here and are redirected.
-    `media-src 'self' ${delivery}`,
+    ["img-src 'self' blob: data:", delivery, ...originsOf(imageUrls)].join(' '),
+    // A portal's previews begin here and are redirected, and a stream is played through a blob.
+    `media-src 'self' blob: ${delivery}`,
     `frame-src 'self' ${delivery}`,
     "form-action 'self'",
     "base-uri 'none'",

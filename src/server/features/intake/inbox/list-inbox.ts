@@ -2,13 +2,15 @@ import type { InboxItem } from '../../../../contract/inbox.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
-import { findFile, findRevision } from '../../library/files/index.js';
+import { findFile, findRevision, isClean } from '../../library/files/index.js';
+import { thumbnailUrlFor } from '../../links/delivery/index.js';
 import { listCandidates } from '../candidates/index.js';
 import { traceReplacements } from '../replacement-requests/index.js';
 import { traceFormFiles } from '../request-forms/index.js';
 import { traceWidgetUploads } from '../widgets/index.js';
 
-export async function listInbox({ db, clock }: Services, workspaceId: string) {
+export async function listInbox(services: Services, workspaceId: string) {
+  const { db, clock } = services;
   const { rows, total } = await listCandidates(db.read, workspaceId, clock.now(), 200);
   const items: InboxItem[] = [];
   if (rows.length === 0) return { items, total };
@@ -28,6 +30,7 @@ export async function listInbox({ db, clock }: Services, workspaceId: string) {
       byteSize: row.size,
       hash: row.sha256,
       scanStatus: row.scan_status,
+      thumbnailUrl: isClean(row.scan_status) ? thumbnailUrlFor(services, row) : null,
       current: provenance.assetId ? await describeCurrent(db.read, provenance.assetId) : null,
       submittedAt: formatTimestamp(row.submitted_at),
       expiresAt: formatTimestamp(row.expires_at),

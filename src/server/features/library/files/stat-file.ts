@@ -4,6 +4,7 @@ import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import { type BucketRow, getBucket } from '../buckets/index.js';
 import { detailsOf } from '../details/index.js';
+import { mediaFactsOf } from '../media-facts/index.js';
 import { effectiveVisibility, findFileByKey, getFile, getRevision } from './queries.js';
 
 export async function statFile(db: Reader, workspaceId: string, assetId: string, number?: number): Promise<FileStat> {
@@ -30,6 +31,7 @@ export async function statFile(db: Reader, workspaceId: string, assetId: string,
     effectiveVisibility: effectiveVisibility(file.visibility, bucket.is_private),
     focalPoint: file.focal_x === null || file.focal_y === null ? null : { x: file.focal_x, y: file.focal_y },
     ...(await detailsOf(db, file.id)),
+    ...(await mediaFactsOf(db, revision)),
   };
 }
 
@@ -53,5 +55,6 @@ export async function statKey(
       ? { ...image.exif, image_width: image.width, image_height: image.height, image_format: image.format }
       : {},
     ...(await detailsOf(db, file.id)),
+    ...(await mediaFactsOf(db, revision)),
   };
 }

@@ -26,7 +26,13 @@ const sources = (db: Reader, version: number | undefined) =>
       'files.focal_y',
     ])
     .select(['buckets.is_private', 'buckets.settings as bucket_settings', 'workspaces.settings as workspace_settings'])
-    .select(['revisions.id as revision_id', 'revisions.mime', 'revisions.filename', 'revisions.metadata'])
+    .select([
+      'revisions.id as revision_id',
+      'revisions.number',
+      'revisions.mime',
+      'revisions.filename',
+      'revisions.metadata',
+    ])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at'])
     .select(['blobs.id as blob_id', 'blobs.size', 'blobs.sha256', 'blobs.wrapped_key'])
     .select(hasCdn('files.workspace_id').as('has_cdn'))
@@ -39,7 +45,7 @@ const select = prepared((db, { assetId, version }: { assetId: string; version: n
 );
 
 export type FileLookup = Awaited<ReturnType<typeof select>>[number];
-type RevisionColumns = 'revision_id' | 'mime' | 'metadata' | 'created_at' | 'blob_id' | 'size' | 'sha256';
+type RevisionColumns = 'revision_id' | 'number' | 'mime' | 'metadata' | 'created_at' | 'blob_id' | 'size' | 'sha256';
 
 /** A file with the revision that a link asks for. */
 export type Source = FileLookup & { [Column in RevisionColumns]: NonNullable<FileLookup[Column]> };

@@ -8,7 +8,13 @@ export { enforcedPreset } from './choose-picture.js';
 export { answerOtherMethod, isGetOrHead } from './methods.js';
 export { type Delivered, deliveryObservers } from './observe.js';
 export { publicContentOf } from './public-content.js';
-export { representRevision, revisionUrlFor, type TemporaryLink, temporaryUrlFor } from './temporary-links.js';
+export {
+  representRevision,
+  revisionUrlFor,
+  type TemporaryLink,
+  temporaryUrlFor,
+  thumbnailUrlFor,
+} from './temporary-links.js';
 
 export const delivery = (services: Services): Feature => ({
   routes: deliveryRoutes(services),

@@ -11,10 +11,14 @@ export interface DeliveryQuery {
   preset: string | undefined;
   showcase: boolean;
   download: boolean;
+  /** Under `/v/`: keeps `version` open for a viewer who began while it was current. */
+  pin?: string | undefined;
 }
 
 const linkNames = new Set(['v', 'preset', 'showcase', 'download']);
 const besidePreset = new Set(['w', 'page', 'at', 'ixlib']);
+
+const streamNames = new Set(['v', 'pin', 'download']);
 
 export function parseDeliveryQuery(search: string): DeliveryQuery {
   const params = new URLSearchParams(search);
@@ -44,4 +48,14 @@ export function parseDeliveryQuery(search: string): DeliveryQuery {
     showcase,
     download: flag('download'),
   };
+}
+
+export function parseStreamQuery(search: string): DeliveryQuery {
+  const params = new URLSearchParams(search);
+  const unknown = [...params.keys()].filter((name) => !streamNames.has(name) && !isIgnoredParameter(name));
+  if (unknown.length > 0) fail(400, `Unknown params: ${unknown.join(', ')}`);
+  const [pin, repeated] = params.getAll('pin');
+  if (repeated !== undefined) fail(400, 'Duplicate param: pin');
+  params.delete('pin');
+  return { ...parseDeliveryQuery(String(params)), pin };
 }

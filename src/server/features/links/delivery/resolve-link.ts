@@ -10,10 +10,13 @@ import type { DeliveryContent } from './content.js';
 import { type FileLookup, findByPath, findSource } from './find-source.js';
 import type { ImagePage } from './image-page.js';
 import { splitLinkKey } from './link-key.js';
-import { type DeliveryQuery, parseDeliveryQuery } from './parse-query.js';
+import { type DeliveryQuery, parseDeliveryQuery, parseStreamQuery } from './parse-query.js';
+import type { Playlist } from './playlist.js';
 import { representLink } from './represent-link.js';
+import { representStream, streamNames } from './represent-stream.js';
+import { pinnedUntil } from './stream-pins.js';
 
-export type Outcome = DeliveryContent | ImagePage | ApiError;
+export type Outcome = DeliveryContent | ImagePage | Playlist | ApiError;
 
 /** An asset id that no live file has. */
 export interface MissingAsset {
@@ -22,6 +25,7 @@ export interface MissingAsset {
 }
 
 const byId = /^\/a\/([0-9a-f-]{36})(?:\/[^/]*)?$/i;
+const byStream = new RegExp(`^/v/([0-9a-fA-F-]{36})/(${streamNames})$`);
 const byPath = /^\/b\/([^/]+)\/(.+)$/;
 
 function decode(segment: string): string | undefined {
@@ -37,9 +41,9 @@ function asRefusal(error: unknown): ApiError {
   throw error;
 }
 
-function readQuery(search: string): DeliveryQuery | ApiError {
+function readQuery(search: string, isStream: boolean): DeliveryQuery | ApiError {
   try {
-    return parseDeliveryQuery(search);
+    return isStream ? parseStreamQuery(search) : parseDeliveryQuery(search);
   } catch (error) {
     return asRefusal(error);
   }
@@ -47,7 +51,7 @@ function readQuery(search: string): DeliveryQuery | ApiError {
 
 /** The file at a link's path. Without one, the asset id that the path gives, if it gives any. */
 async function findAt(db: Reader, path: string, version: number | undefined): Promise<FileLookup | string | undefined> {
-  const assetId = byId.exec(path)?.[1]?.toLowerCase();
+  const assetId = (byId.exec(path) ?? byStream.exec(path))?.[1]?.toLowerCase();
   if (assetId) return (await findSource(db, assetId, version)) ?? assetId;
   const [slug, key] = byPath.exec(path)?.slice(1).map(decode) ?? [];
   const found = slug && key ? await findByPath(db, { slug, key, version }) : undefined;
@@ -119,7 +123,8 @@ export async function resolveLink(
   validity: Validity,
 ): Promise<Resolution | MissingAsset | undefined> {
   const { path, search, accepted, audience } = splitLinkKey(key);
-  const query = readQuery(search);
+  const stream = byStream.exec(path)?.[2];
+  const query = readQuery(search, stream !== undefined);
   const version = query instanceof ApiError ? undefined : query.version;
   const found = await findAt(services.db.read, path, version);
   // "Not found" names no subject, so any notice outdates it: a restored file, a rename, a new slug.
@@ -128,13 +133,18 @@ export async function resolveLink(
   validity.dependOn(found.file_id, found.bucket_id, found.workspace_id);
 
   if (query instanceof ApiError) return new Resolution(found, version, undefined, async () => query);
-  const guard = guardFor(found, version, audience === 'holder');
+  const pinEnd = query.pin && found.revision_id ? pinnedUntil(services, found.revision_id, query.pin) : undefined;
+  if (pinEnd) validity.expireAt(pinEnd);
+  // Under a pin, the revision counts as the current one.
+  const guard = guardFor(found, pinEnd ? undefined : version, audience === 'holder');
   const holdsToken = guard !== undefined;
   const represent = async (client: string) => {
     try {
-      const outcome = await representLink(services, found, query, { client, accepted, validity, holdsToken }).catch(
-        asRefusal,
-      );
+      const visitor = { client, accepted, validity, holdsToken };
+      const outcome = await (stream
+        ? representStream(services, found, { ...query, name: stream, pin: pinEnd ? query.pin : undefined }, visitor)
+        : representLink(services, found, query, visitor)
+      ).catch(asRefusal);
       validity.expireAt(lifeOf(outcome, services.clock.now()));
       return outcome;
     } catch (error) {

@@ -1,15 +1,13 @@
 import { deliveryOperations as operations } from '../../../../contract/delivery.js';
 import { fail } from '../../../http/errors.js';
 import { type Route, route } from '../../../http/route.js';
-import { minute } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
 import { getFile, getRevision, isClean } from '../../library/files/index.js';
 import { purgeVariants } from '../renditions/index.js';
 import { parseFocalPoint, saveFocalPoint } from './focal-point.js';
 import { deletePreset, listPresets, savePreset } from './presets.js';
-import { revisionUrlFor } from './temporary-links.js';
-
-const previewLife = 5 * minute;
+import { previewLife, revisionUrlFor } from './temporary-links.js';
+import { videoRoutes } from './video-routes.js';
 
 export const deliveryRoutes = (services: Services): Route[] => [
   route(operations.previewFile, async ({ caller, params, query: { v, ...options } }) => {
@@ -37,4 +35,5 @@ export const deliveryRoutes = (services: Services): Route[] => [
   })),
   route(operations.saveTransformPreset, ({ caller, params, body }) => savePreset(services, caller, params.name, body)),
   route(operations.deleteTransformPreset, ({ caller, params }) => deletePreset(services, caller, params.name)),
+  ...videoRoutes(services),
 ];

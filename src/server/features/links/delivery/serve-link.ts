@@ -13,6 +13,7 @@ import { ImagePage } from './image-page.js';
 import { linkKey, tokenOf, visitorKey } from './link-key.js';
 import { answerOtherMethod, isGetOrHead } from './methods.js';
 import { type Delivered, deliveryObservers } from './observe.js';
+import { Playlist } from './playlist.js';
 import { type MissingAsset, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
 
 const bounds = { maxBytes: 64 * MiB, entryBytes: 1400 };
@@ -40,8 +41,8 @@ export function serveLinks(services: Services): Mount[] {
     };
     const send = (outcome: Outcome): Promise<void> | undefined => {
       if (outcome instanceof ApiError) throw outcome;
-      if (outcome instanceof ImagePage) {
-        return void outcome.send(response, resolution.guard ? tokenOf(request) : undefined);
+      if (outcome instanceof ImagePage || outcome instanceof Playlist) {
+        return void outcome.send(response, resolution.guard ? tokenOf(request) : undefined, count);
       }
       // Of the requests that shared a render, the first is charged with it.
       tally.rendered = outcome.rendered;
@@ -119,5 +120,5 @@ export function serveLinks(services: Services): Mount[] {
     if (request.url?.includes('token=')) return feed.whenCurrent().then(() => resolve(response, began));
     return resolve(response, began);
   };
-  return ['/a/', '/b/'].map((prefix) => ({ origin: 'delivery', prefix, handle }));
+  return ['/a/', '/b/', '/v/'].map((prefix) => ({ origin: 'delivery', prefix, handle }));
 }

@@ -1,11 +1,16 @@
+import type { ServerResponse } from 'node:http';
 import { fail } from '../../../http/errors.js';
 import type { Mount } from '../../../http/route.js';
 import { type Representation, sendRepresentation } from '../../../http/send-bytes.js';
+import { minute } from '../../../platform/clock.js';
+import { isRaster } from '../../../platform/images/index.js';
+import { masterName } from '../../../platform/video/index.js';
 import { deliveryGate } from '../../core/access/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import type { RevisionRow } from '../../library/files/index.js';
+import { coverOf, renderUnstored } from '../renditions/index.js';
 import { charsetFor } from './charsets.js';
 import { enforcedPreset } from './choose-picture.js';
 import { contentOf, type DeliveryContent } from './content.js';
@@ -15,8 +20,12 @@ import { answerOtherMethod, isGetOrHead } from './methods.js';
 import { pictureFor, requireThumbnail, thumbnailOf } from './pictures.js';
 import { thumbnail } from './plan-variant.js';
 import { atWidth, presetParameters } from './presets.js';
+import { streamContentOf, streamNames } from './represent-stream.js';
 
 const prefix = '/t/';
+const streamName = new RegExp(`/(${streamNames})(?:\\?|$)`);
+
+export const previewLife = 5 * minute;
 
 export interface TemporaryLink {
   blobId: string;
@@ -25,6 +34,8 @@ export interface TemporaryLink {
   download: boolean;
   /** The workspace whose delivery allowance and country policy apply, if any. */
   meterWorkspaceId?: string;
+  /** Gives a thumbnail in place of the bytes, rendered in this workspace's turn. */
+  thumbnailFor?: string;
 }
 
 export interface RevisionLinkOptions {
@@ -33,6 +44,8 @@ export interface RevisionLinkOptions {
   /** A WebP up to 480 pixels wide, made when it is first fetched. */
   thumbnail?: boolean;
   download?: boolean;
+  /** A video's master playlist. Its other streams lie beside it, under the same signature. */
+  stream?: boolean;
 }
 
 type RevisionClaim = RevisionLinkOptions &
@@ -47,6 +60,16 @@ function signedUrl({ settings, secrets, clock }: Services, link: TemporaryLink |
 /** A short-lived URL for any stored bytes: a candidate, a converted file. It dies with the last row that names them. */
 export const temporaryUrlFor: (services: Services, link: TemporaryLink, life: number) => string = signedUrl;
 
+/** A short-lived URL for a thumbnail of stored bytes that are no revision; null for a type that has none. */
+export function thumbnailUrlFor(
+  services: Services,
+  file: { blob_id: string; mime: string; workspace_id: string },
+): string | null {
+  const { blob_id: blobId, mime, workspace_id: thumbnailFor } = file;
+  if (!isRaster(mime) && !coverOf(mime)) return null;
+  return signedUrl(services, { blobId, mime, filename: '', download: false, thumbnailFor }, previewLife);
+}
+
 /**
  * A short-lived URL for a revision, private or not, which works while that is clean and out of the trash.
  * A thumbnail of what has none is refused here, with 415 or 413.
@@ -59,19 +82,40 @@ export function revisionUrlFor(
 ): string {
   if (options.thumbnail) requireThumbnail({ mime: revision.mime, size: revision.byte_size });
   const metering = options.audience === 'public' && { meterWorkspaceId: revision.workspace_id };
-  return signedUrl(services, { assetId: revision.file_id, version: revision.number, ...options, ...metering }, life);
+  const url = signedUrl(
+    services,
+    { assetId: revision.file_id, version: revision.number, ...options, ...metering },
+    life,
+  );
+  return options.stream ? `${url}/${masterName}` : url;
 }
 
 function readClaim({ secrets, clock }: Services, url: string): Claim {
-  const [text = '', signature = ''] = url.slice(prefix.length).split(/[.?]/);
+  const [text = '', signature = ''] = url.slice(prefix.length).split(/[./?]/);
   if (!secrets.verify('temporary-link', text, signature)) fail(403, 'The link is not valid');
   const claim: Claim = JSON.parse(Buffer.from(text, 'base64url').toString());
   return claim.expiresAt > clock.now() ? claim : fail(403, 'The link has expired');
 }
 
+async function blobNamedBy({ db }: Services, { blobId }: TemporaryLink) {
+  const named = db.read.selectFrom('blobs').selectAll().where('id', '=', blobId).where('refs', '>', 0);
+  return (await named.executeTakeFirst()) ?? fail(404, 'The file no longer exists');
+}
+
+async function sendThumbnail(services: Services, response: ServerResponse, link: TemporaryLink, workspaceId: string) {
+  const { id, ...blob } = await blobNamedBy(services, link);
+  const file = { ...blob, blob_id: id, mime: link.mime, workspace_id: workspaceId };
+  const bytes = await renderUnstored(services, file, thumbnail, services.clients.subjectOf(response.req));
+  const headers = {
+    'Content-Type': 'image/webp',
+    'Content-Length': bytes.length,
+    'Cache-Control': cacheControl.private,
+  };
+  response.writeHead(200, headers).end(bytes);
+}
+
 async function representBlob(services: Services, link: TemporaryLink): Promise<Representation> {
-  const named = services.db.read.selectFrom('blobs').selectAll().where('id', '=', link.blobId).where('refs', '>', 0);
-  const blob = (await named.executeTakeFirst()) ?? fail(404, 'The file no longer exists');
+  const blob = await blobNamedBy(services, link);
   const download = link.download || mustDownload(link.mime, {});
   const charset = await charsetFor(services, blob, link.mime);
   const headers = contentHeaders({ ...link, sha256: blob.sha256, download, charset });
@@ -88,21 +132,29 @@ async function pictureInPlaceOf(services: Services, source: Source, claim: Revis
   return pictureFor(services, source, request, { client, accepted: [] }, claim.thumbnail ? thumbnail.width : undefined);
 }
 
+async function sourceNamedBy({ db }: Services, claim: RevisionClaim): Promise<Source> {
+  const found = (await findSource(db.read, claim.assetId, claim.version)) ?? fail(404, 'The file no longer exists');
+  if (claim.audience === 'public' && found.published_at === null) fail(404, 'Revision not found');
+  return requireServable(found);
+}
+
+async function representStreamFile(services: Services, claim: RevisionClaim, url: string): Promise<Representation> {
+  const name = streamName.exec(url)?.[1] ?? fail(404, 'The video has no such stream');
+  return streamContentOf(services, await sourceNamedBy(services, claim), name, false);
+}
+
 /** `client` is whose turn in the queue a render takes. */
 export async function representRevision(
   services: Services,
   claim: RevisionClaim,
   client: string,
 ): Promise<DeliveryContent> {
-  const found =
-    (await findSource(services.db.read, claim.assetId, claim.version)) ?? fail(404, 'The file no longer exists');
-  if (claim.audience === 'public' && found.published_at === null) fail(404, 'Revision not found');
+  const source = await sourceNamedBy(services, claim);
   const getsOriginal = claim.audience === 'members' && claim.download;
-  const source = requireServable(found);
   return contentOf(services, source, {
     picture: await pictureInPlaceOf(services, source, claim, client),
     download: claim.download ?? false,
-    settings: getsOriginal ? {} : bucketSettingsOf({ settings: found.bucket_settings }),
+    settings: getsOriginal ? {} : bucketSettingsOf({ settings: source.bucket_settings }),
   });
 }
 
@@ -115,9 +167,12 @@ export const serveTemporaryLinks = (services: Services): Mount => ({
     const refusal =
       claim.meterWorkspaceId && (await deliveryGate(services).checkVisitor(request, claim.meterWorkspaceId));
     if (refusal) throw refusal;
+    if ('blobId' in claim && claim.thumbnailFor) return sendThumbnail(services, response, claim, claim.thumbnailFor);
     const representation = await ('blobId' in claim
       ? representBlob(services, claim)
-      : representRevision(services, claim, services.clients.subjectOf(request)));
+      : claim.stream
+        ? representStreamFile(services, claim, request.url ?? '')
+        : representRevision(services, claim, services.clients.subjectOf(request)));
     representation.headers.push('Cache-Control', cacheControl.private);
     await sendRepresentation(services.blobs, response, representation, (bytes) => {
       if (claim.meterWorkspaceId) deliveryMeter(services).add(claim.meterWorkspaceId, bytes);

@@ -49,8 +49,7 @@ export function routeByDomain(services: Services, delivery: RequestListener, nex
     if (owner === undefined) return next(request, response);
     const url = request.url as string;
     if (url.startsWith(probePrefix)) return sendJson(response, 200, { proof: proofFor(services, hostname, url) });
-    if (!url.startsWith('/a/') && !url.startsWith('/b/'))
-      return sendLinkError(services.log, response, new ApiError(404, 'Not Found'));
+    if (!/^\/[abv]\//.test(url)) return sendLinkError(services.log, response, new ApiError(404, 'Not Found'));
     gate.confine(request, owner);
     delivery(request, response);
   }

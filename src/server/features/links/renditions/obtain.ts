@@ -1,4 +1,5 @@
 import type { BlobRef, StoredBlob } from '../../../platform/blobs/index.js';
+import { prepared, type Reader } from '../../../platform/db/index.js';
 import { SingleFlight } from '../../../platform/single-flight.js';
 import { getWorkspace } from '../../core/workspaces/index.js';
 import { perServer, type Services } from '../../feature.js';
@@ -22,6 +23,21 @@ export async function findRendition(services: Services, id: RenditionId): Promis
   if (!stored) return undefined;
   noteUse(services, stored);
   return { blob: stored, mime: stored.mime, rendered: false };
+}
+
+const selectPart = prepared((db, { revision_id, key, name }: RenditionId & { name: string }) =>
+  db
+    .selectFrom('rendition_parts')
+    .innerJoin('blobs', 'blobs.id', 'rendition_parts.blob_id')
+    .select(['blobs.id', 'size', 'sha256', 'wrapped_key', 'mime'])
+    .where('revision_id', '=', revision_id)
+    .where('key', '=', key)
+    .where('name', '=', name),
+);
+
+export async function findPart(db: Reader, id: RenditionId, name: string): Promise<Rendition | undefined> {
+  const [part] = await selectPart(db, { ...id, name });
+  return part && { blob: part, mime: part.mime, rendered: false };
 }
 
 /** The stored rendition, made first if need be. Callers who want the same one share the work. */

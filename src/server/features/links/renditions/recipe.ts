@@ -3,10 +3,8 @@ import type { Reader } from '../../../platform/db/index.js';
 import type { WorkspaceRow } from '../../core/workspaces/index.js';
 import type { RenditionId, RenditionKind } from './tables.js';
 
-/** The revision that a rendition is made from. */
-export interface Original {
-  revision_id: string;
-  file_id: string;
+/** A workspace's stored bytes. */
+export interface StoredFile {
   workspace_id: string;
   mime: string;
   blob_id: string;
@@ -15,7 +13,13 @@ export interface Original {
   wrapped_key: string | null;
 }
 
-export const blobOf = ({ blob_id, size, wrapped_key, sha256 }: Original): BlobRef => ({
+/** The revision that a rendition is made from. */
+export interface Original extends StoredFile {
+  revision_id: string;
+  file_id: string;
+}
+
+export const blobOf = ({ blob_id, size, wrapped_key, sha256 }: StoredFile): BlobRef => ({
   id: blob_id,
   size,
   wrapped_key,

@@ -1,23 +1,17 @@
 import { ApiError, fail } from '../../../http/errors.js';
 import { RenderQueue } from '../../../platform/images/index.js';
 import { maxPagedPdfBytes, PdfError, renderPage } from '../../../platform/pdf/index.js';
-import { findProgram } from '../../../platform/sandbox/index.js';
 import { MiB } from '../../../platform/sizes.js';
 import { extractFrame, isVideo, maxFramedVideoBytes, VideoError } from '../../../platform/video/index.js';
 import { perServer, type Services } from '../../feature.js';
 import { makeRoomForStill } from './limits.js';
 import { obtainRendition } from './obtain.js';
-import { blobOf, type Original } from './recipe.js';
+import { requirePrograms } from './programs.js';
+import { blobOf, type Original, type StoredFile } from './recipe.js';
 import { type Picture, refuseImage } from './variants.js';
 
 /** A page of a PDF, or the frame of a video at some seconds. A `poster` is an early frame, past any fade from black. */
 export type StillChoice = { page: number } | { at: number | 'poster' };
-
-/** The programs that stills need, with the packages that hold them. */
-export const stillPrograms = {
-  page: { programs: ['pdftoppm', 'pdfinfo'], packageName: 'poppler-utils' },
-  at: { programs: ['ffmpeg', 'ffprobe'], packageName: 'ffmpeg' },
-};
 
 /** Child processes have a queue of their own, so that slow documents do not hold up pictures. */
 const queueOf = perServer(() => new RenderQueue());
@@ -39,17 +33,19 @@ export function requireStill({ mime, size }: Pick<Original, 'mime' | 'size'>, ch
   if (size > maxBytes) fail(413, `No picture is made of a ${isPage ? 'PDF' : 'video'} over ${maxBytes / MiB} MiB`);
 }
 
-export function requirePrograms({ programs, packageName }: (typeof stillPrograms)['page']): void {
-  const missing = programs.find((name) => !findProgram(name));
-  if (missing) fail(501, `This server lacks ${missing}. Its operator can install the package ${packageName}.`);
-}
-
-async function draw({ blobs, settings }: Services, original: Original, choice: StillChoice): Promise<Buffer> {
-  await blobs.requireRoom(original.size);
-  const source = { size: original.size, open: () => blobs.stream(blobOf(original)) };
-  return 'page' in choice
-    ? renderPage(settings.dataDir, source, choice.page)
-    : extractFrame(settings.dataDir, source, choice.at);
+/** As a PNG, once the client's turn has come. */
+export function drawStill(services: Services, file: StoredFile, choice: StillChoice, client: string): Promise<Buffer> {
+  const { blobs, settings } = services;
+  requirePrograms('page' in choice ? 'pdf' : 'video');
+  const source = { size: file.size, open: () => blobs.stream(blobOf(file)) };
+  return queueOf(services)
+    .run({ workspaceId: file.workspace_id, client, memoryBytes: 0 }, async () => {
+      await blobs.requireRoom(file.size);
+      return 'page' in choice
+        ? renderPage(settings.dataDir, source, choice.page)
+        : extractFrame(settings.dataDir, source, choice.at);
+    })
+    .catch(refuse);
 }
 
 function refuse(error: unknown): never {
@@ -70,11 +66,7 @@ export async function stillOf(
     key: stillKey(choice),
     makeRoom: (db) => makeRoomForStill(db, original),
     async produce(stage) {
-      requirePrograms(stillPrograms['page' in choice ? 'page' : 'at']);
-      const ticket = { workspaceId: original.workspace_id, client, memoryBytes: 0 };
-      const png = await queueOf(services)
-        .run(ticket, () => draw(services, original, choice))
-        .catch(refuse);
+      const png = await drawStill(services, original, choice, client);
       return { blob: await stage([png], png.length), mime: 'image/png' };
     },
   });

@@ -2,10 +2,13 @@ import { defaultColours } from '../../../../contract/brand-colours.js';
 import type { Collection, PortalItem } from '../../../../contract/collections.js';
 import type { PortalBranding } from '../../../../contract/portals.js';
 import { formatTimestamp } from '../../../../contract/time.js';
+import { isVideo } from '../../../platform/video/index.js';
 import { planOf } from '../../core/plans/index.js';
 import type { WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { parseDetails } from '../../library/details/index.js';
+import { parseMediaFacts } from '../../library/media-facts/index.js';
 import type { Item } from './queries.js';
 import type { CollectionRow } from './tables.js';
 
@@ -70,8 +73,8 @@ export const toItem = (collection: CollectionRow, item: Item, position: number):
   pinned: item.pinned_number !== null,
   mime: item.mime,
   byteSize: item.byte_size,
-  width: item.width,
-  height: item.height,
+  ...parseMediaFacts(item.media_facts),
+  streaming: isVideo(item.mime) && Boolean(bucketSettingsOf({ settings: item.bucket_settings }).video_streaming),
   alt: parseDetails(item.details).alt,
   createdAt: formatTimestamp(item.created_at),
   previewUrl: previewPathOf(collection, item),

@@ -3,6 +3,7 @@ import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import { detailsColumn } from '../../library/details/index.js';
 import { isClean } from '../../library/files/index.js';
+import { mediaFactsColumn } from '../../library/media-facts/index.js';
 import type { CollectionRow } from './tables.js';
 
 export const findCollection = (db: Reader, workspaceId: string, id: string): Promise<CollectionRow | undefined> =>
@@ -59,6 +60,7 @@ const selectItems = (db: Reader, collectionId: string) =>
     .select(['revisions.mime', 'revisions.byte_size', 'revisions.width', 'revisions.height'])
     .select(['revisions.scan_status', 'revisions.published_at', 'revisions.created_at as revised_at'])
     .select(['revisions.blob_id', 'blobs.sha256', 'blobs.wrapped_key', 'buckets.settings as bucket_settings'])
+    .select(mediaFactsColumn('revisions.number'))
     .where('items.collection_id', '=', collectionId);
 
 export const listItems = (db: Reader, collectionId: string) =>

@@ -21,18 +21,18 @@ export async function sendItem(
   response: ServerResponse,
   collection: CollectionRow,
   itemId: string,
-  { download = false, thumbnail = false, redirect = false },
+  { download = false, thumbnail = false, stream = false, redirect = false },
 ): Promise<void> {
   const item = await getItem(services.db.read, collection.id, itemId);
   const hidden = hiddenReasonOf(item);
   if (hidden === 'unpublished') fail(404, 'Collection item not found');
   if (hidden) fail(409, 'The file has not passed scanning');
-  const options = { audience: 'public', download, thumbnail } as const;
+  const options = { audience: 'public', download, thumbnail, stream } as const;
   const count = async () => {
     if (download && beginsDownload(response.req)) await countActivity(services, collection.id, { downloads: 1 });
   };
 
-  if (item.wrapped_key === null || thumbnail || redirect) {
+  if (item.wrapped_key === null || thumbnail || stream || redirect) {
     const life = Math.min(urlLife, (collection.expires_at ?? Number.POSITIVE_INFINITY) - services.clock.now());
     const Location = revisionUrlFor(services, item, options, life);
     await count();

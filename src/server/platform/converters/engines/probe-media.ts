@@ -6,6 +6,7 @@ export interface Stream {
   index: number;
   codec_type: string;
   codec_name?: string;
+  profile?: string;
   codec_tag_string?: string;
   pix_fmt?: string;
   width?: number;

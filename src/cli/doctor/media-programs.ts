@@ -1,0 +1,13 @@
+import { missingProgram } from '../../server/features/links/renditions/index.js';
+import type { Check, Finding } from './check.js';
+
+const uses = [
+  { kind: 'pdf', name: 'PDF pages', program: 'pdftoppm' },
+  { kind: 'video', name: 'Video frames and streams', program: 'ffmpeg' },
+] as const;
+
+export const checkMediaPrograms: Check = async () =>
+  uses.map(({ kind, name, program }): Finding => {
+    const problem = missingProgram(kind);
+    return problem ? { name, status: 'off', detail: problem } : { name, status: 'ok', detail: program };
+  });
