@@ -38,6 +38,8 @@ interface OperationShape {
   readonly query?: z.ZodObject;
   /** `'bytes'` hands the handler the unread request stream. */
   readonly body?: z.ZodType | 'bytes';
+  /** For a JSON body that may be larger than the usual 1 MiB. */
+  readonly maxBodyBytes?: number;
   /** Request headers that the route reads, each with its meaning. */
   readonly headers?: Readonly<Record<string, string>>;
   /** The status of a success; 200 unless given. */

@@ -17,6 +17,7 @@ export { domainOperations as domains } from './domains.js';
 export { encryptionOperations as encryption } from './encryption.js';
 export { fileOperations as files } from './files.js';
 export { folderOperations as folders } from './folders.js';
+export { importOperations as imports } from './imports.js';
 export { inboxOperations as inbox } from './inbox.js';
 export { jobOperations as jobs } from './jobs.js';
 export { memberOperations as members } from './members.js';

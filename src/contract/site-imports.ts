@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { id, timestamp } from './common.js';
 import { operation } from './operation.js';
-import { mapFormats, maxScanMedia, maxScanPages, mediaTypes } from './site-import-terms.js';
+import { mapNotes, mapQuery, redirectMap } from './redirect-maps.js';
+import { maxScanMedia, maxScanPages, mediaTypes } from './site-import-terms.js';
 
 export const siteScan = z.object({
   id,
@@ -30,6 +31,8 @@ export const siteMedia = z.object({
   references: z.int(),
   importedAssetId: id.nullable(),
   newUrl: z.string().nullable(),
+  trashedAssetId: id.nullable().describe('Set while its file is in the trash. Restoring that brings the link back.'),
+  isPrivate: z.boolean().describe('Its new link will not open for visitors'),
   importStatus: z.enum(['pending', 'imported', 'failed']).nullable(),
   error: z.string().nullable().describe('Why it is broken, or why its import failed'),
 });
@@ -52,13 +55,9 @@ export const siteImportRequest = z.object({
   bucketId: id,
   mediaIds: z.array(id).min(1).max(maxScanMedia).optional().describe('Everything that is not broken, unless given'),
   path: z.string().max(512).default('').describe("The folder that the site's own folders go under"),
+  restoreTrashed: z.boolean().default(true).describe('Takes a file of an earlier import out of the trash'),
 });
 export type SiteImportRequest = z.output<typeof siteImportRequest>;
-
-export const redirectMap = z.object({
-  items: z.array(z.object({ originalUrl: z.string(), newUrl: z.string(), assetId: id, key: z.string() })),
-});
-export type RedirectMap = z.output<typeof redirectMap>;
 
 const unknownScan = { 404: 'No such scan' };
 
@@ -113,7 +112,7 @@ export const siteImportOperations = {
     method: 'POST',
     path: '/api/migration-scans/{scan_id}/import',
     summary: "Copy a scan's media into a bucket",
-    description: 'The scan is `importing`, then `complete`. Nothing is overwritten, and nothing is imported twice.',
+    description: 'The scan is `importing`, then `complete`. A URL that was imported before keeps its link.',
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
@@ -133,12 +132,20 @@ export const siteImportOperations = {
     access: access.readAssets,
     scope: 'assets:read',
     cost: 'read',
-    query: z.object({
-      format: z.enum(mapFormats).default('json'),
-      host: z.string().max(260).optional().describe("Only this host's URLs. Server formats default to the site's"),
-    }),
+    query: mapQuery,
     response: redirectMap,
     produces: 'text/plain',
+    errors: unknownScan,
+  }),
+  getRedirectMapNotes: operation({
+    method: 'GET',
+    path: '/api/migration-scans/{scan_id}/map/notes',
+    summary: "List a map's hosts, and what a format cannot express",
+    access: access.readAssets,
+    scope: 'assets:read',
+    cost: 'read',
+    query: mapQuery,
+    response: mapNotes,
     errors: unknownScan,
   }),
 };

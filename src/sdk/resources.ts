@@ -15,6 +15,7 @@ export { domains } from './resources/domains.js';
 export { encryption } from './resources/encryption.js';
 export { files } from './resources/files.js';
 export { folders } from './resources/folders.js';
+export { imports } from './resources/imports.js';
 export { inbox } from './resources/inbox.js';
 export { invitations } from './resources/invitations.js';
 export { jobs } from './resources/jobs.js';

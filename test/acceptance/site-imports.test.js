@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
+import { lookup } from 'mime-types';
 import { expect, test } from 'vitest';
 import { createClient } from '../../dist/sdk/index.js';
 import { atOnce } from '../support/clients.js';
@@ -114,7 +115,7 @@ test('one failure stops no other file, names its cause, and can be tried again',
   expect(Object.fromEntries(names.map((name) => [name, find(done, `/files/${name}.png`).error]))).toEqual({
     fine: null,
     vanished: 'The site answered 410 Gone',
-    cut: 'The request failed: ECONNRESET',
+    cut: 'The server hung up before its answer was whole. Try again',
     empty: 'The file is empty',
     endless: expect.stringContaining('File too large for bucket policy'),
     posing: expect.stringContaining('does not match its type'),
@@ -197,12 +198,141 @@ test('no cell of the CSV is a formula, and the maps of servers hold one host eac
 
   const netlify = (await map({ format: 'netlify' })).body.split('\n');
   expect(netlify).toContain(`/star%2A/%3Aid.txt  ${link('/star*/:id.txt')}  301!`);
-  expect(netlify.slice(1, 3)).toEqual([
+  expect(netlify.slice(1, 4)).toEqual([
     `# Files of ${cdn.host} have a map of their own.`,
+    expect.stringMatching(/^# Warning. Netlify passes the query on.*: \/get.txt\?id=3&x=\*$/),
     `/get.txt  id=3  x=%2A  ${link('/get.txt?id=3&x=*')}  301!`,
   ]);
   expect(netlify.join()).not.toContain('far.png');
   const far = (await map({ format: 'nginx', host: cdn.host })).body.split('\n').filter((line) => /^\w/.test(line));
   expect(far).toEqual([`location = "/files/far.png" { return 301 "${link('cdn:/files/far.png')}"; }`]);
   expect((await map({ format: 'apache' })).status).toBe(400);
+});
+
+test('a scan and an import get what a browser gets from a site that guards its files', async () => {
+  const guarded =
+    (allows) =>
+    (response, { url, headers }) =>
+      allows(headers)
+        ? answer(fileNamed(url), lookup(url))(response)
+        : answer('No', 'text/html', { status: 403 })(response);
+  const fromSite = guarded(({ referer }) => referer?.startsWith(site.url));
+  const page = `<link rel=stylesheet href=/site.css><img src=/hotlink.png><img src=/cookie.png><img src=/agent.png>
+    <img src=${cdn.url}/hotlink.png><img src=${cdn.url}/no-referrer.png referrerpolicy=no-referrer>`;
+  cdn.serve({
+    '/hotlink.png': guarded(({ referer }) => referer === `${site.url}/`),
+    '/no-referrer.png': guarded(({ referer }) => !referer),
+  });
+  const { space, scan, bucketId } = await scanned([], {
+    '/': '<a href=/gallery>Gallery</a>',
+    '/gallery': (response, { headers }) =>
+      headers.cookie === 'seen=1'
+        ? answer(page, 'text/html')(response)
+        : response.writeHead(302, { 'Set-Cookie': 'seen=1', Location: '/gallery' }).end(),
+    '/site.css': (response, { headers }) =>
+      answer(headers.referer ? 'a { background: url(/files/back.png) }' : '', 'text/css')(response),
+    '/hotlink.png': fromSite,
+    '/cookie.png': guarded(({ cookie }) => cookie === 'seen=1'),
+    '/agent.png': guarded((headers) => headers['user-agent'].startsWith('Mozilla/') && headers['accept-language']),
+  });
+  const { media, skipped } = await importMedia(space, scan, { bucketId });
+  expect([skipped, media.map(({ importStatus, error }) => error ?? importStatus)]).toEqual([
+    [],
+    Array(6).fill('imported'),
+  ]);
+});
+
+test('a download has the name that a browser would give it', async () => {
+  const names = {
+    'attachment; filename=Price list 2024.pdf': 'Price list 2024.pdf',
+    'attachment; filename="a;b.pdf";': 'a;b.pdf',
+    'filename=no type.pdf': 'no type.pdf',
+    "attachment; filename='single.pdf'": 'single.pdf',
+    'attachment; filename="C:\\docs\\windows.pdf"': 'windows.pdf',
+    [`attachment; filename="${Buffer.from('größe.pdf').toString('latin1')}"`]: 'größe.pdf',
+    'attachment; filename=caf%C3%A9.pdf': 'café.pdf',
+    "attachment; filename=plain.pdf; filename*=UTF-8''%E6%97%A5 %E6%9C%AC.pdf": '日 本.pdf',
+    'attachment; filename="=?utf-8?B?w6l0w6kucGRm?="': 'été.pdf',
+    'attachment; filename=Report v1.2': 'Report v1.2.pdf',
+    'attachment; filename=model.blend1': 'model.blend1',
+    'attachment; filename=..': 'get.php.pdf',
+  };
+  const routes = Object.keys(names).map((header, id) => [
+    `/get.php?id=${id}`,
+    answer(`%PDF-1.4 ${id}`, 'application/pdf', { 'Content-Disposition': header }),
+  ]);
+  const { space, scan, bucketId, keys } = await scanned(
+    routes.map(([path]) => path),
+    Object.fromEntries(routes),
+  );
+  await importMedia(space, scan, { bucketId });
+  expect(await keys()).toEqual(Object.fromEntries(Object.values(names).map((name, id) => [`/get.php?id=${id}`, name])));
+});
+
+test('a later scan gives the same map, whatever was replaced or trashed here, also after an upgrade', async () => {
+  const paths = ['/files/p.png?w=100', '/files/p.png?w=200', '/files/replaced.png', '/files/trashed.png'];
+  const { space, scan, path, bucketId, countFiles, read } = await scanned(paths);
+  const mapOf = async ({ id }) => (await space.api.ok('GET', `${scans}/${id}/map`)).items;
+  const importAgain = async (body) => importMedia(space, await scanSite(space, site.url), { bucketId, ...body });
+  const first = await mapOf(await importMedia(space, scan, { bucketId }));
+  const mine = await space.put(bucketId, 'files/replaced.png', fileNamed('mine.png'));
+  await space.api.ok('DELETE', `/api/assets/${bucketId}/objects`, { query: { key: 'files/trashed.png', trash: true } });
+  const trashed = { newUrl: null, trashedAssetId: first[3].assetId };
+  expect(find(await read(), paths[3])).toMatchObject(trashed);
+  expect(await space.api.ok('GET', `${path}/map`, { query: { format: 'caddy' } })).toMatch(
+    /^# Warning. In the trash.*: files\/trashed.png$/m,
+  );
+  expect(find(await importAgain({ restoreTrashed: false }), paths[3])).toMatchObject(trashed);
+
+  expect(await mapOf(await importAgain())).toEqual(first);
+  // Release 1.0 recorded no origins.
+  await server.sql(
+    `delete from import_origins where file_id in (select id from files where bucket_id = '${bucketId}')`,
+  );
+  expect(await mapOf(await importAgain())).toEqual(first);
+  expect([await countFiles(), await bytesOf(fetch(mine.url))]).toEqual([4, fileNamed('mine.png')]);
+});
+
+test('an import that release 1.0 left unfinished goes on', async () => {
+  const { space, scan, bucketId, keys, read } = await scanned(['/files/a.png']);
+  const pending = JSON.stringify({ bucketId, folder: 'old/', userId: null, keyId: null });
+  await server.sql(`update site_media set pending = '${pending}' where scan_id = '${scan.id}'`);
+  await server.sql(`update site_scans set status = 'importing', imports_asked = 1 where id = '${scan.id}'`);
+  await server.sql(
+    `update jobs set type = 'site-imports.import', status = 'queued', run_at = 0 where workspace_id = '${space.id}' and type = 'site-imports.scan'`,
+  );
+  await server.settle();
+  expect([(await read()).status, await keys()]).toEqual(['complete', { '/files/a.png': 'old/files/a.png' }]);
+});
+
+test('a private file is named, and a map says which rules it cannot express', async () => {
+  const paths = [
+    '/files/q.png?small',
+    '/files/q.png?large',
+    '/files/r.png?a=1&b=2',
+    '/files/r.png?b=2&a=1',
+    '/files/s.png',
+  ];
+  const { space, scan, path, bucketId, read } = await scanned([...paths, `${cdn.url}/files/far.png`]);
+  const { importedAssetId } = find(await importMedia(space, scan, { bucketId }), '/files/s.png');
+  await space.api.ok('PATCH', `/api/assets/object/${importedAssetId}`, { body: { visibility: 'private' } });
+  const { warning, media } = await read();
+  expect(warning).toBe('files/s.png is private, so its new link will not open for visitors.');
+  expect(media.filter(({ isPrivate }) => isPrivate)).toMatchObject([{ importedAssetId }]);
+
+  const notes = (format) => space.api.ok('GET', `${path}/map/notes`, { query: { format } });
+  const { hosts, warnings } = await notes('netlify');
+  expect([hosts, warnings]).toEqual([
+    [site.host, cdn.host],
+    [
+      expect.stringMatching(/^Private.*: files\/s.png$/),
+      expect.stringMatching(/only as name=value.*: \/files\/q.png\?large and \/files\/q.png\?small$/),
+      expect.stringMatching(/passes the query on.*: \/files\/r.png\?a=1&b=2$/),
+      expect.stringMatching(/cannot tell it from another.*: \/files\/r.png\?b=2&a=1$/),
+    ],
+  ]);
+  const text = await space.api.ok('GET', `${path}/map`, { query: { format: 'netlify' } });
+  for (const said of warnings) expect(text).toContain(`# Warning. ${said}\n`);
+  expect(text.match(/^\/\S+/gm)).toEqual(['/files/r.png', '/files/s.png']);
+  expect((await notes('nginx')).warnings).toEqual(warnings.slice(0, 1));
 });

@@ -2,12 +2,14 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { atOnce, refusal, tally } from '../support/clients.js';
 import { day, MiB, second, useServer } from '../support/index.js';
+import { freePort } from '../support/ports.js';
 import { answer, fileNamed, redirect, scanSite, scans, startSite } from '../support/site.js';
 
 const site = await startSite();
 const cdn = await startSite();
 const forbidden = await startSite();
-const server = useServer({ env: { HOLDFAST_ALLOW_HOSTS: `${site.host},${cdn.host}` } });
+const down = `127.0.0.1:${await freePort()}`;
+const server = useServer({ env: { HOLDFAST_ALLOW_HOSTS: `${site.host},${cdn.host},${down}` } });
 
 const short = (url) => url.replace(site.url, '').replace(cdn.url, 'cdn:');
 const byPath = ({ media }) => Object.fromEntries(media.map((item) => [short(item.originalUrl), item]));
@@ -117,6 +119,35 @@ test('a scan finds exactly the media of a site with redirects, loops, a huge pag
   expect(cdn.requests).toEqual(['HEAD /files/far.png']);
 });
 
+test('a scan finds files that only a sitemap, JSON-LD or microdata names', async () => {
+  const product = {
+    '@context': 'https://schema.org',
+    '@id': `${site.url}/files/no.png`,
+    name: 'hat.png',
+    url: `${site.url}/hat`,
+    image: [`${site.url}/files/a.png`, { '@type': 'ImageObject', url: '/picture?id=1' }, { '@id': '/#logo' }],
+    video: { contentUrl: '/files/b.mp4', embedUrl: '/player', thumbnailUrl: 'files/c.png' },
+    manual: `${site.url}/files/d.pdf`,
+  };
+  const picture = `<image:image><image:loc>${site.url}/files/e.png?a=1&#x26;b=2</image:loc></image:image>`;
+  const pages = Array(1100).fill('/page?a=1&#038;b=2&amp;c=3');
+  site.serve({
+    '/': `<script type="application/ld+json">${JSON.stringify(product).replaceAll('/', '\\/')},</script>
+      <meta itemprop=image content=/files/f.png>`,
+    '/sitemap.xml': sitemap('urlset', 'url', ...pages).replace('</url>', `${picture}</url>`),
+    '/page?a=1&b=2&c=3': '<img src=/files/g.png>',
+    '/picture?id=1': answer(fileNamed('a.png'), 'image/png'),
+  });
+  const result = await scan();
+  const files = ['a.png', 'b.mp4', 'c.png', 'd.pdf', 'e.png?a=1&b=2', 'f.png', 'g.png'].map((name) => `/files/${name}`);
+  expect([Object.keys(byPath(result)).sort(), result.skipped]).toEqual([[...files, '/picture?id=1'], []]);
+});
+
+test('a site that is down is reported in words', async () => {
+  const { body } = await server.workspace.api.post(scans, { body: { url: `http://${down}` } });
+  expect(body.message).toMatch(/^The site cannot be scanned. The server refuses connections. Check the address/);
+});
+
 test('a redirect to a loopback port that is not allowed is refused, and nothing arrives there', async () => {
   const out = redirect(`${forbidden.url}/files/secret.png`);
   site.serve({
@@ -186,7 +217,7 @@ test('a node that has lost a scan to another writes no more of it', async () => 
   const asked = new Promise((resolve) => site.serve({ '/': home, '/next': resolve }));
   const { id } = await server.workspace.api.ok('POST', scans, { body: { url: site.url } });
   const response = await asked;
-  await server.sql(`update jobs set attempts = attempts + 1 where status = 'running' and type = 'site-imports.scan'`);
+  await server.sql(`update jobs set lease = 'another' where status = 'running' and type = 'site-imports.scan'`);
   site.serve({ '/': home, '/next': page });
   page(response);
   await server.settle();
@@ -234,7 +265,9 @@ test('a scan that can read nothing fails with the cause, and bad requests are re
     expect([url, await statusFor({ url })]).toEqual([url, 422]);
   }
   // Without a scheme it is HTTPS, which this site does not speak.
-  expect((await api.post(scans, { body: { url: site.host } })).body.message).toMatch(/EPROTO|SSL/);
+  expect((await api.post(scans, { body: { url: site.host } })).body.message).toBe(
+    'The site cannot be scanned. The server does not speak HTTPS there. Give the address with http:// in front',
+  );
   for (const maxPages of [0, 201, 1.5]) expect(await statusFor({ url: site.url, maxPages })).toBe(400);
 
   const viewer = await server.workspace.addMember('viewer');

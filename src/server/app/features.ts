@@ -12,6 +12,7 @@ import { sso } from '../features/core/sso/index.js';
 import { web } from '../features/core/web/index.js';
 import { workspaces } from '../features/core/workspaces/index.js';
 import type { Feature, Services } from '../features/feature.js';
+import { importer } from '../features/imports/importer/index.js';
 import { siteImports } from '../features/imports/site-imports/index.js';
 import { candidates } from '../features/intake/candidates/index.js';
 import { inbox } from '../features/intake/inbox/index.js';
@@ -86,6 +87,7 @@ export const featureList: ((services: Services) => Feature)[] = [
   // conversions
   conversions,
   // imports
+  importer,
   siteImports,
   // intake
   candidates,

@@ -136,10 +136,14 @@ function lowerIds(params: Record<string, string>): Record<string, string> {
   return params;
 }
 
-async function bodyFor({ body }: Operation, request: IncomingMessage, response: ServerResponse): Promise<Input> {
+async function bodyFor(
+  { body, maxBodyBytes = jsonBodyLimit }: Operation,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<Input> {
   if (body === undefined) return { place: 'body', sent: await unexpectedBody(request, response), kept: undefined };
   if (body === 'bytes') return { place: 'body', sent: undefined, kept: bodyOf(request, response) };
-  const json = await readBody(request, response, jsonBodyLimit);
+  const json = await readBody(request, response, maxBodyBytes);
   requireUsableSize(json, body);
   const sent = parseJsonBody(json);
   return { place: 'body', sent, kept: validate(body, sent, 'body') };

@@ -6,6 +6,7 @@ const idName = /(^id|_id|Id|^ids|Ids|_temp_key|[tT]empKey)$/;
 /** Values for fields whose rules a schema does not show. Every URL is that of `site`, a server of the test's own. */
 const samples = (site) => [
   [/^(url|issuer)$|Url$/, () => site],
+  [/^urls$/, () => [site]],
   [/^allowedOrigins$/, () => ['https://shop.example']],
   [/^events$/, () => ['asset.revision.published']],
   [/^hostname$/, () => `${randomUUID()}.example.test`],
@@ -27,7 +28,7 @@ function holdsId(name, given) {
   return schema.items ? holdsId(name, schema.items) : isId(name, schema);
 }
 
-const isId = (name, schema) => schema.format === 'uuid' || (idName.test(name) && name !== 'clientId');
+const isId = (name, schema) => schema.format === 'uuid' || (idName.test(name) && !/^(clientId|accessKeyId)$/.test(name));
 
 /**
  * Builds a request that fits an operation's schemas. `idFor(slot)` gives the id for each place that takes one, or

@@ -9,7 +9,19 @@ import { expireRenames } from './renames/steps.js';
 import { s3Mounts } from './serve.js';
 
 export { createWorkspaceKey } from './keys/workspace-keys.js';
+export { type Attributes, contentHeaderNames, redirectHeader } from './objects/attributes.js';
+export { fileKeyOf } from './objects/keys.js';
 export { s3RequestCounts } from './observe.js';
+export {
+  algorithms,
+  type Checksum,
+  createHasher,
+  digestOf,
+  type Hasher,
+  hashing,
+  headerFor,
+} from './payload/checksums.js';
+export { encodePath } from './protocol/uri.js';
 
 export const s3 = (services: Services): Feature => ({
   routes: [...appKeyRoutes(services), ...s3BucketRoutes(services)],

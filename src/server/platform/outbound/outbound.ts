@@ -9,6 +9,12 @@ import { MiB } from '../sizes.js';
 import { OutboundResponse } from './response.js';
 import { bareHostOf, isAllowed, isPublicAddress, OutboundError, urlProblem } from './rules.js';
 
+/** A cookie jar. Each redirect is asked for with the cookies of its own address. */
+export interface Cookies {
+  headerFor(url: string): string;
+  keep(url: string, setCookie: string): void;
+}
+
 export interface OutboundOptions {
   method?: string;
   headers?: Record<string, string>;
@@ -21,6 +27,7 @@ export interface OutboundOptions {
   redirects?: number;
   /** Also take public `http:` addresses. */
   plainHttp?: boolean;
+  cookies?: Cookies;
   signal?: AbortSignal | undefined;
 }
 
@@ -74,6 +81,7 @@ export class Outbound {
       for (let [url, left] = [first, redirects]; ; left--) {
         const message = await this.#send(url, options, signal);
         const response = new OutboundResponse(url, message, maxBytes, explain);
+        for (const cookie of response.headers['set-cookie'] ?? []) options.cookies?.keep(url, cookie);
         const { location } = response.headers;
         if (!follows || !location || !redirectStatuses.includes(response.status)) return response;
         response.discard();
@@ -99,9 +107,10 @@ export class Outbound {
         (error) => done(error, ''),
       );
     const secure = new URL(url).protocol === 'https:';
+    const cookie = options.cookies?.headerFor(url);
     const request = (secure ? https : http).request(url, {
       method: options.method,
-      headers: { 'User-Agent': 'Holdfast/1.0', ...options.headers },
+      headers: { 'User-Agent': 'Holdfast/1.0', ...(cookie && { Cookie: cookie }), ...options.headers },
       agent: this.#agents[secure ? 'https' : 'http'],
       lookup: checkedLookup,
       signal,

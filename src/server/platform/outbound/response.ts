@@ -20,15 +20,15 @@ export class OutboundResponse {
     this.headers = message.headers;
   }
 
-  /** Decompressed, and counted after that. It throws an `OutboundError` beyond the size or time limit. */
-  async *body(): AsyncIterable<Buffer> {
-    const tooLarge = () => new OutboundError('too_large', `The answer is larger than ${this.maxBytes} bytes`);
+  /** Decompressed unless told otherwise, and counted after that. It throws an `OutboundError` beyond the size or time limit. */
+  async *body({ decompress = true, maxBytes = this.maxBytes } = {}): AsyncIterable<Buffer> {
+    const tooLarge = () => new OutboundError('too_large', `The answer is larger than ${maxBytes} bytes`);
     try {
-      if (Number(this.headers['content-length']) > this.maxBytes) throw tooLarge();
+      if (Number(this.headers['content-length']) > maxBytes) throw tooLarge();
       let length = 0;
-      for await (const chunk of this.#decoded()) {
+      for await (const chunk of decompress ? this.#decoded() : this.message) {
         length += chunk.length;
-        if (length > this.maxBytes) throw tooLarge();
+        if (length > maxBytes) throw tooLarge();
         yield chunk;
       }
     } catch (error) {
@@ -38,8 +38,8 @@ export class OutboundResponse {
     }
   }
 
-  bytes(): Promise<Buffer> {
-    return buffer(this.body());
+  bytes(maxBytes = this.maxBytes): Promise<Buffer> {
+    return buffer(this.body({ maxBytes }));
   }
 
   discard(): void {

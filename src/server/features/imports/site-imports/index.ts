@@ -1,17 +1,15 @@
 import { siteImportOperations as operations } from '../../../../contract/site-imports.js';
-import { dispositionFor } from '../../../http/disposition.js';
-import { requestIdOf } from '../../../http/request-id.js';
 import { route } from '../../../http/route.js';
 import { on } from '../../../platform/hooks.js';
 import { handle } from '../../../platform/jobs/index.js';
 import { workspaceClearing } from '../../core/workspaces/index.js';
 import type { Feature, Services } from '../../feature.js';
+import { notesOnMap, sendMap } from '../importer/index.js';
+import { importListeners, resumeOldImport, startImport } from './import-media.js';
 import { importMediaJob, scanSiteJob } from './jobs.js';
-import { cancelScan, createScan, startImport } from './manage-scans.js';
-import { writeMap } from './maps/write-map.js';
-import { describeScan, listScans, toScan } from './present.js';
+import { cancelScan, createScan } from './manage-scans.js';
+import { describeScan, listScans, mapOf, toScan } from './present.js';
 import { findScan, requireOwnScan } from './queries.js';
-import { giveUpImport, runImport } from './run-import.js';
 import { giveUpScan, runScan } from './run-scan.js';
 
 export { scanPagesOf } from './allowances.js';
@@ -32,20 +30,12 @@ export function siteImports(services: Services): Feature {
       route(operations.importSiteMedia, async ({ caller, params, body }) =>
         describeScan(services, await startImport(services, caller, params.scan_id, body)),
       ),
-      route(operations.getRedirectMap, async ({ caller, params, query, request, response }) => {
-        const scan = await getScan(caller.workspaceId, params.scan_id);
-        const { items, filename, type, text } = await writeMap(services, scan, query);
-        response.writeHead(200, {
-          'Content-Type': `${type}; charset=utf-8`,
-          'Content-Disposition': dispositionFor('attachment', filename),
-          'Content-Security-Policy': 'sandbox',
-          'Cache-Control': 'no-store',
-          'X-Content-Type-Options': 'nosniff',
-          'X-Request-Id': requestIdOf(request),
-        });
-        response.end(text);
-        return { items };
-      }),
+      route(operations.getRedirectMap, async ({ caller, params, query, response }) =>
+        sendMap(services, await mapOf(services, await getScan(caller.workspaceId, params.scan_id)), query, response),
+      ),
+      route(operations.getRedirectMapNotes, async ({ caller, params, query }) =>
+        notesOnMap(services, await mapOf(services, await getScan(caller.workspaceId, params.scan_id)), query),
+      ),
     ],
     jobs: [
       handle(
@@ -53,13 +43,10 @@ export function siteImports(services: Services): Feature {
         ({ scanId }, run) => runScan(services, scanId, run),
         (tx, { scanId }) => giveUpScan(services, tx, scanId),
       ),
-      handle(
-        importMediaJob,
-        ({ scanId }, run) => runImport(services, scanId, run),
-        (tx, { scanId }) => giveUpImport(services, tx, scanId),
-      ),
+      handle(importMediaJob, ({ scanId }) => resumeOldImport(services, scanId)),
     ],
     listeners: [
+      ...importListeners(services),
       on(workspaceClearing, async (tx, { workspaceId }) => {
         const one = tx.selectFrom('site_scans').select('id').where('workspace_id', '=', workspaceId).limit(1);
         return (await tx.deleteFrom('site_scans').where('id', 'in', one).executeTakeFirst()).numDeletedRows > 0n;

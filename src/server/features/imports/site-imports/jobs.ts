@@ -5,4 +5,5 @@ export const scanSiteJob = new Job<{ scanId: string }>('site-imports.scan', {
   concurrency: 2,
   sharesLanes: true,
 });
-export const importMediaJob = new Job<{ scanId: string }>('site-imports.import', { concurrency: 2, sharesLanes: true });
+/** Only release 1.0 queued these. */
+export const importMediaJob = new Job<{ scanId: string }>('site-imports.import');

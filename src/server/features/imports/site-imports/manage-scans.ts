@@ -1,19 +1,16 @@
-import type { SiteImportRequest, SiteScanRequest } from '../../../../contract/site-imports.js';
+import type { SiteScanRequest } from '../../../../contract/site-imports.js';
 import { fail } from '../../../http/errors.js';
-import { insertRow, type Tx } from '../../../platform/db/index.js';
+import { insertRow } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
-import { getWorkspace, lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
+import { getWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { getBucket } from '../../library/buckets/index.js';
-import { normalizeFolder } from '../../library/files/index.js';
-import { maxUrlLength } from './addresses.js';
+import { maxUrlLength, reasonOf, Visitor } from '../fetching/index.js';
+import { cancelImportsOfScan } from '../importer/index.js';
 import { requireAllowance } from './allowances.js';
-import { fetchFromSite } from './fetch-from-site.js';
-import { importMediaJob, scanSiteJob } from './jobs.js';
-import { lockScan, mediaOf, requireOwnScan, updateScan } from './queries.js';
-import type { PendingImport, SiteScanRow } from './tables.js';
-import { reasonOf } from './time-limit.js';
+import { scanSiteJob } from './jobs.js';
+import { lockOwnScan, updateScan } from './queries.js';
+import type { SiteScanRow } from './tables.js';
 
 function startUrlOf(typed: string): string {
   const text = typed.trim();
@@ -28,9 +25,9 @@ function startUrlOf(typed: string): string {
 /** The host that the address leads to. */
 function reach(services: Services, url: string): Promise<string> {
   const options = { signal: new AbortController().signal, once: true };
-  return fetchFromSite(services, url, options, (response) => new URL(response.url).host).catch((error) =>
-    fail(422, `The site cannot be scanned. ${reasonOf(error)}`),
-  );
+  return new Visitor(services)
+    .fetch(url, options, (response) => new URL(response.url).host)
+    .catch((error) => fail(422, `The site cannot be scanned. ${reasonOf(error)}`));
 }
 
 export async function createScan(
@@ -71,11 +68,6 @@ export async function createScan(
   });
 }
 
-async function lockOwnScan(tx: Tx, { workspaceId }: WorkspaceActor, id: string): Promise<SiteScanRow> {
-  await lockWorkspace(tx, workspaceId);
-  return requireOwnScan(await lockScan(tx, id), workspaceId);
-}
-
 export function cancelScan(services: Services, by: WorkspaceActor, id: string): Promise<SiteScanRow> {
   return services.db.write(async (tx) => {
     const scan = await lockOwnScan(tx, by, id);
@@ -93,42 +85,8 @@ export function cancelScan(services: Services, by: WorkspaceActor, id: string): 
       .where('scan_id', '=', scan.id)
       .executeTakeFirstOrThrow();
     await recordAudit(services, tx, by, { action: 'migration.site_scan_cancel', metadata: { scanId: scan.id } });
-    return updateScan(services, tx, scan, { status: 'cancelled', media_found: count });
-  });
-}
-
-/** The ids, of those asked for, that are neither imported nor on their way. */
-async function chooseMedia(tx: Tx, scanId: string, mediaIds?: string[]): Promise<string[]> {
-  const rows = await mediaOf(tx, scanId).select(['site_media.id', 'broken', 'pending', 'buckets.id as home']).execute();
-  const byId = new Map(rows.map((row) => [row.id, row]));
-  const chosen = mediaIds?.map((id) => {
-    const row = byId.get(id.toLowerCase()) ?? fail(422, `The scan has no media with the id ${id}`);
-    return row.broken ? fail(422, `The media ${id} is broken, and cannot be imported`) : row;
-  });
-  return [...new Set(chosen ?? rows)].filter((row) => !row.broken && !row.pending && !row.home).map((row) => row.id);
-}
-
-/** While an import is under way, another request adds to it. */
-export function startImport(services: Services, by: WorkspaceActor, id: string, request: SiteImportRequest) {
-  const { workspaceId, userId, keyId } = by;
-  const folder = normalizeFolder(request.path, 'Invalid import path');
-  return services.db.write(async (tx) => {
-    const scan = await lockOwnScan(tx, by, id);
-    const { status } = scan;
-    if (status !== 'complete' && status !== 'importing' && !(status === 'cancelled' && scan.media_found > 0)) {
-      fail(409, `The scan has nothing to import: it is ${status}`);
-    }
-    const { id: bucketId } = await getBucket(tx, workspaceId, request.bucketId);
-    const ids = await chooseMedia(tx, scan.id, request.mediaIds);
-    const pending = JSON.stringify({ bucketId, folder, userId, keyId } satisfies PendingImport);
-    if (ids.length > 0) {
-      await tx.updateTable('site_media').set({ pending, error: null }).where('id', 'in', ids).execute();
-      const metadata = { scanId: scan.id, bucketId, path: folder, files: ids.length };
-      await recordAudit(services, tx, by, { action: 'migration.site_import_start', metadata });
-    }
-    await services.jobs.enqueue(tx, importMediaJob, { scanId: scan.id }, { workspaceId, lane: workspaceId });
-    const { imports_asked, imports_ended } = status === 'importing' ? scan : { imports_asked: 0, imports_ended: 0 };
-    const counts = { imports_asked: imports_asked + ids.length, imports_ended };
-    return updateScan(services, tx, scan, { status: 'importing', error: null, ...counts });
+    const cancelled = await updateScan(services, tx, scan, { status: 'cancelled', media_found: count });
+    await cancelImportsOfScan(services, tx, scan.id);
+    return cancelled;
   });
 }

@@ -4,15 +4,21 @@ import { type Tx, toFlag } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { holdsJob, type JobRun } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
-import { mediaTypeOfContent, mediaTypeOfName } from './addresses.js';
+import {
+  mediaTypeOfContent,
+  mediaTypeOfName,
+  reasonOf,
+  requestsAtOnce,
+  Visitor,
+  whileTrue,
+  withTimeLimit,
+} from '../fetching/index.js';
 import { checkMedia, emptyMediaInfo, type MediaInfo } from './crawl/check-media.js';
 import { Crawl } from './crawl/crawl.js';
 import { type FoundMedia, Inventory } from './crawl/inventory.js';
-import { requestsAtOnce } from './fetch-from-site.js';
-import { lockScan, updateScan, whileStatusIs } from './queries.js';
+import { findScan, lockScan, updateScan } from './queries.js';
 import { ParserThread } from './reading/parser-thread.js';
 import type { SiteMediaRow, SiteScanRow } from './tables.js';
-import { reasonOf, withTimeLimit } from './time-limit.js';
 
 const crawlLimit = { milliseconds: 40 * minute, problem: 'The scan stopped reading pages after 40 minutes' };
 /** What is left after this long is listed without a status. */
@@ -34,6 +40,7 @@ function recorderFor(services: Services, scanId: string, run: JobRun): Recorder 
 
 async function readSite(
   services: Services,
+  visitor: Visitor,
   scan: SiteScanRow,
   record: Recorder,
   outer: AbortSignal,
@@ -46,7 +53,7 @@ async function readSite(
   });
   await withTimeLimit(services.clock, crawlLimit, outer, async (signal) => {
     const parser = new ParserThread(services.clock, signal);
-    const crawl = new Crawl({ services, signal, parser, inventory }, scan);
+    const crawl = new Crawl({ services, visitor, signal, parser, inventory }, scan);
     try {
       for (let progress = 0; crawl.pagesLeft > 0; signal.throwIfAborted()) {
         await crawl.step();
@@ -77,19 +84,19 @@ const toRow = (scanId: string, { url, type, pages, references }: FoundMedia, fac
 
 async function checkAll(
   services: Services,
-  scanId: string,
+  visitor: Visitor,
+  scan: SiteScanRow,
   found: FoundMedia[],
   record: Recorder,
   signal: AbortSignal,
 ): Promise<void> {
   const inTurn = pLimit(requestsAtOnce);
   const deadline = services.clock.elapsed() + checkLimit;
-  const check = async (item: FoundMedia) =>
-    toRow(
-      scanId,
-      item,
-      services.clock.elapsed() < deadline ? await checkMedia(services, item.url, signal) : emptyMediaInfo,
-    );
+  const check = async (item: FoundMedia) => {
+    const [referrer = scan.url] = item.pages;
+    const isInTime = services.clock.elapsed() < deadline;
+    return toRow(scan.id, item, isInTime ? await checkMedia(visitor, item.url, { signal, referrer }) : emptyMediaInfo);
+  };
   for (let done = 0; done < found.length; done += checksPerWrite) {
     const rows = await Promise.all(found.slice(done, done + checksPerWrite).map((item) => inTurn(check, item)));
     const progress = 60 + Math.floor((39 * (done + rows.length)) / found.length);
@@ -116,11 +123,13 @@ export async function runScan(services: Services, scanId: string, run: JobRun): 
   });
   if (!scan) return;
   const record = recorderFor(services, scanId, run);
-  await whileStatusIs(services, scan, run.signal, async (signal) => {
-    const { media, pagesScanned, skipped } = await readSite(services, scan, record, signal);
+  const visitor = new Visitor(services);
+  const isRunning = async () => (await findScan(services.db.read, scanId))?.status === 'running';
+  await whileTrue(isRunning, run.signal, async (signal) => {
+    const { media, pagesScanned, skipped } = await readSite(services, visitor, scan, record, signal);
     if (pagesScanned + media.size === 0)
       return record({ status: 'failed', error: skipped[0]?.reason ?? 'The address does not lead to a web page' });
-    await checkAll(services, scanId, [...media.values()], record, signal);
+    await checkAll(services, visitor, scan, [...media.values()], record, signal);
     await record({ status: 'complete', progress: 100 });
   });
 }

@@ -27,6 +27,8 @@ export interface SiteScanRow {
 export interface PendingImport extends Actor {
   bucketId: string;
   folder: string;
+  /** Absent in what release 1.0 queued. */
+  importId?: string;
 }
 
 export interface SiteMediaRow {

@@ -33,6 +33,8 @@ export interface CommitOptions {
   /** The name to download this revision under, if not the file's. */
   filename?: string | undefined;
   attributes?: string | undefined;
+  /** When the bytes were last changed at the place that they are imported from. The file takes that date. */
+  modifiedAt?: number | undefined;
   /** Null where the revision should name no author although a person acted. */
   createdBy?: null;
   /** Commit only if the current revision has this ETag. */
@@ -81,7 +83,14 @@ export async function commitRevision(
   const isOvertaken = existing !== undefined && pending?.file_id === existing.id;
   const { file, number } = isOvertaken
     ? { file: existing, number: pending.number as number }
-    : await takeNextNumber(tx, { bucket, key, earlier, place: pending?.place, withheld, now });
+    : await takeNextNumber(tx, {
+        bucket,
+        key,
+        earlier,
+        place: pending?.place,
+        withheld,
+        now: Math.min(options.modifiedAt ?? now, now),
+      });
   const revision: RevisionRow = {
     id: newId(),
     file_id: file.id,

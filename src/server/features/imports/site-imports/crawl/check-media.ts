@@ -1,18 +1,10 @@
 import { OutboundError, type OutboundResponse } from '../../../../platform/outbound/index.js';
-import type { Services } from '../../../feature.js';
-import { isWebPage } from '../addresses.js';
-import { contentTypeOf, fetchFromSite, sizeOf, statusProblem } from '../fetch-from-site.js';
+import { contentTypeOf, problemWithFile, reasonOf, sizeOf, type Visitor } from '../../fetching/index.js';
 import type { SiteMediaRow } from '../tables.js';
-import { reasonOf } from '../time-limit.js';
 
 export type MediaInfo = Pick<SiteMediaRow, 'content_type' | 'byte_size' | 'status_code' | 'error'>;
 
 export const emptyMediaInfo: MediaInfo = { content_type: null, byte_size: null, status_code: null, error: null };
-
-/** Many sites answer 200 with a page where a file is missing. */
-export const problemWithFile = (response: OutboundResponse): string | null =>
-  statusProblem(response.status) ??
-  (isWebPage(contentTypeOf(response)) ? 'The site answered with a web page, not a file' : null);
 
 function factsOf(response: OutboundResponse): MediaInfo {
   const error = problemWithFile(response);
@@ -21,8 +13,12 @@ function factsOf(response: OutboundResponse): MediaInfo {
 }
 
 /** Reads headers only. Sites refuse HEAD in many ways, hanging up among them, so GET has the last word. */
-export async function checkMedia(services: Services, url: string, signal: AbortSignal): Promise<MediaInfo> {
-  const ask = (method: string) => fetchFromSite(services, url, { method, signal }, factsOf);
+export async function checkMedia(
+  visitor: Visitor,
+  url: string,
+  request: { signal: AbortSignal; referrer: string },
+): Promise<MediaInfo> {
+  const ask = (method: string) => visitor.fetch(url, { ...request, method }, factsOf);
   try {
     const head = await ask('HEAD').catch((error) => {
       if (!(error instanceof OutboundError && error.kind === 'unreachable')) throw error;

@@ -1,10 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MediaType } from '../../../../../contract/site-import-terms.js';
-import { maxUrlLength, mediaTypeOfName, siteOf } from '../addresses.js';
-import { requestsAtOnce } from '../fetch-from-site.js';
+import { maxUrlLength, mediaTypeOfName, reasonOf, requestsAtOnce, siteOf } from '../../fetching/index.js';
 import type { Findings } from '../reading/findings.js';
 import type { SiteScanRow } from '../tables.js';
-import { reasonOf } from '../time-limit.js';
 import { type LinkContent, openLink } from './open-link.js';
 import { Robots } from './robots.js';
 import { pagesOfSitemaps } from './sitemaps.js';
@@ -49,7 +47,7 @@ export class Crawl {
 
   async step(): Promise<void> {
     const links = this.#waiting.splice(0, Math.min(requestsAtOnce, this.pagesLeft));
-    const results = await Promise.all(links.map(async (link) => ({ link, opened: await this.#open(link.url) })));
+    const results = await Promise.all(links.map(async (link) => ({ link, opened: await this.#open(link) })));
     let home = this.scan.url;
     for (const { link, opened } of results) {
       if (opened && 'file' in opened) this.#takeFile(link, opened.file);
@@ -73,10 +71,10 @@ export class Crawl {
     return !this.#opened.has(url) && Boolean(this.#opened.add(url));
   }
 
-  async #open(url: string): Promise<LinkContent> {
+  async #open({ url, on }: Link): Promise<LinkContent> {
     if (!this.#claim(url)) return undefined;
     const mayFollow = (next: string) => (this.#isFirstStep || this.#isOnSite(next)) && this.#claim(next);
-    return openLink(this.visit, this.#robots, url, mayFollow).catch((error) => {
+    return openLink(this.visit, this.#robots, { url, referrer: on[0] }, mayFollow).catch((error) => {
       this.visit.inventory.skip(url, reasonOf(error));
       return undefined;
     });
@@ -111,7 +109,7 @@ export class Crawl {
     };
     inventory.pagesScanned++;
     await takeMedia(findings);
-    for await (const sheet of this.#stylesheets.usedBy(findings)) await takeMedia(sheet);
+    for await (const sheet of this.#stylesheets.usedBy(page, findings)) await takeMedia(sheet);
     for (const url of findings.links) this.#follow(url, page);
   }
 }

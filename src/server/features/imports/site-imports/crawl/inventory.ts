@@ -1,7 +1,7 @@
 import { type MediaType, maxScanMedia } from '../../../../../contract/site-import-terms.js';
 import type { SiteScanDetail } from '../../../../../contract/site-imports.js';
 import { MiB } from '../../../../platform/sizes.js';
-import { maxUrlLength } from '../addresses.js';
+import { maxUrlLength } from '../../fetching/index.js';
 
 export interface FoundMedia {
   url: string;

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { second } from '../../../../platform/clock.js';
 import { MiB } from '../../../../platform/sizes.js';
-import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
-import { reasonOf, SiteError } from '../time-limit.js';
+import { reasonOf, requireSuccess, SourceError } from '../../fetching/index.js';
 import type { CrawlContext } from './visit.js';
 
 const longestDelay = 10 * second;
@@ -14,10 +13,10 @@ export class Robots {
 
   constructor(private readonly visit: CrawlContext) {}
 
-  /** Resolves once the page may be asked for. It throws a `SiteError` if that is never. */
+  /** Resolves once the page may be asked for. It throws a `SourceError` if that is never. */
   async admit(page: string): Promise<void> {
     const { allowed, delaySeconds } = await this.#rulesFor(page);
-    if (!allowed) throw new SiteError('robots.txt does not allow Holdfast to read it');
+    if (!allowed) throw new SourceError('robots.txt does not allow Holdfast to read it');
     const now = performance.now();
     const turn = Math.max(now, this.#nextTurn);
     this.#nextTurn = turn + Math.min(delaySeconds * second, longestDelay);
@@ -37,15 +36,15 @@ export class Robots {
 
   /** As RFC 9309 has it: a missing file allows everything, and one that cannot be reached allows nothing. */
   async #fetch(origin: string): Promise<Buffer> {
-    const { services, signal } = this.visit;
+    const { visitor, signal } = this.visit;
     try {
-      return await fetchFromSite(services, `${origin}/robots.txt`, { signal, maxBytes: 2 * MiB }, (response) => {
+      return await visitor.fetch(`${origin}/robots.txt`, { signal, maxBytes: 2 * MiB }, (response) => {
         if (response.status >= 300 && response.status < 500) return Buffer.alloc(0);
         requireSuccess(response);
         return response.bytes();
       });
     } catch (error) {
-      throw new SiteError(`robots.txt cannot be read. ${reasonOf(error)}`);
+      throw new SourceError(`robots.txt cannot be read. ${reasonOf(error)}`);
     }
   }
 }

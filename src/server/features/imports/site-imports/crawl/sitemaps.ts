@@ -1,5 +1,4 @@
-import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
-import { reasonOf } from '../time-limit.js';
+import { reasonOf, requireSuccess } from '../../fetching/index.js';
 import type { Robots } from './robots.js';
 import { type CrawlContext, maxSourceBytes, sourceOf } from './visit.js';
 
@@ -12,7 +11,7 @@ export async function pagesOfSitemaps(
   home: string,
   wanted: number,
 ): Promise<string[]> {
-  const { services, signal, parser, inventory } = visit;
+  const { visitor, signal, parser, inventory } = visit;
   const customary = new URL('/sitemap.xml', home).href;
   const declared = await robots.sitemapsFor(home).catch((error) => void reasonOf(error));
   if (!declared) return [];
@@ -21,12 +20,13 @@ export async function pagesOfSitemaps(
   for (const url of sitemaps) {
     if (pages.length >= wanted) break;
     try {
-      const source = await fetchFromSite(services, url, { signal, maxBytes: maxSourceBytes }, (response) => {
+      const source = await visitor.fetch(url, { signal, maxBytes: maxSourceBytes }, (response) => {
         requireSuccess(response);
         return sourceOf(response);
       });
       const found = await parser.read('sitemap', source);
       pages.push(...found.pages);
+      for (const file of found.files) inventory.add(file, 'image', undefined);
       for (const next of found.sitemaps) if (sitemaps.size < maxSitemaps) sitemaps.add(next);
     } catch (error) {
       const reason = reasonOf(error);

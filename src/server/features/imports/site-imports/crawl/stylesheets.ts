@@ -1,6 +1,5 @@
-import { fetchFromSite, requireSuccess } from '../fetch-from-site.js';
+import { reasonOf, requireSuccess, SourceError } from '../../fetching/index.js';
 import type { Findings } from '../reading/findings.js';
-import { reasonOf, SiteError } from '../time-limit.js';
 import { type CrawlContext, maxSourceBytes, sourceOf } from './visit.js';
 
 const maxStylesheets = 400;
@@ -15,23 +14,23 @@ export class Stylesheets {
   constructor(private readonly visit: CrawlContext) {}
 
   /** Those that a page links, and all that they import. */
-  async *usedBy(page: Findings): AsyncIterable<Findings> {
-    const urls = new Set(page.stylesheets);
+  async *usedBy(page: string, findings: Findings): AsyncIterable<Findings> {
+    const urls = new Set(findings.stylesheets);
     for (const url of urls) {
-      const sheet = this.#known.has(url) ? this.#known.get(url) : await this.#load(url);
+      const sheet = this.#known.has(url) ? this.#known.get(url) : await this.#load(url, page);
       for (const imported of sheet?.stylesheets ?? []) urls.add(imported);
       if (sheet) yield sheet;
     }
   }
 
-  async #load(url: string): Promise<Findings | undefined> {
-    const { services, signal, parser, inventory } = this.visit;
+  async #load(url: string, referrer: string): Promise<Findings | undefined> {
+    const { visitor, signal, parser, inventory } = this.visit;
     try {
       if (this.#known.size >= maxStylesheets || this.#references >= maxReferences) {
-        throw new SiteError('The site has more stylesheets than one scan reads');
+        throw new SourceError('The site has more stylesheets than one scan reads');
       }
       this.#known.set(url, undefined);
-      const source = await fetchFromSite(services, url, { signal, maxBytes: maxSourceBytes }, (response) => {
+      const source = await visitor.fetch(url, { signal, referrer, maxBytes: maxSourceBytes }, (response) => {
         requireSuccess(response);
         return sourceOf(response);
       });

@@ -4,7 +4,7 @@ import { getEncoding } from 'encoding-sniffer';
 import iconv from 'iconv-lite';
 import { assumedEncoding, decodeText, encodingNamed } from '../../../../../contract/text.js';
 import { KiB } from '../../../../platform/sizes.js';
-import { resolveUrl } from '../addresses.js';
+import { resolveUrl } from '../../fetching/index.js';
 
 export interface Source {
   url: string;

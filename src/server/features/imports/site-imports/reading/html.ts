@@ -1,15 +1,18 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import type { MediaType } from '../../../../../contract/site-import-terms.js';
-import { mediaTypeOfName, resolveUrl } from '../addresses.js';
+import { mediaTypeOfName, resolveUrl } from '../../fetching/index.js';
 import { findInCss } from './css.js';
 import { decodeMarkup, type Resolver, resolverFor, type Source } from './decode.js';
 import { addMedia, addUrl, type Findings, noFindings } from './findings.js';
+import { findInLinkedData } from './linked-data.js';
 
 const lazySources = ['data-src', 'data-lazy-src', 'data-lazy', 'data-original'];
 const sourceSets = ['srcset', 'data-srcset', 'data-lazy-srcset', 'imagesrcset', 'data-bgset'];
 const pictureAttributes = ['poster', 'data-poster', 'background'];
 const lazyBackgrounds = ['data-bg', 'data-background', 'data-background-image', 'data-bg-image'];
 const sharedMedia = /^(?:og|twitter):(image|video|audio)(?::(?:url|secure_url|src))?$|^msapplication-tileimage$/;
+/** Microdata says in attributes what JSON-LD says in a script. */
+const mediaProperties = /^(image|logo|photo|thumbnailurl|contenturl)$/;
 const iconRelation = /(^|[\s-])icon(\s|-precomposed|$)|\bimage_src\b|\bapple-touch-startup-image\b/;
 
 /** As the HTML standard reads them: a URL runs to the next white space, so only commas at its end separate. */
@@ -29,6 +32,9 @@ function* elementsOf(document: Tree.Document): Iterable<Tree.Element> {
 
 const attributeOf = (element: Tree.Element, name: string): string =>
   element.attrs.find((attribute) => attribute.name === name)?.value ?? '';
+
+const textOf = (element: Tree.Element): string =>
+  element.childNodes.map((node) => ('value' in node ? node.value : '')).join('');
 
 function findInElement(element: Tree.Element, resolve: Resolver, findings: Findings): void {
   const value = (name: string) => attributeOf(element, name);
@@ -86,7 +92,8 @@ function findInElement(element: Tree.Element, resolve: Resolver, findings: Findi
       if (/\bstylesheet\b/.test(relation) || as === 'style') addUrl(findings.stylesheets, resolve(value('href')));
       else if (iconRelation.test(relation)) use(value('href'), 'image');
       else if (/^(image|video|audio|font)$/.test(as)) use(value('href'), as as MediaType);
-      else if (/^(next|prev)$/.test(relation)) link(value('href'));
+      else if (/^(next|prev|enclosure)$/.test(relation) || mediaProperties.test(keyword('itemprop')))
+        link(value('href'));
       break;
     }
     case 'meta': {
@@ -94,11 +101,15 @@ function findInElement(element: Tree.Element, resolve: Resolver, findings: Findi
       // A shared video is often a player's page.
       if (shared?.[1] === 'video' || shared?.[1] === 'audio') link(value('content'));
       else if (shared) use(value('content'), 'image');
+      else if (mediaProperties.test(keyword('itemprop'))) link(value('content'));
       else if (keyword('http-equiv') === 'refresh') link(/url\s*=\s*['"]?([^'"]*)/i.exec(value('content'))?.[1] ?? '');
       break;
     }
+    case 'script':
+      if (keyword('type').startsWith('application/ld+json')) findInLinkedData(textOf(element), resolve, findings);
+      break;
     case 'style':
-      findInCss(element.childNodes.map((node) => ('value' in node ? node.value : '')).join(''), resolve, findings);
+      findInCss(textOf(element), resolve, findings);
   }
 
   for (const { name, value: text } of element.attrs) {

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { type Clock, second } from '../../../../platform/clock.js';
 import { errorCode, errorMessage } from '../../../../platform/errors.js';
 import { startThread, type Thread } from '../../../../platform/threads.js';
-import { SiteError, withTimeLimit } from '../time-limit.js';
+import { SourceError, withTimeLimit } from '../../fetching/index.js';
 
 type Readers = typeof import('./worker.js');
 
@@ -31,7 +31,7 @@ export class ParserThread {
           return await this.#thread.run(input, { name: kind, signal });
         } catch (error) {
           const isTooLarge = errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY';
-          throw new SiteError(
+          throw new SourceError(
             isTooLarge ? 'It is too complex to parse' : `It cannot be parsed: ${errorMessage(error)}`,
           );
         }

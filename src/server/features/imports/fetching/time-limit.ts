@@ -1,17 +1,7 @@
 import type { Clock } from '../../../platform/clock.js';
-import { OutboundError } from '../../../platform/outbound/index.js';
+import { SourceError } from './errors.js';
 
-/** A fault of the site. Its message is for the person who asked for the scan. */
-export class SiteError extends Error {}
-
-/** The cause of a site's fault. Any other error is thrown on. */
-export function reasonOf(error: unknown): string {
-  if (error instanceof SiteError || error instanceof OutboundError)
-    return error.message.slice(0, 500).replaceAll('\0', '');
-  throw error;
-}
-
-/** Aborts `work` with a `SiteError` when its time is up. Calling `renew` starts the time afresh. */
+/** Aborts `work` with a `SourceError` when its time is up. Calling `renew` starts the time afresh. */
 export async function withTimeLimit<Result>(
   clock: Clock,
   { milliseconds, problem }: { milliseconds: number; problem: string },
@@ -23,7 +13,7 @@ export async function withTimeLimit<Result>(
   const passOn = () => controller.abort(outer.reason);
   let since = clock.elapsed();
   const timer = setInterval(
-    () => clock.elapsed() - since > milliseconds && controller.abort(new SiteError(problem)),
+    () => clock.elapsed() - since > milliseconds && controller.abort(new SourceError(problem)),
     250,
   );
   outer.addEventListener('abort', passOn);

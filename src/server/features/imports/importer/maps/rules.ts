@@ -1,5 +1,5 @@
-import type { RedirectMap } from '../../../../../contract/site-imports.js';
-import { mediaTypeOfName } from '../addresses.js';
+import { mediaTypeOfName } from '../../fetching/index.js';
+import type { MapItem } from './survey.js';
 
 export interface Rule {
   /** As a browser sends it. */
@@ -10,20 +10,20 @@ export interface Rule {
   target: string;
 }
 
-/** The bytes that a path stands for, one character each, with slashes merged as web servers do. */
-export const decodePath = (path: string): string =>
-  path.replace(/%([\da-f]{2})/gi, (_escape, hex) => String.fromCharCode(Number.parseInt(hex, 16))).replace(/\/+/g, '/');
+/** The bytes that escaped text stands for, one character each. */
+export const decodeEscapes = (text: string): string =>
+  text.replace(/%([\da-f]{2})/gi, (_escape, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 
-/** One rule for each address, however it is spelled. Those that name a query come first, as the narrower. */
-export function rulesOf(items: RedirectMap['items']): Rule[] {
-  const rules = new Map<string, Rule>();
-  for (const { originalUrl, newUrl: target, assetId } of items) {
+/** With slashes merged, as web servers do. */
+export const decodePath = (path: string): string => decodeEscapes(path).replace(/\/+/g, '/');
+
+/** Those that name a query come first, as the narrower. */
+export function rulesOf(items: MapItem[]): Rule[] {
+  const rules = items.map(({ originalUrl, newUrl: target, assetId }) => {
     const { pathname: path, search } = new URL(originalUrl);
-    const query = search === '' && mediaTypeOfName(path) ? null : search;
-    const address = JSON.stringify([decodePath(path), query]);
-    if (!rules.has(address)) rules.set(address, { path, query, assetId, target });
-  }
-  return [...rules.values()].sort((a, b) => Number(a.query === null) - Number(b.query === null));
+    return { path, query: search === '' && mediaTypeOfName(path) ? null : search, assetId, target };
+  });
+  return rules.sort((a, b) => Number(a.query === null) - Number(b.query === null));
 }
 
 /** Matches a character whether or not the client escapes it, except those whose escape changes their meaning. */
