@@ -1,9 +1,8 @@
 // Links to 20 KiB files from Holdfast and from nginx, in turns, each on one core with wrk on the other.
 // `node bench/traffic.js library` or `large` runs only that part, and `remote` the first on PostgreSQL and an S3 store.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres } from '../test/support/postgres.js';
 import { startSeaweed } from '../test/support/seaweed.js';
-import { clientCore, median, pin, report, withServer, wrkInTurn } from './support/index.js';
+import { clientCore, median, millisecondsOf, pin, report, withServer, wrkInTurn } from './support/index.js';
 import { addLibrary, smallFile } from './support/library.js';
 import { withNginx } from './support/nginx.js';
 
@@ -18,9 +17,7 @@ async function withUploads({ workspace }, bucket, work) {
   const upload = () => uploads.push(workspace.put(bucket, `new/${crypto.randomUUID()}.bin`, smallFile));
   const timer = setInterval(upload, 1000 / uploadsPerSecond);
   const result = await work().finally(() => clearInterval(timer));
-  const late = await Promise.race([Promise.all(uploads).then(() => false), sleep(1000, true)]);
-  if (late) throw new Error('The uploads fell behind');
-  return result;
+  return { ...result, uploadLag: await millisecondsOf(() => Promise.all(uploads)) };
 }
 
 /** Resolves with how many of Holdfast's answers wrk counted. */
@@ -28,6 +25,7 @@ async function compare(server, nginxUrl, { title, paths, atLeast, p99Under, duri
   const origin = server.deliveryUrl.replace('localhost', '127.0.0.1');
   const ours = [];
   const theirs = [];
+  let uploadLag = 0;
   let served = 0;
   // Each round goes on where the last one stopped, or the first files would be asked for most.
   const resumed = () => [...paths.slice(served % paths.length), ...paths.slice(0, served % paths.length)];
@@ -35,6 +33,7 @@ async function compare(server, nginxUrl, { title, paths, atLeast, p99Under, duri
     if (round > 0) theirs.push(await wrkInTurn(nginxUrl, paths, { seconds: seconds - 1 }));
     const result = await during(() => wrkInTurn(origin, resumed(), { seconds }));
     served += result.requests;
+    uploadLag = Math.max(uploadLag, result.uploadLag ?? 0);
     // The first round only warms up.
     if (round > 0) ours.push(result);
     // What Holdfast still has to do must not slow nginx down.
@@ -44,6 +43,8 @@ async function compare(server, nginxUrl, { title, paths, atLeast, p99Under, duri
   const note = `${Math.round(ourRate)} against ${Math.round(theirRate)} a second`;
   report(title, ourRate / theirRate, { unit: '×', atLeast, note });
   if (p99Under) report('  its 99th percentile', median(ours.map(({ p99 }) => p99)), { unit: 'ms', under: p99Under });
+  // Uploads that fall behind were not made at the stated rate, which flatters the row.
+  if (uploadLag > 0) report('  uploads left at the end of a round took', uploadLag, { unit: 'ms', under: 1000 });
   return served;
 }
 
