@@ -73,6 +73,16 @@ export interface ImageOptions {
   at?: number;
 }
 
+export interface LinkOptions extends ImageOptions {
+  /** Pins the link to one revision. */
+  version?: number;
+  /** Opens a private file. */
+  token?: string;
+  /** A readable last part for the URL; it does not change what is served. */
+  filename?: string;
+  download?: boolean;
+}
+
 /** The options under the names that links take. Those that are not set are undefined. */
 export function imageParametersOf(options: ImageOptions): Record<string, unknown> {
   const { fit, dpr, allowUpscale, focus, preset, crop, rect, orient, flip, blur, pad, page, at } = options;

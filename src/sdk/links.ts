@@ -1,16 +1,6 @@
-import { type ImageOptions, imageParametersOf } from './image-options.js';
+import { imageParametersOf, type LinkOptions } from './image-options.js';
 import { describePicture, type Picture, type PictureOptions, type PictureSource } from './picture.js';
 import { queryString } from './request.js';
-
-export interface LinkOptions extends ImageOptions {
-  /** Pins the link to one revision. */
-  version?: number;
-  /** Opens a private file. */
-  token?: string;
-  /** A readable last part for the URL; it does not change what is served. */
-  filename?: string;
-  download?: boolean;
-}
 
 export interface VideoLinks {
   hls: string;

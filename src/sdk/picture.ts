@@ -1,4 +1,4 @@
-import type { LinkOptions } from './links.js';
+import type { LinkOptions } from './image-options.js';
 import { placeholderFrom } from './placeholder.js';
 
 /** An entry of a listing, or a stat. With less than that, the result says less. */
