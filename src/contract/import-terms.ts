@@ -7,3 +7,11 @@ export type ImportFileStatus = (typeof importFileStatuses)[number];
 
 export const isImportOpen = ({ status }: { status: ImportStatus }): boolean =>
   status === 'queued' || status === 'running';
+
+type Source =
+  { type: 'urls' } | { type: 's3'; bucket: string; prefix: string } | { type: 'cloudinary'; cloudName: string };
+
+export function describeSource(source: Source): string {
+  if (source.type === 'urls') return 'A list of URLs';
+  return source.type === 's3' ? `s3://${source.bucket}/${source.prefix}` : `Cloudinary: ${source.cloudName}`;
+}

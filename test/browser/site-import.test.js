@@ -13,7 +13,7 @@ describeWith(['chromium'], 'importing a site in a browser', () => {
 
   test('a person scans, picks, imports and downloads the map', async () => {
     const space = await server.addWorkspace({ plan: 'pro' });
-    await space.addBucket({ name: 'Website' });
+    const bucketId = await space.addBucket({ name: 'Website' });
     await space.addBucket({ name: 'Drafts', isPrivate: true });
     let release;
     const released = new Promise((resolve) => {
@@ -59,6 +59,19 @@ describeWith(['chromium'], 'importing a site in a browser', () => {
     expect(items.map(({ key }) => key)).toEqual(['files/2024/<b>crème.png', 'files/logo.png', 'files/prices.csv']);
     expect(await bytesOf(fetch(items[1].newUrl))).toEqual(fileNamed('/files/logo.png'));
     expect((await save('Netlify redirects')).suggestedFilename()).toBe('_redirects');
+
+    await page.getByRole('row', { name: 'logo.png' }).getByRole('link', { name: 'Imported' }).waitFor();
+    await space.api.ok('DELETE', `/api/assets/${bucketId}/objects`, { query: { key: 'files/logo.png', trash: true } });
+    await space.api.ok('PATCH', `/api/assets/object/${items[2].assetId}`, { body: { visibility: 'private' } });
+    await page.reload();
+    await page.getByText('files/prices.csv is private').waitFor();
+    await choose(page, 'Download the map', 'For another host…');
+    await page.getByLabel('Host', { exact: true }).selectOption(site.host);
+    const [rules] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
+    expect(rules.suggestedFilename()).toBe('redirects.conf');
+    await page.getByText(/^In the trash, and so left out.*files\/logo.png$/).waitFor();
+    await press(page, 'Restore all');
+    await expect.poll(async () => (await fetch(items[1].newUrl)).status).toBe(200);
 
     await page.setViewportSize(phone);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(phone.width);

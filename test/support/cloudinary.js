@@ -91,6 +91,8 @@ export async function startCloudinary({ now = Date.now } = {}) {
   mock.host = `127.0.0.1:${server.address().port}`;
   mock.url = `http://${mock.host}`;
 
+  mock.variable = `cloudinary://${account.api_key}:${account.api_secret}@${account.cloud_name}?upload_prefix=${mock.url}`;
+
   /** `options` are the SDK's, such as a transformation. */
   mock.urlOf = ({ public_id, resource_type, type, format }, options) =>
     cloudinary.url(public_id, {
@@ -118,8 +120,7 @@ export async function startCloudinary({ now = Date.now } = {}) {
   };
   /** Runs a script with the SDK's `api`, in a process that knows no address but the mock's. */
   mock.withSdk = (script) => {
-    const { api_key, api_secret, cloud_name } = account;
-    const env = { CLOUDINARY_URL: `cloudinary://${api_key}:${api_secret}@${cloud_name}?upload_prefix=${mock.url}` };
+    const env = { CLOUDINARY_URL: mock.variable };
     const module = `import cloudinary from 'cloudinary'; const { api } = cloudinary.v2; ${script}`;
     return promisify(execFile)(process.execPath, ['--input-type=module', '--eval', module], { cwd: root, env });
   };

@@ -1,47 +1,21 @@
-import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
-import { type MapFormat, type MediaType, mapFormats, mediaTypes } from '../../contract/site-import-terms.js';
+import { type MediaType, mediaTypes } from '../../contract/site-import-terms.js';
 import type { SiteMedia, SiteScanDetail } from '../../contract/site-imports.js';
 import type { Client } from '../../sdk/index.js';
 import { abortOnInterrupt, clientCommand, connect, positiveInteger, type Report, withReport } from './command.js';
 import { CliError, exitCodes } from './exit-codes.js';
+import { type MapFlags, mapFileOf, saveMap, withMapOptions } from './map-file.js';
 import { count, formatSize, note, table } from './output.js';
 import { resolveRemotePath } from './remote.js';
 
-interface Flags {
+interface Flags extends MapFlags {
   maxPages?: number;
   type?: MediaType[];
   match?: string;
-  map?: string;
-  format?: MapFormat;
-  force?: boolean;
   json?: boolean;
 }
 
 const isScanId = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
-
-/** Settled before the scan starts, so that a slip costs none of the allowance. */
-function mapFileOf({ map: path, format, force }: Flags, place?: string) {
-  if (path === undefined) {
-    if (format) throw new CliError('usage', '--format needs --map FILE.');
-    return undefined;
-  }
-  if (place === undefined) throw new CliError('usage', 'A map needs an import. Name a bucket too.');
-  const names = {
-    json: /\.json$/i,
-    csv: /\.csv$/i,
-    nginx: /\.conf$/i,
-    caddy: /caddy(file)?$/i,
-    netlify: /_redirects$/,
-  };
-  const chosen = format ?? mapFormats.find((name) => names[name].test(path));
-  if (!chosen) throw new CliError('usage', `The name ${path} does not tell the map's format. Give --format.`);
-  if (!existsSync(dirname(path))) throw new CliError('notFound', `There is no folder for ${path}.`);
-  if (existsSync(path) && !force) throw new CliError('refused', `${path} exists. Give --force to write over it.`);
-  return { path, format: chosen };
-}
 
 /** Ctrl-C cancels the work on the server too. */
 async function follow(client: Client, id: string, signal: AbortSignal): Promise<SiteScanDetail> {
@@ -69,7 +43,9 @@ const rowOf = (item: SiteMedia): string[] => [
 
 async function run(site: string, place: string | undefined, flags: Flags): Promise<Report> {
   const { maxPages, type, match = '', json } = flags;
-  const mapFile = mapFileOf(flags, place);
+  if (flags.map !== undefined && place === undefined)
+    throw new CliError('usage', 'A map needs an import. Name a bucket too.');
+  const mapFile = mapFileOf(flags);
   const { client } = await connect();
   const signal = abortOnInterrupt();
   const tell = (text: string) => json || note(text);
@@ -98,11 +74,7 @@ async function run(site: string, place: string | undefined, flags: Flags): Promi
   }
   tell(`Imported ${imported.length} of ${count(mediaIds.length, 'file')}.`);
   if (scan.warning) tell(scan.warning);
-  if (mapFile)
-    await writeFile(
-      mapFile.path,
-      Buffer.from(await (await client.siteImports.map(id, { format: mapFile.format })).arrayBuffer()),
-    );
+  if (mapFile) for (const warning of await saveMap(client.siteImports, id, mapFile)) tell(warning);
   return {
     json: { ...scan, media },
     lines: imported.map((item) => `${item.newUrl}  ${item.originalUrl}`),
@@ -113,16 +85,13 @@ async function run(site: string, place: string | undefined, flags: Flags): Promi
 export function importSite(program: Command): void {
   const description =
     "list a website's media, or with a bucket import them; SITE is an address or an earlier scan's id";
-  clientCommand(program, 'import-site <site> [bucket/folder]', description, [
+  const command = clientCommand(program, 'import-site <site> [bucket/folder]', description, [
     'import-site example.com',
     'import-site example.com Website --max-pages 200 --map redirects.conf',
     'import-site example.com Website/old --match /uploads/ --type image document',
   ])
     .option('--max-pages <1-200>', 'how many pages to read (default: 50)', positiveInteger)
     .addOption(new Option('--type <types...>', 'only these kinds of file').choices(mediaTypes))
-    .option('--match <text>', 'only files whose address holds this text')
-    .option('--map <file>', 'write the map from old URLs to new links')
-    .addOption(new Option('--format <format>', "the map's format, if its name does not tell").choices(mapFormats))
-    .option('--force', 'write over a map that exists')
-    .action(withReport(run));
+    .option('--match <text>', 'only files whose address holds this text');
+  withMapOptions(command).action(withReport(run));
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import { rewrite } from '../rewrite/index.js';
 import { convert } from './convert.js';
 import { download } from './download.js';
 import { find } from './find.js';
+import { importFiles } from './import.js';
 import { importSite } from './import-site.js';
 import { link } from './link.js';
 import { login, logout } from './login.js';
@@ -36,7 +38,9 @@ export function clientCommands(program: Command): void {
     rollback,
     rm,
     convert,
+    importFiles,
     importSite,
+    rewrite,
   ])
     add(program);
 }

@@ -16,13 +16,13 @@ export function ImportDialog({ scanId, media, onClose }: { scanId: string; media
   return (
     <FormDialog
       title={`Import ${plural(media.length, 'file')}`}
-      description={`${totalSize(media)}. Nothing in the bucket is overwritten.`}
+      description={`${totalSize(media)}. What was imported before keeps its link, and your own files are not overwritten.`}
       submitLabel="Import"
       onClose={onClose}
       onSubmit={({ text }) =>
         mutate('POST /api/migration-scans/{scan_id}/import', {
           params: { scan_id: scanId },
-          body: { bucketId, path: text('path'), mediaIds: media.map(({ id }) => id) },
+          body: { bucketId, path: text('path'), mediaIds: media.map(({ id }) => id), restoreTrashed: false },
         })
       }
     >

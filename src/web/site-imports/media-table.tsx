@@ -2,6 +2,7 @@ import { SearchX } from 'lucide-react';
 import { Link } from 'react-router';
 import type { SiteMedia } from '../../contract/site-imports.js';
 import { filePath } from '../app/index.js';
+import { RestoreButton } from '../imports/restore-button.js';
 import {
   Badge,
   Button,
@@ -16,8 +17,8 @@ import {
 } from '../ui/index.js';
 import { readable } from './scan-status.js';
 
-export const canImport = ({ broken, importStatus }: SiteMedia): boolean =>
-  !broken && (importStatus === null || importStatus === 'failed');
+export const canImport = ({ broken, importStatus, trashedAssetId }: SiteMedia): boolean =>
+  !broken && !trashedAssetId && (importStatus === null || importStatus === 'failed');
 
 function Uses({ item: { references, pageUrls } }: { item: SiteMedia }) {
   if (pageUrls.length === 0) return <span className="text-muted">In a sitemap</span>;
@@ -41,9 +42,25 @@ function Uses({ item: { references, pageUrls } }: { item: SiteMedia }) {
   );
 }
 
-function statusCell({ broken, importStatus, importedAssetId, newUrl, originalUrl }: SiteMedia) {
+function statusCell({
+  broken,
+  importStatus,
+  importedAssetId,
+  trashedAssetId,
+  isPrivate,
+  newUrl,
+  originalUrl,
+}: SiteMedia) {
   if (broken) return <Badge tone="danger">Broken</Badge>;
   if (importStatus === 'pending') return <Badge tone="accent">Importing</Badge>;
+  if (trashedAssetId) {
+    return (
+      <span className="flex items-center gap-1">
+        <Badge tone="warning">In the trash</Badge>
+        <RestoreButton assetIds={[trashedAssetId]} label="Restore" />
+      </span>
+    );
+  }
   if (importStatus === 'failed') return <Badge tone="warning">Not imported</Badge>;
   if (!importedAssetId || !newUrl) return <Badge>Found</Badge>;
   return (
@@ -51,6 +68,7 @@ function statusCell({ broken, importStatus, importedAssetId, newUrl, originalUrl
       <Link to={filePath(importedAssetId)} className="flex">
         <Badge tone="success">Imported</Badge>
       </Link>
+      {isPrivate && <Badge tone="warning">Private</Badge>}
       <CopyButton value={newUrl} label={`Copy the new link of ${readable(originalUrl)}`} />
     </span>
   );

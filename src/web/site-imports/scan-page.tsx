@@ -1,7 +1,9 @@
 import { ArrowLeft, ImageOff } from 'lucide-react';
 import { Link, useParams } from 'react-router';
 import type { SiteScanDetail } from '../../contract/site-imports.js';
-import { mutate, useAction, useApi, useCan } from '../app/index.js';
+import { client, mutate, useAction, useApi, useCan } from '../app/index.js';
+import { useMapMenu } from '../imports/map-menu.js';
+import { RestoreButton } from '../imports/restore-button.js';
 import {
   Button,
   Card,
@@ -17,7 +19,6 @@ import {
   Time,
 } from '../ui/index.js';
 import { totalSize } from './import-dialog.js';
-import { MapMenu } from './map-menu.js';
 import { MediaList } from './media-list.js';
 import { isBusy, readable, ScanStatus } from './scan-status.js';
 
@@ -87,6 +88,8 @@ function Skipped({ skipped }: Pick<SiteScanDetail, 'skipped'>) {
 
 function Scan({ scan }: { scan: SiteScanDetail }) {
   const hasResults = ['complete', 'importing', 'cancelled'].includes(scan.status);
+  const map = useMapMenu(client.siteImports, scan.id);
+  const trashed = [...new Set(scan.media.flatMap(({ trashedAssetId }) => trashedAssetId ?? []))];
   return (
     <>
       <PageHeader
@@ -96,7 +99,7 @@ function Scan({ scan }: { scan: SiteScanDetail }) {
             <ScanStatus status={scan.status} /> <Time value={scan.createdAt} />
           </span>
         }
-        actions={scan.media.some(({ newUrl }) => newUrl) && <MapMenu scanId={scan.id} />}
+        actions={scan.media.some(({ newUrl }) => newUrl) && map.menu}
       />
       {scan.error && (
         <Notice tone="danger" title="The scan failed">
@@ -104,6 +107,16 @@ function Scan({ scan }: { scan: SiteScanDetail }) {
         </Notice>
       )}
       {scan.warning && <Notice tone="warning">{scan.warning}</Notice>}
+      {trashed.length > 0 && (
+        <Notice
+          tone="warning"
+          title={`${plural(trashed.length, 'imported file is', 'imported files are')} in the trash`}
+          action={<RestoreButton assetIds={trashed} label="Restore all" />}
+        >
+          Redirects to a trashed file do not open, and the map leaves it out. Restoring it brings the same link back.
+        </Notice>
+      )}
+      {map.notice}
       {isBusy(scan) && <Work scan={scan} />}
       {hasResults && <Figures scan={scan} />}
       {hasResults && scan.skipped.length > 0 && <Skipped skipped={scan.skipped} />}

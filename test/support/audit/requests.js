@@ -28,7 +28,8 @@ function holdsId(name, given) {
   return schema.items ? holdsId(name, schema.items) : isId(name, schema);
 }
 
-const isId = (name, schema) => schema.format === 'uuid' || (idName.test(name) && !/^(clientId|accessKeyId)$/.test(name));
+const isId = (name, schema) =>
+  schema.format === 'uuid' || (idName.test(name) && !/^(clientId|accessKeyId)$/.test(name));
 
 /**
  * Builds a request that fits an operation's schemas. `idFor(slot)` gives the id for each place that takes one, or
