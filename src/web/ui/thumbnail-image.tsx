@@ -22,8 +22,11 @@ export function ThumbnailImage({ url, contentType, thumbhash, alt = '', fallback
   const placeholder = useMemo(() => thumbhash && placeholderFrom(thumbhash), [thumbhash]);
   const isSettled = url !== undefined && outcome?.url === url;
   if (isSettled && !outcome?.isLoaded) return fallback;
-  // A page is known by its head.
-  const className = cx('absolute inset-0 size-full object-cover', contentType === 'application/pdf' && 'object-top');
+  // A page is known by its head, and white paper needs an edge on a white screen.
+  const className = cx(
+    'absolute inset-0 size-full object-cover',
+    contentType === 'application/pdf' && 'rounded-[inherit] border object-top',
+  );
   return (
     <>
       {!isSettled &&
