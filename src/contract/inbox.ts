@@ -26,6 +26,8 @@ export const openingErrors = {
   409: '`scan_incomplete`: the scanner cannot check the file at present.',
 };
 
+const obstacle = z.string().nullable().describe('Why the destination would refuse the file, as a sentence');
+
 const inboxItem = z.object({
   kind: z.enum(['replacement_request', 'request_form', 'widget']),
   id: id.describe('Of the replacement request, the form file or the widget submission'),
@@ -43,6 +45,8 @@ const inboxItem = z.object({
     .object({ name: z.string(), version: z.int(), mime: z.string(), byteSize: z.int() })
     .nullable()
     .describe('The file of `assetId` as it is now; null if there is none'),
+  obstacle,
+  isUnfinished: z.boolean().describe("Whether it is a form's file whose sender has not finished"),
   submittedAt: timestamp,
   expiresAt: timestamp.nullable(),
 });
@@ -58,5 +62,16 @@ export const inboxOperations = {
     scope: 'assets:read',
     cost: 'read',
     response: z.object({ items: z.array(inboxItem), total: z.int() }),
+  }),
+  getInboxObstacle: operation({
+    method: 'GET',
+    path: '/api/inbox/{item_id}/obstacle',
+    summary: 'Ask whether another bucket would take a file that awaits a decision',
+    access: access.readAssets,
+    scope: 'assets:read',
+    cost: 'read',
+    query: z.object({ bucketId: id }),
+    response: z.object({ obstacle }),
+    errors: { 404: openingErrors[404], 422: "The bucket is not the workspace's." },
   }),
 };

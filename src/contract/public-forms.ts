@@ -34,12 +34,20 @@ const formUpload = z.object({
 });
 export type FormUpload = z.output<typeof formUpload>;
 
+const submissionState = z.object({
+  name: z.string().nullable(),
+  email: z.string().nullable(),
+  isFinished: z.boolean(),
+  files: z.array(z.object({ fieldId: id, filename: z.string() })).describe('Those that are confirmed'),
+});
+export type SubmissionState = z.output<typeof submissionState>;
+
 const form = '/api/public/request-forms/{token}';
 const submission = `${form}/submissions/{submission_id}` as const;
 const refusals = (limit: string) => ({
   404: 'The token, or something that the request names, is not known.',
   410: 'The form has expired or was revoked.',
-  429: `More than ${limit} from one address.`,
+  429: `More than ${limit} from one address, or the plan's own figure.`,
 });
 
 export const publicFormOperations = {
@@ -51,6 +59,15 @@ export const publicFormOperations = {
     response: publicForm,
     errors: refusals('120 a minute'),
   }),
+  checkFormFiles: operation({
+    method: 'POST',
+    path: `${form}/check`,
+    summary: 'Ask which files would be refused by name, type or size, without sending any',
+    access: access.public,
+    body: z.object({ files: z.array(formUpload).max(25) }),
+    response: z.object({ refusals: z.array(z.object({ fieldId: id, message: z.string() })) }),
+    errors: refusals('120 reads a minute'),
+  }),
   startFormSubmission: operation({
     method: 'POST',
     path: `${form}/submissions`,
@@ -60,6 +77,14 @@ export const publicFormOperations = {
     status: 201,
     response: z.object({ id }),
     errors: refusals('20 an hour'),
+  }),
+  getFormSubmission: operation({
+    method: 'GET',
+    path: submission,
+    summary: 'Find out what has arrived of a submission',
+    access: access.public,
+    response: submissionState,
+    errors: refusals('120 reads a minute'),
   }),
   startFormUpload: operation({
     method: 'POST',
@@ -72,8 +97,8 @@ export const publicFormOperations = {
     errors: {
       ...refusals('60 an hour'),
       409: 'The file is already confirmed, or the submission is finished.',
-      413: 'Above `maxBytes`, `upload_size_limit`, or `temporary_intake_storage_limit`.',
-      415: 'The type is not accepted.',
+      413: 'Above `maxBytes` or the limit of the bucket, `upload_size_limit`, or `temporary_intake_storage_limit`.',
+      415: 'The form or the bucket does not accept the type.',
       422: 'The file name is not valid.',
       507: 'The disk is full.',
     },
@@ -87,6 +112,7 @@ export const publicFormOperations = {
     response: flag('complete'),
     errors: {
       ...refusals('60 an hour'),
+      413: 'The size limit of the bucket is exceeded.',
       415: 'The bytes are of a type that is not accepted.',
       422: 'The declared number of bytes has not arrived.',
     },

@@ -30,6 +30,12 @@ const widgetResult = z.object({
 });
 export type WidgetResult = z.output<typeof widgetResult>;
 
+const sessionState = z.object({
+  status: z.enum(['uploading', 'failed', ...widgetResult.shape.status.options]),
+  assetId: id.nullable(),
+});
+export type WidgetSessionState = z.output<typeof sessionState>;
+
 const path = '/api/public/widgets/{public_key}';
 const fromAnotherSite = { access: access.public, crossOrigin: true } as const;
 const Origin = "One of the widget's `allowedOrigins`.";
@@ -56,12 +62,23 @@ export const publicWidgetOperations = {
     response: widgetSession,
     errors: {
       ...refusals,
-      413: 'Above `maxBytes`, `upload_size_limit`, or `temporary_intake_storage_limit`.',
-      415: 'The type is not accepted.',
+      409: 'The destination is gone.',
+      413: 'Above `maxBytes` or the limit of the destination, `upload_size_limit`, or `temporary_intake_storage_limit`.',
+      415: 'The widget or its destination does not accept the type.',
       422: 'The file name is not valid.',
       429: 'More than 120 a minute from one address.',
       507: 'The disk is full.',
     },
+  }),
+  getWidgetSession: operation({
+    method: 'GET',
+    path: `${path}/session`,
+    summary: 'Find out whether a widget upload was handed in',
+    description: 'For a sender who did not get the answer to `complete`. It does not tell what a reviewer decided.',
+    ...fromAnotherSite,
+    headers: { Origin, Authorization: '`Bearer` and the `sessionToken`.' },
+    response: sessionState,
+    errors: { ...refusals, 401: 'The session token is missing or not known.' },
   }),
   completeWidgetUpload: operation({
     method: 'POST',

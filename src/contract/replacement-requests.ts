@@ -3,14 +3,17 @@ import { access } from './access.js';
 import { flag, id, timestamp } from './common.js';
 import { candidatePreview, declaredType, openingErrors } from './inbox.js';
 import { operation } from './operation.js';
-import { timing } from './schedules.js';
+import { publication, timing } from './schedules.js';
 
 const replacementRequest = z.object({
   id,
   assetId: id,
   recipientName: z.string().nullable(),
   note: z.string().nullable(),
-  status: z.enum(['pending', 'submitted', 'approved', 'scheduled', 'rejected', 'revoked']),
+  status: z
+    .enum(['pending', 'submitted', 'approved', 'scheduled', 'rejected', 'revoked'])
+    .describe('`scheduled` becomes `approved` once its `publication` no longer waits'),
+  publication,
   filename: z.string().nullable(),
   byteSize: z.int().nullable(),
   mime: z.string().nullable(),
@@ -26,7 +29,7 @@ export type SharedReplacementRequest = z.output<typeof sharedRequest>;
 
 const namedRequest = replacementRequest.extend({ assetName: z.string() });
 
-const publicRequest = namedRequest.extend({ workspaceName: z.string(), canUpload: z.boolean() });
+const publicRequest = namedRequest.extend({ workspaceName: z.string(), canUpload: z.boolean(), maxBytes: z.int() });
 export type PublicReplacementRequest = z.output<typeof publicRequest>;
 
 const newRequest = z.object({
@@ -35,6 +38,8 @@ const newRequest = z.object({
   expiresInDays: z.int().min(1).max(30).default(7),
 });
 export type NewReplacementRequest = z.output<typeof newRequest>;
+
+const reviewedHash = z.string().max(64).nullish().describe('Decide only on the bytes with this SHA-256');
 
 const ofFile = '/api/assets/{asset_id}/replacement-requests';
 const one = `${ofFile}/{request_id}` as const;
@@ -90,7 +95,7 @@ export const replacementRequestOperations = {
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'expensive',
-    body: timing.extend({ hash: z.string().max(64).nullish().describe('Approve only the bytes with this SHA-256') }),
+    body: timing.extend({ hash: reviewedHash }),
     response: flag('approved').extend({ version: z.int(), scheduledJobId: id.nullable() }),
     errors: {
       ...unknown,
@@ -107,8 +112,9 @@ export const replacementRequestOperations = {
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'expensive',
+    body: z.object({ hash: reviewedHash }),
     response: flag('rejected'),
-    errors: { ...unknown, 409: 'Nothing awaits a decision.' },
+    errors: { ...unknown, 409: 'Nothing awaits a decision, or `candidate_changed`.' },
   }),
   rotateReplacementLink: operation({
     method: 'POST',
@@ -150,7 +156,7 @@ export const replacementRequestOperations = {
     errors: {
       ...linkErrors,
       409: 'A file has already been approved.',
-      413: 'Above 2 GB, `upload_size_limit`, or `temporary_intake_storage_limit`.',
+      413: 'Above 2 GB or the limit of the bucket, `upload_size_limit`, or `temporary_intake_storage_limit`.',
       507: 'The disk is full.',
     },
   }),
@@ -169,6 +175,8 @@ export const replacementRequestOperations = {
       ...linkErrors,
       400: "The key is not this request's, or its bytes have not arrived.",
       409: 'A file has already been approved.',
+      413: 'The size limit of the bucket is exceeded.',
+      415: 'The bucket does not allow the name or the type.',
       422: 'The file name is not valid.',
     },
   }),

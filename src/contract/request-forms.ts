@@ -3,7 +3,7 @@ import { access } from './access.js';
 import { flag, id, timestamp } from './common.js';
 import { candidatePreview, openingErrors, typeRules } from './inbox.js';
 import { operation } from './operation.js';
-import { instant, timing } from './schedules.js';
+import { instant, publication, timing } from './schedules.js';
 
 export const publicRequestedFile = z.object({
   id,
@@ -25,7 +25,7 @@ const requestForm = z.object({
   expiresAt: timestamp,
   revokedAt: timestamp.nullable(),
   submissionCount: z.int().describe('Finished submissions'),
-  filesLocked: z.boolean().describe('True once a submission has started'),
+  filesLocked: z.boolean().describe('True once a file has been received, and while someone is sending one'),
   publicPath: z.string(),
   files: z.array(requestedFile),
   createdAt: timestamp,
@@ -63,6 +63,7 @@ const submittedFile = z.object({
   byteSize: z.int(),
   status: z.enum(['uploading', 'submitted', 'approved', 'rejected']),
   assetId: id.nullable(),
+  publication,
   note: z.string().nullable().describe("The reviewer's"),
 });
 export type SubmittedFile = z.output<typeof submittedFile>;
@@ -89,7 +90,6 @@ export type FileDecision = z.output<typeof fileDecision>;
 
 const forms = '/api/request-forms';
 const unknown = { 404: 'The workspace has no such form.' };
-const closed = 'The form has expired or was revoked.';
 const inputErrors = {
   413: "A `maxBytes` is above the plan's upload limit.",
   422: "The expiry is not within the coming year, a type rule is not valid, or a bucket or file is not the workspace's.",
@@ -121,12 +121,17 @@ export const requestFormOperations = {
     method: 'PUT',
     path: `${forms}/{form_id}`,
     summary: 'Change a request form',
+    description: 'A new `expiresAt` opens an expired form again, under the same link.',
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
     body: requestFormInput,
     response: requestForm,
-    errors: { ...unknown, ...inputErrors, 409: `${closed} Or its files are locked.` },
+    errors: {
+      ...unknown,
+      ...inputErrors,
+      409: 'The form was revoked, its files are locked, or `feature_limit_reached`.',
+    },
   }),
   rotateRequestForm: operation({
     method: 'POST',
@@ -136,7 +141,7 @@ export const requestFormOperations = {
     scope: 'assets:write',
     cost: 'write',
     response: z.object({ publicPath: z.string() }),
-    errors: { ...unknown, 409: closed },
+    errors: { ...unknown, 409: 'The form has expired or was revoked.' },
   }),
   revokeRequestForm: operation({
     method: 'DELETE',

@@ -33,6 +33,12 @@ export type ScheduledRevision = z.output<typeof scheduledRevision>;
 
 const path = '/api/assets/{asset_id}/scheduled-revisions';
 
+export const publication = z
+  .object({ state: z.enum(['waiting', 'published', 'rolled_back', 'cancelled']), publishAt: timestamp })
+  .nullable()
+  .describe('What became of an approval for later; null for any other. `cancelled` includes a schedule that failed.');
+export type Publication = NonNullable<z.output<typeof publication>>;
+
 export const scheduleOperations = {
   scheduleRevision: operation({
     method: 'POST',

@@ -3,7 +3,7 @@ import { access } from './access.js';
 import { id, timestamp } from './common.js';
 import { openingErrors, typeRules } from './inbox.js';
 import { operation } from './operation.js';
-import { timing } from './schedules.js';
+import { publication, timing } from './schedules.js';
 
 export const widgetMode = z.enum(['create', 'replace']);
 const theme = z.enum(['light', 'dark', 'auto']);
@@ -59,10 +59,17 @@ const widgetSubmission = z.object({
   origin: z.string(),
   status: z.enum(['awaiting_approval', 'approved', 'rejected', 'failed', 'expired']),
   resultAssetId: id.nullable(),
+  publication,
+  canReopen: z.boolean().describe('Whether it has failed, and its bytes are still kept'),
   createdAt: timestamp,
   expiresAt: timestamp,
 });
 export type WidgetSubmission = z.output<typeof widgetSubmission>;
+
+const widgetApproval = timing.extend({
+  bucketId: id.nullish().describe("Makes it a new file in this bucket, in place of the widget's destination"),
+});
+export type WidgetApproval = z.output<typeof widgetApproval>;
 
 const submission = '/api/widget-submissions/{submission_id}';
 const unknownWidget = { 404: 'The workspace has no such widget.' };
@@ -110,7 +117,7 @@ export const widgetOperations = {
   deleteWidget: operation({
     method: 'DELETE',
     path: '/api/widgets/{widget_id}',
-    summary: 'Delete a widget and its uploads that await approval',
+    summary: 'Delete a widget and its uploads that await approval or have failed',
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
@@ -140,18 +147,29 @@ export const widgetOperations = {
     method: 'POST',
     path: `${submission}/approve`,
     summary: 'Approve a widget upload',
-    description: '`publishAt` and `rollbackAt` apply in replace mode.',
+    description:
+      '`publishAt` and `rollbackAt` apply in replace mode. If the destination is gone or refuses the file, it becomes `failed`.',
     access: access.writeAssets,
     scope: 'assets:write',
     cost: 'write',
-    body: timing,
+    body: widgetApproval,
     response: z.object({ status: z.literal('approved'), assetId: id }),
     errors: {
       ...unknownSubmission,
       409: 'It does not await approval, its destination is gone, or `scan_incomplete`.',
       410: 'It has waited for more than seven days.',
-      422: 'The file fails validation, or the schedule is not valid.',
+      422: 'The file fails validation, or the bucket or the schedule is not valid.',
     },
+  }),
+  reopenWidgetSubmission: operation({
+    method: 'POST',
+    path: `${submission}/reopen`,
+    summary: 'Return a failed widget upload to review',
+    access: access.writeAssets,
+    scope: 'assets:write',
+    cost: 'write',
+    response: z.object({ status: z.literal('awaiting_approval') }),
+    errors: { ...unknownSubmission, 409: 'It has not failed.', 410: 'Its bytes are no longer kept.' },
   }),
   rejectWidgetSubmission: operation({
     method: 'POST',

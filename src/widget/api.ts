@@ -1,5 +1,7 @@
 import type { ErrorBody } from '../contract/common.js';
-import type { PublicWidget, WidgetResult, WidgetSession } from '../contract/public-widgets.js';
+import type { PublicWidget, WidgetResult, WidgetSession, WidgetSessionState } from '../contract/public-widgets.js';
+
+type Result = Pick<WidgetResult, 'status' | 'assetId'>;
 
 export class UploadError extends Error {
   constructor(
@@ -13,11 +15,13 @@ export class UploadError extends Error {
 
 const unreachable = 'The upload service cannot be reached. Check your connection and try again.';
 const noRoom = 'There is no room for this file at present.';
+const tooLarge = 'This file is too large.';
 /** Their own texts are about the workspace's plan, and mean nothing to a visitor. */
 const plainer: Record<string, string> = {
   temporary_intake_storage_limit: noRoom,
   insufficient_storage: noRoom,
-  upload_size_limit: 'This file is too large.',
+  upload_size_limit: tooLarge,
+  rate_limit_exceeded: 'Too many files were sent at once. Wait a minute and try again.',
 };
 
 async function call<Answer>(url: string, init?: RequestInit): Promise<Answer> {
@@ -26,6 +30,7 @@ async function call<Answer>(url: string, init?: RequestInit): Promise<Answer> {
   if (!response || !body) throw new UploadError(unreachable);
   if (response.ok) return body;
   const { message } = body as ErrorBody;
+  if (response.status === 413 && typeof message === 'string') throw new UploadError(tooLarge, 413);
   const text = typeof message === 'string' ? message : (plainer[message.code] ?? message.message ?? message.code);
   throw new UploadError(text, response.status);
 }
@@ -48,15 +53,44 @@ function put(url: string, file: File, onProgress: (loaded: number) => void): Pro
   });
 }
 
-export async function upload(widgetUrl: string, file: File, onProgress: (loaded: number) => void) {
+/** Tokens of sessions whose bytes were sent, and of which it is not known whether they were handed in. */
+const inDoubt = new Map<string, string>();
+
+const bearing = (token: string) => ({ headers: { Authorization: `Bearer ${token}` } });
+
+/** Undefined if the session was never handed in. */
+async function findResult(widgetUrl: string, token: string): Promise<Result | undefined> {
+  const { status, assetId } = await call<WidgetSessionState>(`${widgetUrl}/session`, bearing(token)).catch((error) => {
+    // A session that was left unfinished is forgotten after a day.
+    if (error.status === 401) return { status: 'uploading', assetId: null } as const;
+    throw new UploadError('It is not known whether this file arrived. Choose it again; it will not be sent twice.');
+  });
+  for (const [key, kept] of inDoubt) if (kept === token) inDoubt.delete(key);
+  if (status === 'failed') throw new UploadError('This file was not accepted.', 422);
+  return status === 'uploading' ? undefined : { status, assetId };
+}
+
+export async function upload(widgetUrl: string, file: File, onProgress: (loaded: number) => void): Promise<Result> {
+  const key = JSON.stringify([widgetUrl, file.name, file.size, file.lastModified]);
+  const earlier = inDoubt.get(key);
+  const arrived = earlier && (await findResult(widgetUrl, earlier));
+  if (arrived) return arrived;
+
   const { uploadUrl, sessionToken } = await call<WidgetSession>(`${widgetUrl}/initialize`, {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify({ filename: file.name, size: file.size, contentType: file.type || undefined }),
   });
   await put(uploadUrl, file, onProgress);
-  return call<WidgetResult>(`${widgetUrl}/complete`, {
-    method: 'POST',
-    headers: { Authorization: `Bearer ${sessionToken}` },
-  });
+  try {
+    return await call<WidgetResult>(`${widgetUrl}/complete`, { method: 'POST', ...bearing(sessionToken) });
+  } catch (error) {
+    const { status } = error as UploadError;
+    // A browser may repeat a request whose connection broke, and then hears that the session is used.
+    if (status !== 0 && status !== 409 && status < 500) throw error;
+    inDoubt.set(key, sessionToken);
+    const result = await findResult(widgetUrl, sessionToken);
+    if (result) return result;
+    throw error;
+  }
 }

@@ -117,6 +117,12 @@ test('a token opens one collection for an hour, until the password changes', asy
   await expectLocked(next);
 });
 
+test('right passwords are not counted', async () => {
+  const kit = await space.addCollection({ accessMode: 'password', password });
+  const office = newClient();
+  expect(tally(await atOnce(21, () => kit.unlock(password, office)))).toEqual({ 200: 21 });
+});
+
 test('guesses are limited for each client, even when sent together', async () => {
   const kit = await space.addCollection({ accessMode: 'password', password });
   const guesser = newClient();

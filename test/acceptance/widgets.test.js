@@ -64,7 +64,7 @@ test('auto mode publishes at the root without overwriting, once for each session
   expect([await textAt(ours.url), await textAt(space.linkTo(assetId))]).toEqual(['ours', 'new']);
   expect((await widget.send(page, png)).status).toBe(422);
   expect((await submissions()).map(({ status }) => status)).toEqual(['failed', 'approved']);
-  expect([await space.notices(), await space.reserved()]).toEqual([[], 0]);
+  expect([await space.notices(), await space.reserved()]).toEqual([[], page.length]);
 });
 
 test('auto mode leaves an upload to a reviewer, who is told, if storage has filled up meanwhile', async () => {
@@ -124,7 +124,7 @@ test('replace mode makes revisions of the file that an upload was sent for, now 
   expect([await textAt(file.url), await textAt(other.url)]).toEqual(['later', 'direct']);
 });
 
-test('uploads that are rejected, fail or expire lose their bytes', async () => {
+test('a rejected upload loses its bytes at once, and one that fails or waits after seven days', async () => {
   const doomed = await space.addBucket();
   const widget = await space.addWidget();
   const homeless = await (await space.addWidget({ destinationBucketId: doomed })).send('abc');
@@ -139,8 +139,9 @@ test('uploads that are rejected, fail or expire lose their bytes', async () => {
   expect([await approve(homeless), await approve(rejected), await approve(invalid)]).toEqual([409, 409, 422]);
 
   await server.advance(7 * day - hour);
-  expect(await space.reserved()).toBe(3);
+  expect(await space.reserved()).toBe(6 + page.length);
   await server.advance(hour);
+  expect(await statusOf(api.post(`${invalid.path}/reopen`))).toBe(410);
   expect(await approve(forgotten)).toBe(410);
   expect(await statusOf(api.get(`${forgotten.path}/download`))).toBe(404);
   expect((await submissions()).map(({ status }) => status)).toEqual(['expired', 'failed', 'rejected', 'failed']);
@@ -150,11 +151,15 @@ test('uploads that are rejected, fail or expire lose their bytes', async () => {
 test('deleting a widget deletes what awaits approval and keeps what was decided', async () => {
   const widget = await space.addWidget();
   await api.ok('POST', `${(await widget.send('yes')).path}/approve`);
+  await api.post(`${(await widget.send(page, png)).path}/approve`);
   await widget.send('waiting');
   await widget.initialize();
   expect(await statusOf(api.delete(widget.path))).toBe(204);
   expect([await statusOf(api.delete(widget.path)), await statusOf(widget.initialize())]).toEqual([404, 404]);
-  expect(await submissions()).toMatchObject([{ status: 'approved', widgetName: 'Photos' }]);
+  expect(await submissions()).toMatchObject([
+    { status: 'failed', canReopen: false },
+    { status: 'approved', widgetName: 'Photos' },
+  ]);
   expect(await space.reserved()).toBe(0);
 });
 

@@ -122,8 +122,29 @@ describeWith(['chromium'], 'collections in a browser', () => {
 
     await visitor.evaluate(() => Object.defineProperty(navigator, 'pdfViewerEnabled', { value: false }));
     await press(visitor, 'View guide.pdf');
-    await visitor.getByText('No preview').waitFor();
+    await visitor
+      .getByRole('img', { name: 'The first page of guide.pdf' })
+      .or(visitor.getByText('No preview'))
+      .waitFor();
     expect(await visitor.locator('iframe').count()).toBe(0);
+  });
+
+  test('an unlock that has run out asks for the password, Back closes the viewer, and a double click counts once', async () => {
+    const kit = await space.addCollection({ accessMode: 'password', password });
+    await kit.add('logo.png', await picture({ width: 600 }));
+    const visitor = await asVisitor(kit.url, { refusals: [401] });
+    await enter(visitor, password);
+    await visitor.getByRole('button', { name: 'Download logo.png' }).dblclick({ delay: 100 });
+    await visitor.getByRole('button', { name: 'Download logo.png', disabled: false }).waitFor();
+    await server.advance(hour);
+    expect((await kit.analytics()).downloadCount).toBe(1);
+
+    await press(visitor, 'View logo.png');
+    await enter(visitor, password);
+    await expect.poll(() => widthOf(visitor.getByRole('dialog').getByRole('img', { name: 'logo.png' }))).toBe(600);
+    await visitor.goBack();
+    await visitor.getByRole('dialog').waitFor({ state: 'detached' });
+    await visitor.getByRole('button', { name: 'View logo.png' }).waitFor();
   });
 
   test('markup stays text, and a link says when it has expired or is unknown', async () => {

@@ -100,6 +100,9 @@ describeWith(['chromium', 'bsdtar'], 'converting in a browser', () => {
     await page.reload();
     await button(page.getByRole('list', { name: 'Recent conversions' }), 'Save').click();
     await page.getByLabel('Bucket', { exact: true }).selectOption({ label: 'Brand' });
+    await page.getByLabel('File name').fill('mark.pdf');
+    await page.getByText('another kind of file than mark.png').waitFor();
+    await page.getByLabel('File name').fill('mark.png');
     await button(page.getByRole('dialog'), 'Save').click();
     await page.getByRole('link', { name: 'Open saved file' }).waitFor();
     await expectHalves(await bytesOf(fetch(workspace.linkTo((await recent())[0].savedAssetId))), 'png');

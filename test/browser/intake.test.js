@@ -39,6 +39,9 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
     await outsider.getByText('Corner Café asks Ana').waitFor();
     await choose(outsider, 'empty.png', '');
     await outsider.getByText('This file is empty').waitFor();
+    await choose(outsider, 'logo.pdf', 'text');
+    await outsider.getByText('another kind of file than logo.png').waitFor();
+    await press(outsider, 'Remove logo.pdf');
     await choose(outsider, 'logo-final.png', after, 'image/png');
     await press(outsider, 'Send for review');
     await outsider.getByText('logo-final.png was received').waitFor();
@@ -79,6 +82,12 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
     await choose(field('Biography'), 'bio.txt', 'Born in Porto');
     await press(outsider, 'Send files');
     await outsider.getByText('Choose a file for Portrait').waitFor();
+    await choose(field('Portrait'), 'me.txt', 'text');
+    await field('Portrait').getByText('is not accepted').waitFor();
+    await press(outsider, 'Send files');
+    await outsider.getByText('Choose other files').waitFor();
+    expect(await space.api.ok('GET', '/api/request-forms/submissions')).toEqual([]);
+    await press(outsider, 'Remove me.txt');
     await choose(field('Portrait'), 'me.png', '<!doctype html><p>A saved page', 'image/png');
     await press(outsider, 'Send files');
     await field('Portrait').getByText('is not accepted').waitFor();
@@ -125,6 +134,10 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
     await press(member.getByRole('row', { name: /09:00/ }), 'Cancel');
     await press(member, 'Cancel schedule');
     await member.getByText('Nothing is scheduled').waitFor();
+    await (await asOutsider(request.sharePath)).getByText('Your file was not published').waitFor();
+    await member.getByRole('tab', { name: 'Requests' }).click();
+    await member.getByText('Not published').waitFor();
+    await member.getByRole('tab', { name: 'Schedule' }).click();
     await press(member, 'Schedule a revision');
     await member.getByLabel('Publish at').fill(inTokyo(publishAt));
     await member.getByLabel('Roll back at').fill(inTokyo(publishAt + day));
@@ -177,5 +190,13 @@ describeWith(['chromium'], 'requests, forms and schedules in a browser', () => {
       await page.goto(path);
       await page.getByRole('heading', { name }).waitFor();
     }
+
+    await member.clock.setFixedTime(server.now());
+    await member.goto('/requests');
+    await press(member, 'Extend Press kit');
+    await press(member, 'Save');
+    await member.getByText('Open', { exact: true }).waitFor();
+    await page.goto(form.publicPath);
+    await page.getByRole('heading', { name: 'Press kit' }).waitFor();
   });
 });

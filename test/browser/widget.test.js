@@ -81,7 +81,7 @@ describeWith(['chromium'], 'the upload widget', () => {
     await expectAccessible(page);
 
     await member.goto('/review');
-    await member.getByText(origin).waitFor();
+    await member.getByRole('article').getByText(origin).waitFor();
     await member.getByRole('button', { name: 'Approve', exact: true }).click();
     await member.getByText('Nothing to review').waitFor();
     expect(await bytesOf(fetch(space.linkTo(await space.assetAt('widget-submissions/cake.png'))))).toEqual(buffer);

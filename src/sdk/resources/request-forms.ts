@@ -11,6 +11,8 @@ export const requestForms = (api: Api) => ({
   downloadFile: api.plain('GET /api/request-forms/files/{file_id}/download'),
   decideFile: api.body('POST /api/request-forms/files/{file_id}/decision'),
   getByToken: api.plain('GET /api/public/request-forms/{token}'),
+  checkFiles: api.body('POST /api/public/request-forms/{token}/check'),
+  getSubmission: api.plain('GET /api/public/request-forms/{token}/submissions/{submission_id}'),
   startSubmission: api.body('POST /api/public/request-forms/{token}/submissions'),
   startUpload: api.body('POST /api/public/request-forms/{token}/submissions/{submission_id}/uploads'),
   confirmUpload: api.body('POST /api/public/request-forms/{token}/submissions/{submission_id}/uploads/complete'),

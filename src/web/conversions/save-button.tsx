@@ -3,7 +3,24 @@ import { useState } from 'react';
 import { Link } from 'react-router';
 import type { Conversion } from '../../contract/conversions.js';
 import { BucketPicker, client, filePath, refresh } from '../app/index.js';
-import { Button, buttonClass, Field, FormDialog, type FormValues, Input, toast } from '../ui/index.js';
+import { isSameKind } from '../intake/type-rules.js';
+import { Button, buttonClass, Field, FormDialog, type FormValues, Input, Notice, toast } from '../ui/index.js';
+
+function NameField({ outputName }: { outputName: string }) {
+  const [name, setName] = useState(outputName);
+  return (
+    <>
+      <Field label="File name" hint="If the name is taken, that file gets a new revision.">
+        <Input name="filename" required maxLength={512} value={name} onChange={({ target }) => setName(target.value)} />
+      </Field>
+      {!isSameKind(name, outputName) && (
+        <Notice tone="warning">
+          The name says another kind of file than {outputName}. Pages that embed a link of that name may break.
+        </Notice>
+      )}
+    </>
+  );
+}
 
 export function SaveButton({ job }: { job: Conversion }) {
   const [isOpen, setOpen] = useState(false);
@@ -37,9 +54,7 @@ export function SaveButton({ job }: { job: Conversion }) {
           <Field label="Folder" hint="Leave it empty for the top of the bucket.">
             <Input name="path" maxLength={1024} />
           </Field>
-          <Field label="File name" hint="If the name is taken, that file gets a new revision.">
-            <Input name="filename" required maxLength={512} defaultValue={job.outputName ?? ''} />
-          </Field>
+          <NameField outputName={job.outputName ?? ''} />
         </FormDialog>
       )}
     </>

@@ -2,9 +2,8 @@ import { useState } from 'react';
 import type { FileStat } from '../../contract/files.js';
 import { ApiError } from '../../sdk/index.js';
 import { client, clientForLongWork, mutate, nameOf, refresh } from '../app/index.js';
+import { isSameKind } from '../intake/type-rules.js';
 import { confirm, toast, toastError } from '../ui/index.js';
-
-const extensionOf = (name: string) => /\.(\w+)$/.exec(name)?.[1]?.toLowerCase().replace('jpeg', 'jpg');
 
 const warnOfLeaving = (event: Event) => event.preventDefault();
 
@@ -47,7 +46,7 @@ export function useReplace({ objectAssetId: assetId, key, etag }: FileStat) {
 
   function start([file, ...others]: File[]) {
     if (!file || others.length > 0) return toast('Drop one file to replace this one.', { tone: 'danger' });
-    if (extensionOf(file.name) === extensionOf(name)) return void send(file, name);
+    if (isSameKind(file.name, name)) return void send(file, name);
     confirm({
       title: 'Replace with another kind of file?',
       description: `The link of “${name}” will serve “${file.name}”. Pages that embed it may break. You can roll back at any time.`,

@@ -5,7 +5,8 @@ interface FileChoiceProps {
   file: File | undefined;
   /** From 0 to 1, while it is being sent. */
   progress?: number;
-  sent?: boolean;
+  /** The name of the file that has arrived in this place. */
+  sent?: string;
   disabled: boolean;
   hint: string;
   accept?: string;
@@ -14,17 +15,18 @@ interface FileChoiceProps {
 
 /** A place to drop one file, and then that file. */
 export function FileChoice({ file, progress, sent, onChange, ...zone }: FileChoiceProps) {
-  if (!file)
+  const name = sent ?? file?.name;
+  if (name === undefined)
     return <DropZone label="Choose a file, or drop it here" {...zone} onFiles={([first]) => onChange(first)} />;
   return (
     <div className="flex min-h-14 items-center gap-3 rounded-lg border px-3 py-2">
-      <FileIcon contentType={file.type} className="size-6 stroke-[1.5]" />
+      <FileIcon contentType={file?.type ?? ''} className="size-6 stroke-[1.5]" />
       <div className="flex min-w-0 flex-1 flex-col gap-1">
-        <p className="font-medium wrap-anywhere">{file.name}</p>
-        {progress === undefined ? (
-          <p className="text-xs text-muted">{sent ? 'Sent' : formatBytes(file.size)}</p>
+        <p className="font-medium wrap-anywhere">{name}</p>
+        {sent || progress === undefined ? (
+          <p className="text-xs text-muted">{file && !sent ? formatBytes(file.size) : 'Sent'}</p>
         ) : (
-          <Progress value={progress} label={`Uploading ${file.name}`} />
+          <Progress value={progress} label={`Uploading ${name}`} />
         )}
       </div>
       {sent ? (
@@ -33,7 +35,7 @@ export function FileChoice({ file, progress, sent, onChange, ...zone }: FileChoi
         <IconButton
           icon={X}
           size="lg"
-          label={`Remove ${file.name}`}
+          label={`Remove ${name}`}
           disabled={zone.disabled}
           onClick={() => onChange(undefined)}
         />

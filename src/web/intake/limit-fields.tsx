@@ -20,10 +20,16 @@ export function LimitFields({ value, onChange }: { value: Limits; onChange(chang
   return (
     <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
       <Field label="Accepted types" hint="Such as image/*, .pdf or text/csv. Empty takes any.">
-        <Input value={value.types} autoCapitalize="none" onChange={({ target }) => onChange({ types: target.value })} />
+        <Input
+          name="acceptedTypes"
+          value={value.types}
+          autoCapitalize="none"
+          onChange={({ target }) => onChange({ types: target.value })}
+        />
       </Field>
       <Field label="Largest file (MiB)">
         <Input
+          name="maxBytes"
           type="number"
           required
           min={0}

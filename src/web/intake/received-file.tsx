@@ -1,4 +1,5 @@
 import { Link } from 'react-router';
+import type { Publication } from '../../contract/schedules.js';
 import { filePath } from '../app/index.js';
 import { type Status, StatusBadge } from './status-badge.js';
 
@@ -6,11 +7,12 @@ interface ReceivedFileProps {
   id: string;
   name: string;
   status: Status;
+  publication: Publication | null;
   assetId: string | null;
 }
 
 /** A file from outside, what became of it, and a way to where it is now. */
-export function ReceivedFile({ id, name, status, assetId }: ReceivedFileProps) {
+export function ReceivedFile({ id, name, status, publication, assetId }: ReceivedFileProps) {
   const isWaiting = status === 'submitted' || status === 'awaiting_approval';
   const to = assetId ? filePath(assetId) : isWaiting && `/review?item=${id}`;
   return (
@@ -22,7 +24,7 @@ export function ReceivedFile({ id, name, status, assetId }: ReceivedFileProps) {
       ) : (
         name
       )}
-      <StatusBadge status={status} />
+      <StatusBadge {...{ status, publication }} />
     </span>
   );
 }

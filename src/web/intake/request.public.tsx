@@ -1,15 +1,19 @@
 import { useState } from 'react';
 import type { PublicForm } from '../../contract/public-forms.js';
 import { useApi } from '../lib/anonymous.js';
-import { Button, CardPage, Field, Form, formatBytes, formatDateTime, Input, Notice } from '../ui/index.js';
+import { Button, CardPage, Field, Form, formatBytes, formatDateTime, Input, Loaded, Notice } from '../ui/index.js';
 import { FileChoice } from './file-choice.js';
 import { LinkPage, Message } from './link-page.js';
 import { linkToken } from './send-file.js';
 import { acceptOf, describeTypes } from './type-rules.js';
-import { useAnswers } from './use-answers.js';
+import { sentName, useAnswers } from './use-answers.js';
+import { type Submission, useSubmission } from './use-submission.js';
 
-function Questions({ form, onSent }: { form: PublicForm; onSent(): void }) {
-  const { answers, busy, hasStarted, choose, send } = useAnswers(form);
+function Questions({ form, submission, onRestart }: { form: PublicForm; submission: Submission; onRestart(): void }) {
+  const { answers, busy, choose, send } = useAnswers(form, submission);
+  const state = submission.query.data;
+  const [isResumed] = useState(Boolean(state));
+  const hasStarted = Boolean(state);
   return (
     <CardPage
       wide
@@ -18,8 +22,16 @@ function Questions({ form, onSent }: { form: PublicForm; onSent(): void }) {
       footer={`This link works until ${formatDateTime(form.expiresAt)}.`}
     >
       <Message text={form.instructions} />
+      {isResumed && (
+        <Notice title="You have started this form">
+          <p className="mb-2">Files marked “Sent” have arrived. Choose the others, then send to finish.</p>
+          <Button disabled={busy} onClick={onRestart}>
+            Start over
+          </Button>
+        </Notice>
+      )}
       <Form
-        onSubmit={({ text }) => send({ name: text('name'), email: text('email') }).then(onSent)}
+        onSubmit={({ text }) => send({ name: text('name'), email: text('email') })}
         footer={() => (
           <Button type="submit" variant="primary" size="lg" busy={busy}>
             Send files
@@ -28,14 +40,28 @@ function Questions({ form, onSent }: { form: PublicForm; onSent(): void }) {
       >
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Your name (optional)">
-            <Input name="name" autoComplete="name" maxLength={200} disabled={hasStarted} />
+            <Input
+              name="name"
+              autoComplete="name"
+              maxLength={200}
+              defaultValue={state?.name ?? ''}
+              disabled={hasStarted}
+            />
           </Field>
           <Field label="Your email (optional)">
-            <Input name="email" type="email" autoComplete="email" maxLength={320} disabled={hasStarted} />
+            <Input
+              name="email"
+              type="email"
+              autoComplete="email"
+              maxLength={320}
+              defaultValue={state?.email ?? ''}
+              disabled={hasStarted}
+            />
           </Field>
         </div>
         {form.files.map((field) => {
-          const { file, problem, ...state } = answers[field.id] ?? {};
+          const { file, problem, progress } = answers[field.id] ?? {};
+          const sent = sentName(state, field.id);
           return (
             <fieldset key={field.id} className="flex min-w-0 flex-col gap-1.5">
               <legend className="mb-1.5 font-medium wrap-anywhere">
@@ -46,14 +72,13 @@ function Questions({ form, onSent }: { form: PublicForm; onSent(): void }) {
                 <p className="-mt-1.5 whitespace-pre-wrap text-muted wrap-anywhere">{field.description}</p>
               )}
               <FileChoice
-                {...state}
-                file={file}
+                {...{ file, progress, sent }}
                 disabled={busy}
                 accept={acceptOf(field.acceptedTypes)}
                 hint={`${describeTypes(field.acceptedTypes)} · up to ${formatBytes(field.maxBytes)}`}
                 onChange={(chosen) => choose(field, chosen)}
               />
-              {problem && <Notice tone="danger">{problem}</Notice>}
+              {problem && !sent && <Notice tone="danger">{problem}</Notice>}
             </fieldset>
           );
         })}
@@ -62,19 +87,35 @@ function Questions({ form, onSent }: { form: PublicForm; onSent(): void }) {
   );
 }
 
-export default function RequestPage() {
-  const query = useApi('GET /api/public/request-forms/{token}', { params: { token: linkToken } });
-  const [isSent, setSent] = useState(false);
-  if (isSent) {
+function Answering({ form }: { form: PublicForm }) {
+  const submission = useSubmission(form.id);
+  const [round, setRound] = useState(0);
+  function restart() {
+    submission.forget();
+    setRound(round + 1);
+  }
+  if (!submission.query.data?.isFinished) {
     return (
-      <CardPage title="Thank you">
-        <div role="status">
-          <Notice tone="success" title="Your files were received">
-            {query.data?.workspaceName} will review them. You can close this page.
-          </Notice>
-        </div>
-      </CardPage>
+      <Loaded query={submission.query}>
+        {() => <Questions key={round} {...{ form, submission }} onRestart={restart} />}
+      </Loaded>
     );
   }
-  return <LinkPage query={query}>{(form) => <Questions form={form} onSent={() => setSent(true)} />}</LinkPage>;
+  return (
+    <CardPage title="Thank you">
+      <div role="status">
+        <Notice tone="success" title="Your files were received">
+          {form.workspaceName} will review them. You can close this page.
+        </Notice>
+      </div>
+      <Button size="lg" onClick={restart}>
+        Send another response
+      </Button>
+    </CardPage>
+  );
+}
+
+export default function RequestPage() {
+  const query = useApi('GET /api/public/request-forms/{token}', { params: { token: linkToken } });
+  return <LinkPage query={query}>{(form) => <Answering form={form} />}</LinkPage>;
 }

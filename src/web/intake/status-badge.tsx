@@ -1,3 +1,4 @@
+import type { Publication } from '../../contract/schedules.js';
 import { Badge, type Tone } from '../ui/index.js';
 
 const looks = {
@@ -8,6 +9,10 @@ const looks = {
   awaiting_approval: ['To review', 'accent'],
   approved: ['Approved', 'success'],
   scheduled: ['Approved for later', 'success'],
+  waiting: ['Approved for later', 'success'],
+  published: ['Published', 'success'],
+  rolled_back: ['Rolled back', 'neutral'],
+  cancelled: ['Not published', 'warning'],
   rejected: ['Rejected', 'danger'],
   failed: ['Failed', 'danger'],
   revoked: ['Revoked', 'neutral'],
@@ -16,8 +21,8 @@ const looks = {
 
 export type Status = keyof typeof looks;
 
-export function StatusBadge({ status }: { status: Status }) {
-  const [label, tone] = looks[status];
+export function StatusBadge({ status, publication }: { status: Status; publication?: Publication | null }) {
+  const [label, tone] = looks[publication && status !== 'revoked' ? publication.state : status];
   return <Badge tone={tone}>{label}</Badge>;
 }
 

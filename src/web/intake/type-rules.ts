@@ -12,3 +12,13 @@ export function describeTypes(rules: string[]): string {
   const plain = (rule: string) => (rule === 'image/*' ? 'images' : withDot(rule).replace(/^application\/|\/\*$/g, ''));
   return takesAll(rules) ? 'any type' : rules.map(plain).join(', ');
 }
+
+const aliases: Record<string, string> = { jpeg: 'jpg', tiff: 'tif', htm: 'html', markdown: 'md', yml: 'yaml' };
+
+function extensionOf(name: string): string | undefined {
+  const extension = /\.(\w+)$/.exec(name.trim())?.[1]?.toLowerCase();
+  return aliases[extension ?? ''] ?? extension;
+}
+
+/** Whether two names promise the same kind of file. */
+export const isSameKind = (name: string, other: string): boolean => extensionOf(name) === extensionOf(other);

@@ -1,38 +1,79 @@
 import { useState } from 'react';
-import type { PublicForm, Respondent } from '../../contract/public-forms.js';
+import type { PublicForm, Respondent, SubmissionState } from '../../contract/public-forms.js';
 import type { PublicRequestedFile } from '../../contract/request-forms.js';
 import { client, refresh } from '../lib/anonymous.js';
 import { explainToSender, linkToken, putFile, sizeProblem } from './send-file.js';
+import { useLeaveWarning } from './use-leave-warning.js';
+import type { Submission } from './use-submission.js';
 
-export interface Answer {
+interface Answer {
   file?: File;
   progress?: number;
-  sent?: boolean;
   problem?: string;
 }
 
-const forms = client.requestForms;
+interface Chosen {
+  fieldId: string;
+  file: File;
+}
 
-/** The files chosen for a form, and their sending. After a failure, sending again skips those that arrived. */
-export function useAnswers(form: PublicForm) {
+const { requestForms: forms } = client;
+
+const announce = ({ fieldId, file }: Chosen) => ({
+  fieldId,
+  filename: file.name,
+  mime: file.type || undefined,
+  size: file.size,
+});
+
+export const sentName = (state: SubmissionState | null | undefined, fieldId: string): string | undefined =>
+  state?.files.find((file) => file.fieldId === fieldId)?.filename;
+
+/** The files chosen for a form, and their sending. The server's word decides which of them have arrived. */
+export function useAnswers(form: PublicForm, submission: Submission) {
   const [answers, setAnswers] = useState<Record<string, Answer>>({});
-  const [submissionId, setSubmissionId] = useState<string>();
   const [busy, setBusy] = useState(false);
+  useLeaveWarning(busy);
   const set = (id: string, answer: Answer) => setAnswers((all) => ({ ...all, [id]: answer }));
+
+  /** Marks the files that the server would refuse, and says whether it would take them all. */
+  async function check(chosen: Chosen[]): Promise<boolean> {
+    const { refusals } = await forms.checkFiles(linkToken, { files: chosen.map(announce) });
+    for (const { fieldId, message: problem } of refusals) {
+      const file = chosen.find((choice) => choice.fieldId === fieldId)?.file;
+      setAnswers((all) => (all[fieldId]?.file === file ? { ...all, [fieldId]: { file, problem } } : all));
+    }
+    return refusals.length === 0;
+  }
 
   function choose(field: PublicRequestedFile, file: File | undefined): void {
     const problem = file && sizeProblem(file, field.maxBytes);
     set(field.id, problem ? { problem } : { file });
+    // Sending checks again, and reports a check that cannot be made.
+    if (file && !problem) check([{ fieldId: field.id, file }]).catch(() => undefined);
   }
 
-  async function sendOne(id: string, fieldId: string, file: File): Promise<void> {
-    set(fieldId, { file, progress: 0 });
+  /** A step whose answer was lost may have been carried out all the same. */
+  async function attempt(id: string, step: () => Promise<unknown>, isDone: (state: SubmissionState) => unknown) {
     try {
-      const upload = { fieldId, filename: file.name, mime: file.type || undefined, size: file.size };
-      const { fileId, uploadUrl } = await forms.startUpload(linkToken, id, upload);
+      await step();
+    } catch (error) {
+      const state = await submission.reread(id).catch(() => null);
+      if (!state || !isDone(state)) throw error;
+    }
+  }
+
+  async function sendOne(id: string, { fieldId, file }: Chosen): Promise<void> {
+    async function upload() {
+      const { fileId, uploadUrl } = await forms.startUpload(linkToken, id, announce({ fieldId, file }));
       await putFile(uploadUrl, file, (progress) => set(fieldId, { file, progress }));
       await forms.confirmUpload(linkToken, id, { fileId });
-      set(fieldId, { file, sent: true });
+      await submission.note(id, ({ files }) => ({ files: [...files, { fieldId, filename: file.name }] }));
+    }
+    set(fieldId, { file, progress: 0 });
+    try {
+      await attempt(id, upload, (state) => sentName(state, fieldId));
+      set(fieldId, { file });
     } catch (error) {
       set(fieldId, { file, problem: explainToSender(error) });
       throw new Error(`${file.name} could not be sent; see above`, { cause: error });
@@ -40,20 +81,28 @@ export function useAnswers(form: PublicForm) {
   }
 
   async function send(respondent: Respondent): Promise<void> {
-    const missing = form.files.filter(({ id, required }) => required && !answers[id]?.file);
+    const unsent = form.files.filter(({ id }) => !sentName(submission.query.data, id));
+    const missing = unsent.filter(({ id, required }) => required && !answers[id]?.file);
     if (missing.length > 0) throw new Error(`Choose a file for ${missing.map(({ label }) => label).join(', ')}`);
-    if (!Object.values(answers).some(({ file }) => file)) throw new Error('Choose at least one file');
+    const chosen = unsent.flatMap(({ id: fieldId }) => {
+      const file = answers[fieldId]?.file;
+      return file ? [{ fieldId, file }] : [];
+    });
+    if (chosen.length === 0 && unsent.length === form.files.length) throw new Error('Choose at least one file');
     setBusy(true);
     try {
-      const id = submissionId ?? (await forms.startSubmission(linkToken, respondent)).id;
-      setSubmissionId(id);
-      for (const field of form.files) {
-        const { file, sent } = answers[field.id] ?? {};
-        if (file && !sent) await sendOne(id, field.id, file);
-      }
-      await forms.finishSubmission(linkToken, id);
+      if (!(await check(chosen))) throw new Error('Choose other files for those that are marked above');
+      const { id, state } = await submission.open(respondent);
+      if (state.isFinished) return;
+      for (const choice of chosen) if (!sentName(state, choice.fieldId)) await sendOne(id, choice);
+      await attempt(
+        id,
+        () => forms.finishSubmission(linkToken, id),
+        ({ isFinished }) => isFinished,
+      );
+      await submission.note(id, () => ({ isFinished: true }));
     } catch (error) {
-      // The form may have closed meanwhile.
+      // The form may have closed or changed meanwhile.
       void refresh();
       throw error;
     } finally {
@@ -61,5 +110,5 @@ export function useAnswers(form: PublicForm) {
     }
   }
 
-  return { answers, busy, hasStarted: submissionId !== undefined, choose, send };
+  return { answers, busy, choose, send };
 }

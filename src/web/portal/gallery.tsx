@@ -1,7 +1,6 @@
 import { Download, FolderOpen, Play } from 'lucide-react';
-import { memo, useEffect, useState } from 'react';
+import { memo, useEffect } from 'react';
 import type { PortalBranding } from '../../contract/portals.js';
-import { useAction } from '../lib/anonymous.js';
 import {
   Button,
   EmptyState,
@@ -15,11 +14,12 @@ import {
 } from '../ui/index.js';
 import { backgroundStyle } from './frame.js';
 import { Lightbox } from './lightbox.js';
-import { type ShownFile, useVisit } from './visit.js';
+import { useViewer } from './use-viewer.js';
+import { type ShownFile, useDownload, useVisit } from './visit.js';
 
 const Tile = memo(({ item, onShow }: { item: ShownFile; onShow(id: string): void }) => {
-  const { thumbnailOf, download } = useVisit();
-  const saving = useAction(download);
+  const { thumbnailOf } = useVisit();
+  const saving = useDownload();
   const icon = <FileIcon contentType={item.mime} className="size-10 stroke-[1.25]" />;
   return (
     <li className="overflow-hidden rounded-lg border bg-surface shadow-xs">
@@ -77,7 +77,7 @@ interface HeadingProps {
 }
 
 export function Heading({ name, description, expiresAt, branding, fileCount, size, only }: HeadingProps) {
-  const saving = useAction(useVisit().download);
+  const saving = useDownload();
   useEffect(() => {
     document.title = name;
   }, [name]);
@@ -117,7 +117,7 @@ export const NoFiles = ({ branding }: { branding: PortalBranding }) => (
 );
 
 export function Gallery({ items }: { items: ShownFile[] }) {
-  const [shownId, setShownId] = useState<string>();
+  const [shownId, setShownId] = useViewer();
   const shown = items.find(({ id }) => id === shownId);
   return (
     <>

@@ -1,9 +1,8 @@
 import { ChevronLeft, ChevronRight, Download, X } from 'lucide-react';
 import { type TouchEvent, useEffect, useRef } from 'react';
-import { useAction } from '../lib/anonymous.js';
 import { Button, Dialog, formatBytes, IconButton } from '../ui/index.js';
 import { Preview } from './preview.js';
-import { type ShownFile, useVisit } from './visit.js';
+import { type ShownFile, useDownload } from './visit.js';
 
 const swipeDistance = 60;
 
@@ -14,7 +13,7 @@ interface LightboxProps {
 }
 
 export function Lightbox({ items, item, onShow }: LightboxProps) {
-  const saving = useAction(useVisit().download);
+  const saving = useDownload();
   const index = items.indexOf(item);
   const step = (by: number) => onShow(items.at((index + by) % items.length)?.id);
   const close = () => onShow(undefined);

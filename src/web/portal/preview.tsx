@@ -1,6 +1,8 @@
+import { useQuery } from '@tanstack/react-query';
 import { EyeOff } from 'lucide-react';
-import { useState } from 'react';
-import { EmptyState, hasThumbnail, MediaPreview, previewFrame } from '../ui/index.js';
+import { type ReactNode, useState } from 'react';
+import { refresh } from '../lib/anonymous.js';
+import { EmptyState, hasThumbnail, Loaded, MediaPreview, previewFrame } from '../ui/index.js';
 import { type ShownFile, useVisit } from './visit.js';
 
 /** Browsers cannot draw these, so their thumbnail stands in. */
@@ -11,6 +13,30 @@ async function follow(url: string): Promise<string> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`The stream's address answered ${response.status}`);
   return response.url;
+}
+
+/**
+ * Asks before showing, since a frame would show a refusal's JSON and a picture would only fail. Reading the page again
+ * brings up the password or the reason why the link has closed.
+ */
+function Admitted({ url, className, children }: { url: string; className: string; children: ReactNode }) {
+  const query = useQuery({
+    queryKey: ['admitted', url],
+    staleTime: 'static',
+    gcTime: 0,
+    async queryFn() {
+      const response = await fetch(url, { method: 'HEAD', redirect: 'manual' }).catch(() => undefined);
+      if (response && response.status < 400) return true;
+      void refresh();
+      throw new Error('This file cannot be shown at present');
+    },
+  });
+  if (query.data) return children;
+  return (
+    <div className={previewFrame(className)}>
+      <Loaded query={query}>{() => null}</Loaded>
+    </div>
+  );
 }
 
 /** `className` sets the height. */
@@ -30,15 +56,20 @@ export function Preview({ item, className }: { item: ShownFile; className: strin
   const isWhole = previewOf && !undrawable.test(item.mime);
   const url = isWhole ? previewOf(item) : thumbnailOf(item);
   return (
-    <MediaPreview
-      url={`${url}&renewal=${renewals}`}
-      contentType={isWhole ? item.mime : 'image/webp'}
-      poster={hasThumbnail(item.mime) ? thumbnailOf(item) : undefined}
-      locateStream={item.streaming && streamOf ? () => follow(streamOf(item)) : undefined}
-      name={item.name}
-      alt={item.alt}
-      onExpired={() => setRenewals(renewals + 1)}
-      className={className}
-    />
+    <Admitted url={url} className={className}>
+      <MediaPreview
+        url={`${url}&renewal=${renewals}`}
+        contentType={isWhole ? item.mime : 'image/webp'}
+        poster={hasThumbnail(item.mime) ? thumbnailOf(item) : undefined}
+        locateStream={item.streaming && streamOf ? () => follow(streamOf(item)) : undefined}
+        name={item.name}
+        alt={item.alt}
+        onExpired={() => {
+          setRenewals(renewals + 1);
+          void refresh();
+        }}
+        className={className}
+      />
+    </Admitted>
   );
 }

@@ -1,4 +1,5 @@
 import { createContext, use } from 'react';
+import { useAction } from '../lib/anonymous.js';
 
 /** A file on a portal or on a share's page. */
 export interface ShownFile {
@@ -30,3 +31,14 @@ export interface Visit {
 export const VisitContext = createContext<Visit | null>(null);
 
 export const useVisit = (): Visit => use(VisitContext) as Visit;
+
+const doubleClickTime = 600;
+
+/** Stays busy for a moment after the download has begun, so that a double click makes one. */
+export function useDownload() {
+  const { download } = useVisit();
+  return useAction(async (item?: ShownFile) => {
+    await download(item);
+    await new Promise((resolve) => setTimeout(resolve, doubleClickTime));
+  });
+}

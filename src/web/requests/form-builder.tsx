@@ -4,6 +4,7 @@ import { Link, Navigate, useNavigate, useParams } from 'react-router';
 import type { RequestForm } from '../../contract/request-forms.js';
 import { client, mutate, useApi } from '../app/index.js';
 import { fromLocalInput, toLocalInput, zoneHint } from '../intake/local-time.js';
+import { hasPassed } from '../intake/status-badge.js';
 import {
   Button,
   buttonClass,
@@ -31,6 +32,7 @@ function FormBuilder({ form }: { form?: RequestForm }) {
   const navigate = useNavigate();
   const [drafts, setDrafts] = useState(() => form?.files.map(draftOf) ?? [draftOf()]);
   const isLocked = form?.filesLocked ?? false;
+  const hasExpired = form !== undefined && hasPassed(form.expiresAt);
   const without = (draft: Draft) => drafts.filter((other) => other !== draft);
 
   const [known, setKnown] = useState(contentOf(form));
@@ -69,6 +71,7 @@ function FormBuilder({ form }: { form?: RequestForm }) {
   return (
     <Page narrow>
       <PageHeader title={form ? 'Edit form' : 'New form'} description="Every file that it collects waits for review." />
+      {hasExpired && <Notice>This form has expired. Saving opens it again, under the same link.</Notice>}
       <Form onSubmit={save} footer={footer}>
         <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
           <Field label="Name">
@@ -80,7 +83,7 @@ function FormBuilder({ form }: { form?: RequestForm }) {
               type="datetime-local"
               required
               min={toLocalInput(Date.now())}
-              defaultValue={toLocalInput(form ? Date.parse(form.expiresAt) : Date.now() + twoWeeks)}
+              defaultValue={toLocalInput(form && !hasExpired ? Date.parse(form.expiresAt) : Date.now() + twoWeeks)}
             />
           </Field>
         </div>
@@ -88,7 +91,9 @@ function FormBuilder({ form }: { form?: RequestForm }) {
           <Textarea name="instructions" maxLength={5000} defaultValue={form?.instructions ?? ''} />
         </Field>
         <Section title="Files to ask for">
-          {isLocked && <Notice>Someone has started to answer this form, so its files can no longer change.</Notice>}
+          {isLocked && (
+            <Notice>Someone is answering this form or has sent files, so what it asks for cannot change.</Notice>
+          )}
           {drafts.map((draft, index) => (
             <FieldEditor
               key={draft.key}

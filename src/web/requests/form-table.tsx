@@ -1,9 +1,9 @@
-import { Ban, ClipboardList, ExternalLink, Pencil, RefreshCw } from 'lucide-react';
+import { Ban, CalendarPlus, ClipboardList, ExternalLink, Pencil, RefreshCw } from 'lucide-react';
 import { useNavigate } from 'react-router';
 import type { RequestForm } from '../../contract/request-forms.js';
 import { mutate, useApi, useCan } from '../app/index.js';
 import { hasPassed, StatusBadge } from '../intake/status-badge.js';
-import { CopyButton, confirm, EmptyState, Loaded, Menu, MenuItem, plural, Table, Time } from '../ui/index.js';
+import { Button, CopyButton, confirm, EmptyState, Loaded, Menu, MenuItem, plural, Table, Time } from '../ui/index.js';
 import { publicUrl, showLink } from './share-link.js';
 
 function statusOf({ revokedAt, expiresAt }: RequestForm) {
@@ -33,6 +33,16 @@ function Actions({ form }: { form: RequestForm }) {
       danger: true,
       onConfirm: () => mutate('DELETE /api/request-forms/{form_id}', { params }),
     });
+  const edit = () => navigate(`/requests/forms/${form.id}`);
+  if (hasPassed(form.expiresAt)) {
+    return (
+      canWrite && (
+        <Button size="sm" icon={CalendarPlus} aria-label={`Extend ${form.name}`} onClick={edit}>
+          Extend
+        </Button>
+      )
+    );
+  }
   return (
     <>
       <CopyButton value={publicUrl(form.publicPath)} label={`Copy the link of ${form.name}`} />
@@ -41,7 +51,7 @@ function Actions({ form }: { form: RequestForm }) {
           <MenuItem icon={ExternalLink} onSelect={() => open(publicUrl(form.publicPath), '_blank', 'noopener')}>
             Open the form
           </MenuItem>
-          <MenuItem icon={Pencil} onSelect={() => navigate(`/requests/forms/${form.id}`)}>
+          <MenuItem icon={Pencil} onSelect={edit}>
             Edit
           </MenuItem>
           <MenuItem icon={RefreshCw} onSelect={rotate}>
@@ -75,7 +85,7 @@ export function FormTable() {
             { header: 'Asks for', wideOnly: true, cell: ({ files }) => plural(files.length, 'file') },
             { header: 'Expires', wideOnly: true, cell: (form) => !form.revokedAt && <Time value={form.expiresAt} /> },
             { header: 'Submissions', wideOnly: true, align: 'right', cell: ({ submissionCount }) => submissionCount },
-            { header: 'Actions', actions: true, cell: (form) => statusOf(form) === 'open' && <Actions form={form} /> },
+            { header: 'Actions', actions: true, cell: (form) => !form.revokedAt && <Actions form={form} /> },
           ]}
         />
       )}

@@ -1,7 +1,7 @@
 import { Ban, RefreshCw, Send } from 'lucide-react';
 import { Link } from 'react-router';
 import type { ReplacementRequest } from '../../contract/replacement-requests.js';
-import { filePath, mutate, useCan } from '../app/index.js';
+import { client, filePath, mutate, refresh, useCan } from '../app/index.js';
 import { hasPassed, StatusBadge } from '../intake/status-badge.js';
 import { type Column, confirm, EmptyState, Menu, MenuItem, Table, Time } from '../ui/index.js';
 import { showLink, shownOnce } from './share-link.js';
@@ -28,7 +28,14 @@ function Actions({ row }: { row: Row }) {
       description: `The link stops working${row.filename ? `, and ${row.filename} is deleted` : ''}.`,
       confirmLabel: 'Revoke',
       danger: true,
-      onConfirm: () => mutate('DELETE /api/assets/{asset_id}/replacement-requests/{request_id}', { params }),
+      async onConfirm() {
+        const latest = (await client.replacementRequests.listForFile(row.assetId)).find(({ id }) => id === row.id);
+        if (latest && latest.submittedAt !== row.submittedAt) {
+          void refresh();
+          throw new Error(`${latest.filename} has just arrived, and would be deleted. Look at it under Review first`);
+        }
+        await mutate('DELETE /api/assets/{asset_id}/replacement-requests/{request_id}', { params });
+      },
     });
   return (
     <Menu>
@@ -42,8 +49,10 @@ function Actions({ row }: { row: Row }) {
   );
 }
 
-function StatusCell({ id, status, expiresAt }: Row) {
-  const badge = <StatusBadge status={status === 'pending' && hasPassed(expiresAt) ? 'expired' : status} />;
+function StatusCell({ id, status, publication, expiresAt }: Row) {
+  const badge = (
+    <StatusBadge status={status === 'pending' && hasPassed(expiresAt) ? 'expired' : status} publication={publication} />
+  );
   return status === 'submitted' ? <Link to={`/review?item=${id}`}>{badge}</Link> : badge;
 }
 

@@ -13,9 +13,9 @@ const sender = ({ respondentName, respondentEmail }: FormSubmission) => (
 
 const fileList = ({ files }: FormSubmission) => (
   <ul className="flex flex-col gap-1.5">
-    {files.map(({ id, label, filename, status, assetId, note }) => (
+    {files.map(({ id, label, filename, status, publication, assetId, note }) => (
       <li key={id}>
-        <ReceivedFile id={id} name={filename} status={status} assetId={assetId} />
+        <ReceivedFile name={filename} {...{ id, status, publication, assetId }} />
         <span className="text-xs text-muted wrap-anywhere">{note ? `${label} · ${note}` : label}</span>
       </li>
     ))}
@@ -28,7 +28,7 @@ export function SubmissionTable() {
       {(submissions) => (
         <Table
           label="Submissions"
-          rows={submissions}
+          rows={submissions.filter(({ submittedAt, files }) => submittedAt || files.length > 0)}
           rowKey={({ id }) => id}
           empty={
             <EmptyState icon={Inbox} title="No submissions yet">

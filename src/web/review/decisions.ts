@@ -2,7 +2,7 @@ import type { InboxItem } from '../../contract/inbox.js';
 import type { FileDecision } from '../../contract/request-forms.js';
 import { client, refresh } from '../app/index.js';
 
-/** The times apply to every kind; the rest only to a form's file. */
+/** The times apply to every kind, the bucket also to a widget's upload, and the rest only to a form's file. */
 export type Choices = Omit<FileDecision, 'action'>;
 
 interface Kind {
@@ -20,9 +20,14 @@ export const kinds: Record<InboxItem['kind'], Kind> = {
   replacement_request: {
     label: 'Replacement request',
     rejection: "The file is deleted, and the sender's link stops working.",
-    urls: ({ assetId, id }) => requests.preview(assetId ?? '', id).then(({ url }) => ({ url, previewUrl: url })),
+    async urls({ assetId, id, hash }) {
+      const preview = await requests.preview(assetId ?? '', id);
+      if (preview.hash === hash) return { url: preview.url, previewUrl: preview.url };
+      void refresh();
+      throw new Error('The sender has uploaded another file since');
+    },
     approve: ({ assetId, id, hash }, choices) => requests.approve(assetId ?? '', id, { ...choices, hash }),
-    reject: ({ assetId, id }) => requests.reject(assetId ?? '', id),
+    reject: ({ assetId, id, hash }) => requests.reject(assetId ?? '', id, { hash }),
   },
   request_form: {
     label: 'Request form',
@@ -43,6 +48,9 @@ export const kinds: Record<InboxItem['kind'], Kind> = {
   },
 };
 
+export type Decide = (action: 'approve' | 'reject', choices: Choices) => Promise<void>;
+
 /** The list is read again after a refusal too: someone else may have decided, or the sender replaced the file. */
-export const decide = (item: InboxItem, action: 'approve' | 'reject', choices: Choices): Promise<unknown> =>
-  kinds[item.kind][action](item, choices).finally(refresh);
+export async function decide(item: InboxItem, ...[action, choices]: Parameters<Decide>): Promise<void> {
+  await kinds[item.kind][action](item, choices).finally(refresh);
+}

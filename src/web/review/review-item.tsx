@@ -1,13 +1,13 @@
 import { CalendarClock, Check, X } from 'lucide-react';
 import { useState } from 'react';
 import type { InboxItem } from '../../contract/inbox.js';
-import { BucketPicker, FilePicker, type PickedFile, useAction, useBuckets, useCan } from '../app/index.js';
+import { BucketPicker, FilePicker, type PickedFile, useAction, useApi, useBuckets, useCan } from '../app/index.js';
 import { TimingFields, timingOf } from '../schedules/timing-fields.js';
 import { Button, Facts, Field, FormDialog, Notice, openDialog, Textarea, Time, toast } from '../ui/index.js';
 import { Comparison, type CurrentFile } from './comparison.js';
-import { type Choices, decide, kinds } from './decisions.js';
+import { type Choices, type Decide, kinds } from './decisions.js';
 
-const approveLater = (item: InboxItem, choices: Choices) =>
+const approveLater = (item: InboxItem, decide: Decide, choices: Choices) =>
   openDialog((close) => (
     <FormDialog
       title="Approve for later"
@@ -15,7 +15,7 @@ const approveLater = (item: InboxItem, choices: Choices) =>
       submitLabel="Approve and schedule"
       onClose={close}
       onSubmit={async (values) => {
-        await decide(item, 'approve', { ...choices, ...timingOf(values) });
+        await decide('approve', { ...choices, ...timingOf(values) });
         toast('Approved and scheduled');
       }}
     >
@@ -23,7 +23,7 @@ const approveLater = (item: InboxItem, choices: Choices) =>
     </FormDialog>
   ));
 
-const reject = (item: InboxItem) =>
+const reject = (item: InboxItem, decide: Decide) =>
   openDialog((close) => (
     <FormDialog
       title={`Reject ${item.filename}?`}
@@ -31,7 +31,7 @@ const reject = (item: InboxItem) =>
       submitLabel="Reject and delete"
       danger
       onClose={close}
-      onSubmit={({ text }) => decide(item, 'reject', { note: text('note') })}
+      onSubmit={({ text }) => decide('reject', { note: text('note') })}
     >
       {item.kind === 'request_form' && (
         <Field label="Note (optional)" hint="Kept with the submission. The sender does not see it.">
@@ -46,20 +46,38 @@ function currentOf({ assetId, current }: InboxItem, picked: PickedFile | undefin
   return assetId && current ? { assetId, ...current } : undefined;
 }
 
-export function ReviewItem({ item }: { item: InboxItem }) {
+/** What stands in the way of an approval: in the file's own destination, or in the bucket chosen instead. */
+function useObstacle(item: InboxItem, bucketId: string | null | undefined) {
+  const request = { params: { item_id: item.id }, query: { bucketId: bucketId ?? '' } };
+  // Static, since asking again once the file is decided would be refused.
+  const tuning = { enabled: Boolean(bucketId), staleTime: 'static', gcTime: 0 } as const;
+  const check = useApi('GET /api/inbox/{item_id}/obstacle', request, tuning);
+  return { obstacle: bucketId ? check.data?.obstacle : item.obstacle, isChecking: check.isLoading };
+}
+
+interface ReviewItemProps {
+  item: InboxItem;
+  /** It can no longer be decided. */
+  isStale: boolean;
+  onDecide: Decide;
+}
+
+export function ReviewItem({ item, isStale, onDecide }: ReviewItemProps) {
   const canWrite = useCan()('assets:write');
-  const [bucketId, setBucketId] = useState(item.bucketId);
+  const [bucketId, setBucketId] = useState<string>();
   const [picked, setPicked] = useState<PickedFile>();
-  const bucket = useBuckets().data?.find(({ id }) => id === bucketId);
-  const current = currentOf(item, picked);
   const isForm = item.kind === 'request_form';
-  const isRoutable = isForm && !item.current && canWrite;
-  const isOrphan = !isForm && item.assetId !== null && !current;
+  // A file that replaces another is offered a bucket only if it cannot do so.
+  const isRoutable =
+    canWrite && !isStale && item.kind !== 'replacement_request' && (!item.current || item.obstacle !== null);
   const choices: Choices = isRoutable
     ? { bucketId: picked?.bucketId ?? bucketId, replacementAssetId: picked?.assetId }
     : {};
-  const approve = useAction(() => decide(item, 'approve', choices), 'Approved');
-  const isBlocked = item.scanStatus === 'infected' || isOrphan;
+  const current = choices.bucketId && !picked ? undefined : currentOf(item, picked);
+  const bucket = useBuckets().data?.find(({ id }) => id === (bucketId ?? (item.current ? null : item.bucketId)));
+  const { obstacle, isChecking } = useObstacle(item, choices.bucketId);
+  const approve = useAction(() => onDecide('approve', choices), 'Approved');
+  const isBlocked = isStale || isChecking || Boolean(obstacle) || item.scanStatus === 'infected';
 
   return (
     <article aria-label={item.filename} className="flex flex-col gap-4">
@@ -67,11 +85,11 @@ export function ReviewItem({ item }: { item: InboxItem }) {
         <h2 className="min-w-0 text-base font-semibold wrap-anywhere">{item.filename}</h2>
         {canWrite && (
           <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:*:grow">
-            <Button icon={X} onClick={() => reject(item)}>
+            <Button icon={X} onClick={() => reject(item, onDecide)} disabled={isStale}>
               Reject
             </Button>
             {current && (
-              <Button icon={CalendarClock} disabled={isBlocked} onClick={() => approveLater(item, choices)}>
+              <Button icon={CalendarClock} disabled={isBlocked} onClick={() => approveLater(item, onDecide, choices)}>
                 Approve for later
               </Button>
             )}
@@ -88,9 +106,30 @@ export function ReviewItem({ item }: { item: InboxItem }) {
           </div>
         )}
       </div>
-      {isOrphan && (
-        <Notice tone="warning">
-          The file that this would replace was deleted. Restore it from the trash, or reject this.
+      {obstacle && !isStale && (
+        <Notice tone="warning" title="This cannot be approved as it stands">
+          {obstacle} {isRoutable && 'You can choose another bucket.'}
+        </Notice>
+      )}
+      {isRoutable && (
+        <div className="flex flex-wrap items-end gap-2">
+          {!picked && (
+            <Field label="Bucket" className="w-56">
+              <BucketPicker value={bucket?.id ?? ''} onChange={setBucketId} />
+            </Field>
+          )}
+          {isForm && (
+            <div className="max-w-full">
+              <FilePicker label="Replace a file instead" chosenName={picked?.name} onPick={setPicked} />
+            </div>
+          )}
+          {picked && <Button onClick={() => setPicked(undefined)}>Add as a new file instead</Button>}
+        </div>
+      )}
+      {item.isUnfinished && <Notice>The sender has not finished this submission. More files may follow.</Notice>}
+      {current && current.mime !== item.mime && (
+        <Notice tone="warning" title="This is another kind of file">
+          The link of {current.name} would serve {item.mime} in place of {current.mime}. Pages that embed it may break.
         </Notice>
       )}
       <Comparison item={item} current={current} />
@@ -103,22 +142,9 @@ export function ReviewItem({ item }: { item: InboxItem }) {
           'Malware scan': item.scanStatus === 'clean' && 'Clean',
           'On approval': current
             ? `A new revision of ${current.name}, behind the same link`
-            : bucket && `A new file in ${bucket.name}/${isForm ? 'requests' : 'widget-submissions'}`,
+            : bucket && !obstacle && `A new file in ${bucket.name}/${isForm ? 'requests' : 'widget-submissions'}`,
         }}
       />
-      {isRoutable && (
-        <div className="flex flex-wrap items-end gap-2 border-t pt-4">
-          {!picked && (
-            <Field label="Bucket" className="w-56">
-              <BucketPicker value={bucket?.id ?? ''} onChange={setBucketId} />
-            </Field>
-          )}
-          <div className="max-w-full">
-            <FilePicker label="Replace a file instead" chosenName={picked?.name} onPick={setPicked} />
-          </div>
-          {picked && <Button onClick={() => setPicked(undefined)}>Add as a new file instead</Button>}
-        </div>
-      )}
     </article>
   );
 }

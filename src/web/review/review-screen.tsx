@@ -4,6 +4,7 @@ import { Link, useSearchParams } from 'react-router';
 import type { InboxItem } from '../../contract/inbox.js';
 import { useApi } from '../app/index.js';
 import {
+  Badge,
   buttonClass,
   EmptyState,
   FileIcon,
@@ -16,6 +17,8 @@ import {
 } from '../ui/index.js';
 import { kinds } from './decisions.js';
 import { ReviewItem } from './review-item.js';
+import { StaleNotice } from './stale-notice.js';
+import { useShown } from './use-shown.js';
 
 function Picture({ item }: { item: InboxItem }) {
   // Each reading of the list brings a new address, which would render the picture again.
@@ -30,12 +33,9 @@ function Picture({ item }: { item: InboxItem }) {
 }
 
 function Queue({ items, total }: { items: InboxItem[]; total: number }) {
-  const [chosenId, setChosenId] = useState(useSearchParams()[0].get('item'));
+  const shown = useShown(items, total, useSearchParams()[0].get('item'));
   const detail = useRef<HTMLDivElement>(null);
-  const chosen = items.find(({ id }) => id === chosenId) ?? items[0];
-  // Pinning the choice keeps a new arrival from taking the place of the file being looked at.
-  if (chosen && chosen.id !== chosenId) setChosenId(chosen.id);
-  if (!chosen) {
+  if (!shown) {
     const links = (
       <>
         <Link to="/requests" className={buttonClass()}>
@@ -63,9 +63,9 @@ function Queue({ items, total }: { items: InboxItem[]; total: number }) {
             <li key={item.id} className="border-t">
               <button
                 type="button"
-                aria-current={item === chosen}
+                aria-current={item === shown.item}
                 onClick={() => {
-                  setChosenId(item.id);
+                  shown.show(item);
                   detail.current?.scrollIntoView({ block: 'nearest' });
                 }}
                 className="flex w-full items-center gap-2.5 px-3 py-2 text-left -outline-offset-2 hover:bg-ink/4 aria-[current=true]:bg-accent-soft"
@@ -76,6 +76,8 @@ function Queue({ items, total }: { items: InboxItem[]; total: number }) {
                   <span className="block truncate text-xs text-muted">
                     {kinds[item.kind].label} · <Time value={item.submittedAt} />
                   </span>
+                  {item.sender && <span className="block truncate text-xs text-muted">{item.sender}</span>}
+                  {item.isUnfinished && <Badge tone="warning">Unfinished</Badge>}
                 </span>
               </button>
             </li>
@@ -83,7 +85,15 @@ function Queue({ items, total }: { items: InboxItem[]; total: number }) {
         </ul>
       </nav>
       <div ref={detail} className="min-w-0">
-        <ReviewItem key={chosen.id + chosen.hash} item={chosen} />
+        <div role="status">
+          {shown.isStale && <StaleNotice item={shown.item} successor={shown.successor} onShow={shown.show} />}
+        </div>
+        <ReviewItem
+          key={shown.item.id + shown.item.hash}
+          item={shown.item}
+          isStale={shown.isStale}
+          onDecide={shown.onDecide}
+        />
       </div>
     </div>
   );

@@ -17,13 +17,15 @@ import {
   Table,
   Time,
 } from '../ui/index.js';
+import { ReopenButton } from './reopen-button.js';
 import { WidgetEditorPage } from './widget-editor.js';
 import { snippetOf } from './widget-preview.js';
 
 const remove = ({ id, name }: Widget) =>
   confirm({
     title: `Delete ${name}?`,
-    description: 'It stops working on every page that embeds it, and its uploads that await review are deleted.',
+    description:
+      'It stops working on every page that embeds it, and its uploads that await review or have failed are deleted.',
     confirmLabel: 'Delete',
     danger: true,
     onConfirm: () => mutate('DELETE /api/widgets/{widget_id}', { params: { widget_id: id } }),
@@ -57,7 +59,13 @@ function Uploads() {
           {
             header: 'File',
             cell: (row) => (
-              <ReceivedFile id={row.id} name={row.filename} status={row.status} assetId={row.resultAssetId} />
+              <ReceivedFile
+                id={row.id}
+                name={row.filename}
+                status={row.status}
+                publication={row.publication}
+                assetId={row.resultAssetId}
+              />
             ),
           },
           {
@@ -67,6 +75,7 @@ function Uploads() {
           },
           { header: 'Site', wideOnly: true, cell: ({ origin }) => origin },
           { header: 'Sent', cell: ({ createdAt }) => <Time value={createdAt} /> },
+          { header: 'Actions', actions: true, cell: ({ id, canReopen }) => canReopen && <ReopenButton id={id} /> },
         ]}
       />
     </Section>

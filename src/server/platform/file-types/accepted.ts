@@ -9,7 +9,7 @@ export interface Candidate {
 }
 
 /** Browsers declare whatever the system has registered: for a CSV, Excel's type or none. So the name counts too. */
-function possibleTypes({ mime, filename, source }: Candidate): string[] {
+export function possibleTypes({ mime, filename, source }: Candidate): string[] {
   const type = canonicalType(mime);
   const named = canonicalType(typeByName(filename));
   if (source === 'detected' || isTypeMismatch(type, named)) return [type];

@@ -1,4 +1,4 @@
-export { type Candidate, matchesAcceptedTypes } from './accepted.js';
+export { type Candidate, matchesAcceptedTypes, possibleTypes } from './accepted.js';
 export { detectType } from './detect.js';
 export { isEncodedAs, isTypeMismatch } from './mismatch.js';
 export { isTextual, unknownType } from './names.js';

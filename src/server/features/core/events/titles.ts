@@ -28,6 +28,7 @@ const titles: Record<string, string> = {
   'trash.restore': 'File restored',
   'trash.restore_folder': 'Folder restored',
   'trash.delete_folder': 'Folder deleted for good',
+  'widget.submission_reopen': 'Submission returned to review',
 };
 
 const irregular: Record<string, string> = {

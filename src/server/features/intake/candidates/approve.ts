@@ -30,6 +30,7 @@ export interface Approval {
 export interface Approved {
   file: FileRow;
   version: number;
+  /** The schedule that publishes it, or else the one that rolls it back. */
   scheduledJobId: string | null;
 }
 

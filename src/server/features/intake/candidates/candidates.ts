@@ -34,7 +34,7 @@ export async function listCandidates(db: Reader, workspaceId: string, now: numbe
   const rows = await waiting
     .innerJoin('blobs', 'blobs.id', 'upload_slots.blob_id')
     .selectAll('candidates')
-    .select(['blobs.id as blob_id', 'blobs.size', 'blobs.sha256', 'upload_slots.expires_at'])
+    .select(['blobs.id as blob_id', 'blobs.size', 'blobs.sha256', 'upload_slots.expires_at', 'declared_type'])
     .orderBy('submitted_at', 'desc')
     .limit(limit)
     .execute();

@@ -83,6 +83,7 @@ export async function submitCandidate(
   workspaceId: string,
   { slotId, blob, filename, mime }: ReceivedUpload,
   expiresAt: number | null = null,
+  submittedAt = clock.now(),
 ): Promise<void> {
   const slot = await sealSlot(tx, slotId, expiresAt);
   if (slot?.blob_id !== blob.id) fail(409, 'The bytes changed while they were being handed in; try again');
@@ -93,7 +94,12 @@ export async function submitCandidate(
     mime,
     scan_status: settings.clamd ? 'pending' : null,
     scan_details: null,
-    submitted_at: clock.now(),
+    submitted_at: submittedAt,
   });
   if (settings.clamd) await jobs.enqueue(tx, scanCandidateJob, { slotId }, { workspaceId });
+}
+
+/** Takes a file out of review. Its slot keeps the bytes until it expires. */
+export async function withdrawCandidate(tx: Tx, slotId: string | null): Promise<void> {
+  await tx.deleteFrom('candidates').where('slot_id', '=', slotId).execute();
 }

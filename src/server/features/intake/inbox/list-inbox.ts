@@ -8,6 +8,7 @@ import { listCandidates } from '../candidates/index.js';
 import { traceReplacements } from '../replacement-requests/index.js';
 import { traceFormFiles } from '../request-forms/index.js';
 import { traceWidgetUploads } from '../widgets/index.js';
+import { findObstacle } from './obstacles.js';
 
 export async function listInbox(services: Services, workspaceId: string) {
   const { db, clock } = services;
@@ -24,6 +25,7 @@ export async function listInbox(services: Services, workspaceId: string) {
     // It was decided between the two reads.
     if (!provenance) continue;
     items.push({
+      isUnfinished: false,
       ...provenance,
       filename: row.filename,
       mime: row.mime,
@@ -32,6 +34,7 @@ export async function listInbox(services: Services, workspaceId: string) {
       scanStatus: row.scan_status,
       thumbnailUrl: isClean(row.scan_status) ? thumbnailUrlFor(services, row) : null,
       current: provenance.assetId ? await describeCurrent(db.read, provenance.assetId) : null,
+      obstacle: await findObstacle(db.read, provenance, row),
       submittedAt: formatTimestamp(row.submitted_at),
       expiresAt: formatTimestamp(row.expires_at),
     });

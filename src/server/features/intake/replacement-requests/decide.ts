@@ -2,12 +2,12 @@ import type { Timing } from '../../../../contract/schedules.js';
 import { fail } from '../../../http/errors.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { WorkspaceActor } from '../../core/events/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { lockWorkspace, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findFile } from '../../library/files/index.js';
 import { readTimes, withdrawSchedule } from '../../library/schedules/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
-import { approveCandidate, getCandidate, nothingToReviewMessage } from '../candidates/index.js';
+import { approveCandidate, type Candidate, getCandidate, nothingToReviewMessage } from '../candidates/index.js';
 import { auditRequest } from './manage-requests.js';
 import { getRequest, type RequestName, updateRequest } from './queries.js';
 
@@ -23,13 +23,31 @@ export async function closeRequest(
 ): Promise<void> {
   const { locked } = await lockWorkspace(tx, by.workspaceId);
   const request = await getRequest(tx, by.workspaceId, name);
-  if (status === 'rejected' && request.status !== 'submitted') fail(409, nothingToReviewMessage);
   if (status === request.status) return;
   if (request.schedule_id) await withdrawSchedule(services, locked, by, request.file_id, request.schedule_id);
   await releaseSlot(tx, request.slot_id);
   await releaseSlot(tx, request.draft_slot_id);
   await updateRequest(tx, request.id, { status, slot_id: null, draft_slot_id: null, decided_at: services.clock.now() });
   await auditRequest(services, tx, by, request, verbs[status]);
+}
+
+const changed = () =>
+  fail(409, { code: 'candidate_changed', message: 'The sender has uploaded another file since; review that one' });
+
+function requireReviewed({ blob }: Candidate, hash: string | null | undefined): void {
+  if (hash && hash.toLowerCase() !== blob.sha256) changed();
+}
+
+export async function rejectRequest(services: Services, by: WorkspaceActor, name: RequestName, hash?: string | null) {
+  const { db } = services;
+  const { slot_id } = await getRequest(db.read, by.workspaceId, name);
+  requireReviewed(await getCandidate(services, slot_id, 409), hash);
+  await writeLocked(db, by.workspaceId, async (tx) => {
+    const request = await getRequest(tx, by.workspaceId, name);
+    if (request.status !== 'submitted') fail(409, nothingToReviewMessage);
+    if (request.slot_id !== slot_id) changed();
+    await closeRequest(services, tx, by, name, 'rejected');
+  });
 }
 
 export async function approveRequest(
@@ -41,9 +59,7 @@ export async function approveRequest(
   const { db, clock } = services;
   const request = await getRequest(db.read, by.workspaceId, name);
   const candidate = await getCandidate(services, request.slot_id, 409);
-  if (hash && hash.toLowerCase() !== candidate.blob.sha256) {
-    fail(409, { code: 'candidate_changed', message: 'The sender has uploaded another file since; review that one' });
-  }
+  requireReviewed(candidate, hash);
   const times = readTimes(clock.now(), timing);
   const file = (await findFile(db.read, request.file_id)) ?? fail(409, 'The file is in the trash; restore it first');
   const { version, scheduledJobId } = await approveCandidate(

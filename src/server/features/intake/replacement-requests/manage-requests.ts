@@ -13,7 +13,7 @@ import { getRequest, isOpen, type NamedRequest, type RequestName, toRequest, upd
 import type { RequestRow } from './tables.js';
 
 const share = (request: RequestRow, token: string): SharedReplacementRequest => ({
-  ...toRequest(request),
+  ...toRequest(request, null),
   token,
   sharePath: `/replace/${token}`,
 });

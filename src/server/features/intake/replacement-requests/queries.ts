@@ -1,9 +1,11 @@
 import type { ReplacementRequest } from '../../../../contract/replacement-requests.js';
+import type { Publication } from '../../../../contract/schedules.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import type { Reader, Tx } from '../../../platform/db/index.js';
 import { requireOwn } from '../../library/buckets/index.js';
 import { getFile } from '../../library/files/index.js';
+import { publicationsOf } from '../../library/schedules/index.js';
 import type { Provenance } from '../candidates/index.js';
 import type { RequestRow } from './tables.js';
 
@@ -36,12 +38,13 @@ export async function updateRequest(tx: Tx, id: string, change: Partial<RequestR
 
 export const isOpen = ({ status }: RequestRow): boolean => status === 'pending' || status === 'submitted';
 
-export const toRequest = (row: RequestRow): ReplacementRequest => ({
+export const toRequest = (row: RequestRow, publication: Publication | null): ReplacementRequest => ({
   id: row.id,
   assetId: row.file_id,
   recipientName: row.recipient_name,
   note: row.note,
-  status: row.status,
+  status: row.status === 'scheduled' && publication?.state !== 'waiting' ? 'approved' : row.status,
+  publication,
   filename: row.filename,
   byteSize: row.byte_size,
   mime: row.mime,
@@ -56,12 +59,15 @@ const newestFirst = (db: Reader) =>
 
 export async function listFileRequests(db: Reader, workspaceId: string, assetId: string) {
   const file = await getFile(db, workspaceId, assetId);
-  return (await newestFirst(db).where('file_id', '=', file.id).limit(50).execute()).map(toRequest);
+  const rows = await newestFirst(db).where('file_id', '=', file.id).limit(50).execute();
+  const publicationOf = await publicationsOf(db, rows);
+  return rows.map((row) => toRequest(row, publicationOf(row)));
 }
 
 export async function listWorkspaceRequests(db: Reader, workspaceId: string) {
   const rows = await newestFirst(db).where('request.workspace_id', '=', workspaceId).limit(200).execute();
-  return rows.map((row) => ({ ...toRequest(row), assetName: row.asset_name }));
+  const publicationOf = await publicationsOf(db, rows);
+  return rows.map((row) => ({ ...toRequest(row, publicationOf(row)), assetName: row.asset_name }));
 }
 
 export async function traceReplacements(db: Reader, slotIds: string[]): Promise<Provenance[]> {

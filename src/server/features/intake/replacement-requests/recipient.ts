@@ -8,13 +8,17 @@ import { notify } from '../../alerts/notifications/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findFile } from '../../library/files/index.js';
+import { publicationsOf } from '../../library/schedules/index.js';
 import { releaseSlot, setSlotType, uploadUrlFor } from '../../library/uploads/index.js';
 import {
+  findTargetBucket,
   inspectSlot,
   maxIntakeBytes,
   readFilename,
   requireAtMost,
+  requireFits,
   reserveSlot,
+  sizeLimitOf,
   submitCandidate,
 } from '../candidates/index.js';
 import { auditRequest } from './manage-requests.js';
@@ -43,15 +47,24 @@ async function lockOpen(services: Services, tx: Tx, workspaceId: string, token: 
 }
 
 export async function readByToken(services: Services, token: string): Promise<PublicReplacementRequest> {
-  const request = await getByToken(services, services.db.read, token);
-  const { name } = await getWorkspace(services.db.read, request.workspace_id);
-  return { ...toRequest(request), assetName: request.asset_name, workspaceName: name, canUpload: isOpen(request) };
+  const db = services.db.read;
+  const request = await getByToken(services, db, token);
+  const { name } = await getWorkspace(db, request.workspace_id);
+  const publicationOf = await publicationsOf(db, [request]);
+  return {
+    ...toRequest(request, publicationOf(request)),
+    assetName: request.asset_name,
+    workspaceName: name,
+    canUpload: isOpen(request),
+    maxBytes: Math.min(maxIntakeBytes, sizeLimitOf(await findTargetBucket(db, request.file_id, null))),
+  };
 }
 
 export async function startUpload(services: Services, token: string, size: number, declaredType: string) {
   const { db, blobs, clock } = services;
-  const { workspace_id } = await getOpen(services, db.read, token);
+  const { workspace_id, file_id } = await getOpen(services, db.read, token);
   requireAtMost(maxIntakeBytes, size);
+  requireFits(await findTargetBucket(db.read, file_id, null), size);
   await blobs.requireRoom(size);
   const tempKey = await db.write(async (tx) => {
     const request = await lockOpen(services, tx, workspace_id, token);
@@ -77,12 +90,13 @@ export async function submitUpload(
   { tempKey, contentType, ...given }: UploadSubmission,
 ) {
   const { db, clock } = services;
-  const { workspace_id: workspaceId, slot_id, draft_slot_id } = await getOpen(services, db.read, token);
+  const { workspace_id: workspaceId, file_id, slot_id, draft_slot_id } = await getOpen(services, db.read, token);
   if (tempKey !== draft_slot_id && tempKey !== slot_id) fail(400, foreignKey);
   const arrival =
     (await inspectSlot(services, tempKey, readFilename(given.filename))) ??
     fail(400, 'The uploaded file is missing, or does not have the declared size');
   const { filename, mime, blob } = arrival;
+  if (tempKey !== slot_id) requireFits(await findTargetBucket(db.read, file_id, null), blob.size, arrival);
 
   return db.write(async (tx) => {
     const request = await lockOpen(services, tx, workspaceId, token);

@@ -2,7 +2,7 @@ import { replacementRequestOperations as operations } from '../../../../contract
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { openCandidate } from '../candidates/index.js';
-import { approveRequest, closeRequest } from './decide.js';
+import { approveRequest, closeRequest, rejectRequest } from './decide.js';
 import { createRequest, rotateLink } from './manage-requests.js';
 import { getRequest, listFileRequests, listWorkspaceRequests } from './queries.js';
 import { readByToken, startUpload, submitUpload } from './recipient.js';
@@ -23,8 +23,8 @@ export function replacementRequestRoutes(services: Services): Route[] {
       return { ...preview, hash };
     }),
     route(operations.approveReplacement, ({ caller, params, body }) => approveRequest(services, caller, params, body)),
-    route(operations.rejectReplacement, async ({ caller, params }) => {
-      await db.write((tx) => closeRequest(services, tx, caller, params, 'rejected'));
+    route(operations.rejectReplacement, async ({ caller, params, body }) => {
+      await rejectRequest(services, caller, params, body.hash);
       return { rejected: true };
     }),
     route(operations.rotateReplacementLink, ({ caller, params }) =>

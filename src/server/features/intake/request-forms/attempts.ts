@@ -1,5 +1,8 @@
+import { hour } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
+
+export const attemptLife = 6 * hour;
 
 type Scope = { formId: string } | { submissionId: string; fieldId?: string };
 
@@ -14,4 +17,8 @@ export async function dropAttempts(tx: Tx, scope: Scope): Promise<void> {
     if (scope.fieldId) attempts = attempts.where('field_id', '=', scope.fieldId);
   }
   for (const { slot_id } of await attempts.returning('slot_id').execute()) await releaseSlot(tx, slot_id);
+}
+
+export async function setActiveUntil(tx: Tx, submissionId: string, active_until: number | null): Promise<void> {
+  await tx.updateTable('form_submissions').set({ active_until }).where('id', '=', submissionId).execute();
 }

@@ -33,7 +33,12 @@ export async function decideFile(services: Services, by: WorkspaceActor, id: str
       times: readTimes(clock.now(), decision),
     };
     const approved = await approveCandidate(services, by, approval, (tx, result) =>
-      record(tx, file, { status: 'approved', slot_id: null, result_file_id: result.file.id }),
+      record(tx, file, {
+        status: 'approved',
+        slot_id: null,
+        result_file_id: result.file.id,
+        schedule_id: approval.times.publishAt === null ? null : result.scheduledJobId,
+      }),
     );
     return { status: 'approved' as const, assetId: approved.file.id };
   }

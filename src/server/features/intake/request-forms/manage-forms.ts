@@ -5,8 +5,9 @@ import { insertRow, type Tx } from '../../../platform/db/index.js';
 import { newId } from '../../../platform/ids.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import { requireBelowLimit } from '../../core/plans/index.js';
-import { lockWorkspace } from '../../core/workspaces/index.js';
+import { lockWorkspace, type WorkspaceRow } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+import type { Locked } from '../../locked.js';
 import { dropAttempts } from './attempts.js';
 import { fieldsOf, getForm, publicPathOf, toForm } from './queries.js';
 import { checkFields, readDetails, readFields } from './read-input.js';
@@ -28,6 +29,17 @@ const tokenColumns = ({ secrets }: Services, token: string) => ({
 const update = (tx: Tx, id: string, change: Partial<FormRow>) =>
   tx.updateTable('request_forms').set(change).where('id', '=', id).execute();
 
+async function requireOneMoreOpen(services: Services, tx: Tx, workspace: Locked<WorkspaceRow>): Promise<void> {
+  const { open } = await tx
+    .selectFrom('request_forms')
+    .select(tx.fn.countAll<number>().as('open'))
+    .where('workspace_id', '=', workspace.id)
+    .where('revoked_at', 'is', null)
+    .where('expires_at', '>', services.clock.now())
+    .executeTakeFirstOrThrow();
+  requireBelowLimit(services, workspace, 'requestForms', open);
+}
+
 export async function createForm(services: Services, tx: Tx, by: WorkspaceActor, input: RequestFormInput) {
   const { workspace } = await lockWorkspace(tx, by.workspaceId);
   const id = newId();
@@ -36,14 +48,7 @@ export async function createForm(services: Services, tx: Tx, by: WorkspaceActor,
   const details = readDetails(input, now);
   const fields = readFields(input, []);
   await checkFields(services, tx, workspace, fields);
-  const { active } = await tx
-    .selectFrom('request_forms')
-    .select(tx.fn.countAll<number>().as('active'))
-    .where('workspace_id', '=', workspace.id)
-    .where('revoked_at', 'is', null)
-    .where('expires_at', '>', now)
-    .executeTakeFirstOrThrow();
-  requireBelowLimit(services, workspace, 'requestForms', active);
+  await requireOneMoreOpen(services, tx, workspace);
   await insertRow(tx, 'request_forms', {
     id,
     workspace_id: workspace.id,
@@ -56,12 +61,11 @@ export async function createForm(services: Services, tx: Tx, by: WorkspaceActor,
   return { id, token, publicPath: publicPathOf(token) };
 }
 
-async function lockActive({ clock }: Services, tx: Tx, by: WorkspaceActor, id: string) {
+async function lockUnrevoked({ clock }: Services, tx: Tx, by: WorkspaceActor, id: string) {
   const { workspace } = await lockWorkspace(tx, by.workspaceId);
-  const form = await getForm(tx, workspace.id, id);
+  const form = await getForm(tx, workspace.id, id, clock.now());
   if (form.revoked_at !== null) fail(409, 'The form was revoked');
-  if (form.expires_at <= clock.now()) fail(409, 'The form has expired');
-  return { workspace, form };
+  return { workspace, form, hasExpired: form.expires_at <= clock.now() };
 }
 
 export async function updateForm(
@@ -71,20 +75,23 @@ export async function updateForm(
   id: string,
   input: RequestFormInput,
 ): Promise<RequestForm> {
-  const { workspace, form } = await lockActive(services, tx, by, id);
+  const { workspace, form, hasExpired } = await lockUnrevoked(services, tx, by, id);
   const fields = readFields(input, fieldsOf(form));
   const change = { ...readDetails(input, services.clock.now()), fields: JSON.stringify(fields) };
   if (change.fields !== form.fields) {
-    if (form.started) fail(409, 'The requested files are locked, because a submission has started');
+    if (form.locking) fail(409, 'The requested files are locked, because a submission has started');
     await checkFields(services, tx, workspace, fields);
+    await dropAttempts(tx, { formId: form.id });
   }
+  if (hasExpired) await requireOneMoreOpen(services, tx, workspace);
   await update(tx, form.id, change);
   await audit(services, tx, by, { ...form, ...change }, 'update');
   return toForm(services, { ...form, ...change });
 }
 
 export async function rotateForm(services: Services, tx: Tx, by: WorkspaceActor, id: string) {
-  const { form } = await lockActive(services, tx, by, id);
+  const { form, hasExpired } = await lockUnrevoked(services, tx, by, id);
+  if (hasExpired) fail(409, 'The form has expired');
   const token = newToken();
   await update(tx, form.id, tokenColumns(services, token));
   await audit(services, tx, by, form, 'rotate');
@@ -93,7 +100,7 @@ export async function rotateForm(services: Services, tx: Tx, by: WorkspaceActor,
 
 export async function revokeForm(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
-  const form = await getForm(tx, by.workspaceId, id);
+  const form = await getForm(tx, by.workspaceId, id, services.clock.now());
   if (form.revoked_at !== null) return;
   await update(tx, form.id, { revoked_at: services.clock.now() });
   await dropAttempts(tx, { formId: form.id });

@@ -1,4 +1,4 @@
-import type { PublicForm, Respondent } from '../../../../contract/public-forms.js';
+import type { PublicForm, Respondent, SubmissionState } from '../../../../contract/public-forms.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { fail } from '../../../http/errors.js';
 import { hashToken } from '../../../platform/crypto/tokens.js';
@@ -9,7 +9,8 @@ import { recordEvent } from '../../core/events/index.js';
 import { uploadLimitOf } from '../../core/plans/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
-import { dropAttempts } from './attempts.js';
+import { findTargetBucket, sizeLimitOf } from '../candidates/index.js';
+import { attemptLife, dropAttempts } from './attempts.js';
 import { fieldsOf } from './queries.js';
 import type { FormRow } from './tables.js';
 
@@ -18,9 +19,11 @@ export interface SubmissionName {
   submission_id: string;
 }
 
-async function getByToken({ clock }: Services, db: Reader, token: string): Promise<FormRow> {
-  const query = db.selectFrom('request_forms').selectAll().where('token_hash', '=', hashToken(token));
-  const form = (await query.executeTakeFirst()) ?? fail(404, 'Request form not found');
+export const findByToken = (db: Reader, token: string): Promise<FormRow | undefined> =>
+  db.selectFrom('request_forms').selectAll().where('token_hash', '=', hashToken(token)).executeTakeFirst();
+
+export async function getByToken({ clock }: Services, db: Reader, token: string): Promise<FormRow> {
+  const form = (await findByToken(db, token)) ?? fail(404, 'Request form not found');
   if (form.revoked_at !== null) fail(410, 'This form has been closed');
   return form.expires_at <= clock.now() ? fail(410, 'This link has expired') : form;
 }
@@ -46,20 +49,31 @@ export async function lockSubmission(services: Services, tx: Tx, name: Submissio
 export async function readByToken(services: Services, token: string): Promise<PublicForm> {
   const form = await getByToken(services, services.db.read, token);
   const workspace = await getWorkspace(services.db.read, form.workspace_id);
+  const files = await Promise.all(
+    fieldsOf(form).map(async ({ bucketId, replacementAssetId, ...field }) => {
+      const bucket = await findTargetBucket(services.db.read, replacementAssetId, bucketId);
+      return { ...field, maxBytes: Math.min(field.maxBytes, uploadLimitOf(services, workspace), sizeLimitOf(bucket)) };
+    }),
+  );
   return {
     id: form.id,
     name: form.name,
     instructions: form.instructions,
     expiresAt: formatTimestamp(form.expires_at),
     workspaceName: workspace.name,
-    files: fieldsOf(form).map(({ id, label, description, required, acceptedTypes, maxBytes }) => ({
-      id,
-      label,
-      description,
-      required,
-      acceptedTypes,
-      maxBytes: Math.min(maxBytes, uploadLimitOf(services, workspace)),
-    })),
+    files,
+  };
+}
+
+export async function readSubmission(services: Services, name: SubmissionName): Promise<SubmissionState> {
+  const { submission, files } = await getSubmission(services, services.db.read, name);
+  return {
+    name: submission.respondent_name,
+    email: submission.respondent_email,
+    isFinished: submission.submitted_at !== null,
+    files: files
+      .filter(({ status }) => status !== 'uploading')
+      .map(({ field_id, filename }) => ({ fieldId: field_id, filename })),
   };
 }
 
@@ -74,6 +88,7 @@ export async function startSubmission(services: Services, tx: Tx, token: string,
     form_id: form.id,
     respondent_name: name?.trim() || null,
     respondent_email: email || null,
+    active_until: services.clock.now() + attemptLife,
     created_at: services.clock.now(),
   });
   return { id };

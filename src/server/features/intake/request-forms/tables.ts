@@ -23,6 +23,8 @@ export interface SubmissionRow {
   respondent_email: string | null;
   /** Null while it is a draft. */
   submitted_at: number | null;
+  /** Until when it locks the requested files without having sent one. A refusal ends that. */
+  active_until: number | null;
   created_at: number;
 }
 
@@ -42,6 +44,8 @@ export interface FormFileRow {
   bucket_id: string;
   target_file_id: string | null;
   result_file_id: string | null;
+  /** What was to publish the file, if it was approved for later. */
+  schedule_id: string | null;
   note: string | null;
   created_at: number;
 }

@@ -62,7 +62,7 @@ export async function updateWidget(services: Services, tx: Tx, by: WorkspaceActo
   return toWidget(widget);
 }
 
-/** Decided submissions stay, as history. */
+/** Decided and failed submissions stay as history, without their bytes. */
 export async function deleteWidget(services: Services, tx: Tx, by: WorkspaceActor, id: string): Promise<void> {
   await lockWorkspace(tx, by.workspaceId);
   const widget = await getWidget(tx, by.workspaceId, id);
@@ -72,7 +72,14 @@ export async function deleteWidget(services: Services, tx: Tx, by: WorkspaceActo
     .where('status', 'in', ['uploading', 'awaiting_approval'])
     .returning('slot_id')
     .execute();
-  for (const { slot_id } of undecided) await releaseSlot(tx, slot_id);
+  const failed = await tx
+    .selectFrom('widget_submissions')
+    .select('slot_id')
+    .where('widget_id', '=', widget.id)
+    .where('slot_id', 'is not', null)
+    .execute();
+  for (const { slot_id } of [...undecided, ...failed]) await releaseSlot(tx, slot_id);
+  await tx.updateTable('widget_submissions').set({ slot_id: null }).where('widget_id', '=', widget.id).execute();
   await tx.deleteFrom('widgets').where('id', '=', widget.id).execute();
   await audit(services, tx, by, widget, 'delete');
 }

@@ -5,8 +5,9 @@ import { requireRate } from '../../../http/rate-limit.js';
 import { type Route, route } from '../../../http/route.js';
 import { minute } from '../../../platform/clock.js';
 import type { Services } from '../../feature.js';
+import { findTargetBucket, sizeLimitOf } from '../candidates/index.js';
 import { toWidget } from './queries.js';
-import { completeSession, startSession, type WidgetRequest } from './sessions.js';
+import { completeSession, readSession, startSession, type WidgetRequest } from './sessions.js';
 
 const sessionRate = { name: 'widget-session', limit: 120, window: minute };
 
@@ -27,10 +28,14 @@ async function admit({ db }: Services, { params, request, response }: Call): Pro
   return widget.is_active ? { widget, origin } : fail(403, 'The widget is not active');
 }
 
+const tokenOf = ({ request }: Call): string => /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+
 export const publicWidgetRoutes = (services: Services): Route[] => [
   route(operations.getPublicWidget, async (call) => {
-    const { mode, acceptedTypes, maxBytes, buttonText, theme } = toWidget((await admit(services, call)).widget);
-    return { mode, acceptedTypes, maxBytes, buttonText, theme };
+    const { widget } = await admit(services, call);
+    const { mode, acceptedTypes, maxBytes, buttonText, theme } = toWidget(widget);
+    const bucket = await findTargetBucket(services.db.read, widget.file_id, widget.bucket_id);
+    return { mode, acceptedTypes, maxBytes: Math.min(maxBytes, sizeLimitOf(bucket)), buttonText, theme };
   }),
   route(operations.initializeWidgetUpload, async (call) => {
     const visit = await admit(services, call);
@@ -38,8 +43,8 @@ export const publicWidgetRoutes = (services: Services): Route[] => [
     requireRate(await services.limiter.hit(sessionRate, address));
     return startSession(services, visit, address, call.body);
   }),
-  route(operations.completeWidgetUpload, async (call) => {
-    const token = /^Bearer +(\S+)$/i.exec(call.header('authorization') ?? '')?.[1] ?? '';
-    return completeSession(services, await admit(services, call), token);
-  }),
+  route(operations.getWidgetSession, async (call) => readSession(services, await admit(services, call), tokenOf(call))),
+  route(operations.completeWidgetUpload, async (call) =>
+    completeSession(services, await admit(services, call), tokenOf(call)),
+  ),
 ];

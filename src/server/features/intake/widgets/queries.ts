@@ -4,6 +4,7 @@ import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import { findBucket } from '../../library/buckets/index.js';
 import { findFile } from '../../library/files/index.js';
+import { publicationsOf } from '../../library/schedules/index.js';
 import type { Destination, Provenance } from '../candidates/index.js';
 import type { Target, UploadRow, WidgetRow } from './tables.js';
 
@@ -59,6 +60,9 @@ const submissionsOf = (db: Reader, workspaceId: string) =>
 const asOf = <Row extends UploadRow>(row: Row, now: number): Row =>
   row.status === 'awaiting_approval' && row.expires_at <= now ? { ...row, status: 'expired', slot_id: null } : row;
 
+export const canReopen = ({ status, slot_id, expires_at }: UploadRow, now: number): boolean =>
+  status === 'failed' && slot_id !== null && expires_at > now;
+
 export async function getSubmission(db: Reader, workspaceId: string, id: string, now: number): Promise<UploadRow> {
   const row = await submissionsOf(db, workspaceId).where('id', '=', id.toLowerCase()).executeTakeFirst();
   return asOf(row ?? fail(404, 'Submission not found'), now);
@@ -66,7 +70,9 @@ export async function getSubmission(db: Reader, workspaceId: string, id: string,
 
 export async function listSubmissions(db: Reader, workspaceId: string, now: number): Promise<WidgetSubmission[]> {
   const newest = submissionsOf(db, workspaceId).orderBy('created_at', 'desc').orderBy('id', 'desc').limit(200);
-  return (await newest.execute()).map((row) => ({
+  const rows = await newest.execute();
+  const publicationOf = await publicationsOf(db, rows);
+  return rows.map((row) => ({
     id: row.id,
     widgetId: row.widget_id,
     widgetName: row.widget_name,
@@ -77,6 +83,8 @@ export async function listSubmissions(db: Reader, workspaceId: string, now: numb
     origin: row.origin,
     status: asOf(row, now).status,
     resultAssetId: row.result_file_id,
+    publication: publicationOf(row),
+    canReopen: canReopen(row, now),
     createdAt: formatTimestamp(row.created_at),
     expiresAt: formatTimestamp(row.expires_at),
   }));

@@ -2,7 +2,7 @@ import { widgetOperations as operations } from '../../../../contract/widgets.js'
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { openCandidate } from '../candidates/index.js';
-import { approveSubmission, rejectSubmission } from './decide.js';
+import { approveSubmission, rejectSubmission, reopenSubmission } from './decide.js';
 import { createWidget, deleteWidget, updateWidget } from './manage-widgets.js';
 import { getSubmission, listSubmissions, listWidgets } from './queries.js';
 
@@ -27,6 +27,10 @@ export function widgetRoutes(services: Services): Route[] {
       status: 'approved' as const,
       assetId: await approveSubmission(services, caller, params.submission_id, body),
     })),
+    route(operations.reopenWidgetSubmission, async ({ caller, params }) => {
+      await reopenSubmission(services, caller, params.submission_id);
+      return { status: 'awaiting_approval' as const };
+    }),
     route(operations.rejectWidgetSubmission, async ({ caller, params }) => {
       await db.write((tx) => rejectSubmission(services, tx, caller, params.submission_id));
       return { status: 'rejected' as const };

@@ -1,4 +1,9 @@
-import type { WidgetResult, WidgetSession, WidgetUpload } from '../../../../contract/public-widgets.js';
+import type {
+  WidgetResult,
+  WidgetSession,
+  WidgetSessionState,
+  WidgetUpload,
+} from '../../../../contract/public-widgets.js';
 import { formatTimestamp } from '../../../../contract/time.js';
 import { anonymousActor } from '../../../http/caller.js';
 import { ApiError, fail } from '../../../http/errors.js';
@@ -11,11 +16,13 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { uploadUrlFor } from '../../library/uploads/index.js';
 import {
+  findTargetBucket,
   inspectSlot,
   offerSlot,
   readFilename,
   requireAccepted,
   requireAtMost,
+  requireFits,
   submitCandidate,
 } from '../candidates/index.js';
 import { publish } from './decide.js';
@@ -54,7 +61,10 @@ export async function startSession(
   const { db, blobs, clock, secrets } = services;
   const filename = readFilename(given.filename);
   requireAtMost(widget.max_bytes, size);
-  requireAccepted(toWidget(widget).acceptedTypes, { mime, filename, source: 'declared' });
+  const declared = { mime, filename, source: 'declared' } as const;
+  requireAccepted(toWidget(widget).acceptedTypes, declared);
+  const bucket = await findTargetBucket(db.read, widget.file_id, widget.bucket_id);
+  requireFits(bucket ?? fail(409, 'Files cannot be sent here at present.'), size, declared);
   await blobs.requireRoom(size);
   const sessionToken = newToken();
   const now = clock.now();
@@ -88,7 +98,7 @@ export async function startSession(
   return { sessionToken, uploadUrl, expiresAt: formatTimestamp(expiresAt), permission: widget.mode };
 }
 
-async function getSession({ clock }: Services, db: Reader, { widget, origin }: WidgetRequest, token: string) {
+async function getSession(db: Reader, { widget, origin }: WidgetRequest, token: string) {
   const session = await db
     .selectFrom('widget_submissions')
     .selectAll()
@@ -97,6 +107,20 @@ async function getSession({ clock }: Services, db: Reader, { widget, origin }: W
     .executeTakeFirst();
   if (!session) fail(401, 'The session token is missing or not known');
   if (session.origin !== origin) fail(403, 'The session was started from another origin');
+  return session;
+}
+
+export async function readSession({ db }: Services, visit: WidgetRequest, token: string): Promise<WidgetSessionState> {
+  const { status, result_file_id } = await getSession(db.read, visit, token);
+  if (status === 'uploading') return { status, assetId: null };
+  // What a reviewer decides is not the sender's to know.
+  const isAuto = visit.widget.approval_mode === 'auto';
+  if (isAuto && status === 'approved') return { status: 'published', assetId: result_file_id };
+  return { status: isAuto && status === 'failed' ? status : 'awaiting_approval', assetId: null };
+}
+
+async function getOpenSession({ clock }: Services, db: Reader, visit: WidgetRequest, token: string) {
+  const session = await getSession(db, visit, token);
   if (session.status !== 'uploading') fail(409, 'The upload session has already been used');
   return session.expires_at <= clock.now() ? fail(409, 'The upload session has expired') : session;
 }
@@ -104,14 +128,15 @@ async function getSession({ clock }: Services, db: Reader, { widget, origin }: W
 export async function completeSession(services: Services, visit: WidgetRequest, token: string): Promise<WidgetResult> {
   const { db, clock } = services;
   const { workspace_id: workspaceId, approval_mode } = visit.widget;
-  const session = await getSession(services, db.read, visit, token);
+  const session = await getOpenSession(services, db.read, visit, token);
   const arrival =
     (await inspectSlot(services, session.slot_id, session.filename)) ??
     fail(400, 'The uploaded file is missing, or does not have the declared size');
   requireAccepted(toWidget(visit.widget).acceptedTypes, arrival, 422);
+  requireFits(await findTargetBucket(db.read, session.file_id, session.bucket_id), arrival.blob.size, arrival, 422);
 
   await writeLocked(db, workspaceId, async (tx) => {
-    await getSession(services, tx, visit, token);
+    await getOpenSession(services, tx, visit, token);
     const change = { status: 'awaiting_approval' as const, mime: arrival.mime, expires_at: clock.now() + reviewLife };
     await submitCandidate(services, tx, workspaceId, arrival, change.expires_at);
     await tx.updateTable('widget_submissions').set(change).where('id', '=', session.id).execute();

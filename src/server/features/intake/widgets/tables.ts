@@ -35,6 +35,7 @@ export interface UploadRow extends Target {
   origin: string;
   /** A keyed hash of the workspace and the sender's address. */
   client: string;
+  /** Null once the bytes are let go. A failed upload keeps them until it expires. */
   slot_id: string | null;
   filename: string;
   mime: string;
@@ -42,6 +43,8 @@ export interface UploadRow extends Target {
   /** `uploading` is a session that has not been completed. */
   status: WidgetSubmission['status'] | 'uploading';
   result_file_id: string | null;
+  /** What was to publish the file, if it was approved for later. */
+  schedule_id: string | null;
   created_at: number;
   /** Of the session while `uploading`, then of the wait for a decision. */
   expires_at: number;

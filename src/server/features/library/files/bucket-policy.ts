@@ -9,25 +9,38 @@ const refuse = (status: 413 | 415, message: string): never => fail(status, { cod
 const tidy = (rules: string[] = [], noise: RegExp): string[] =>
   rules.map((rule) => rule.trim().toLowerCase().replace(noise, '')).filter((rule) => rule !== '');
 
+/** What a bucket takes. An empty list takes everything. */
+export function bucketRulesOf(bucket: BucketRow) {
+  const settings = bucketSettingsOf(bucket);
+  const extensions = tidy(settings.allowed_extensions, /^\*?\./);
+  const prefixes = tidy(settings.allowed_mime_prefixes, /\*$/).map((prefix) => (prefix === '*/' ? '' : prefix));
+  return {
+    maxBytes: settings.max_upload_mb ? settings.max_upload_mb * MiB : Number.POSITIVE_INFINITY,
+    extensions,
+    prefixes,
+    blocksMismatch: settings.block_mime_mismatch ?? true,
+    takesName: (name: string) =>
+      extensions.length === 0 || extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`)),
+    takesType: (mime: string) => prefixes.length === 0 || prefixes.some((prefix) => mime.startsWith(prefix)),
+  };
+}
+
 export function requireAllowedSize(bucket: BucketRow, size: number): void {
-  const limit = bucketSettingsOf(bucket).max_upload_mb;
-  if (limit && size > limit * MiB) refuse(413, `File too large for bucket policy: ${size} bytes, over ${limit} MiB`);
+  const { maxBytes } = bucketRulesOf(bucket);
+  if (size > maxBytes) refuse(413, `File too large for bucket policy: ${size} bytes, over ${maxBytes / MiB} MiB`);
 }
 
 /** `name` may be a whole key. */
 export function requireAllowedName(bucket: BucketRow, name: string): void {
-  const extensions = tidy(bucketSettingsOf(bucket).allowed_extensions, /^\*?\./);
-  if (extensions.length === 0 || extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`))) return;
-  refuse(415, `File extension not allowed by bucket policy, which takes ${extensions.join(', ')}`);
+  const { takesName, extensions } = bucketRulesOf(bucket);
+  if (!takesName(name))
+    refuse(415, `File extension not allowed by bucket policy, which takes ${extensions.join(', ')}`);
 }
 
 export function requireAllowedType(bucket: BucketRow, detected: string, declared: string): void {
-  const { allowed_mime_prefixes, block_mime_mismatch = true } = bucketSettingsOf(bucket);
-  const prefixes = tidy(allowed_mime_prefixes, /\*$/).map((prefix) => (prefix === '*/' ? '' : prefix));
-  if (prefixes.length > 0 && !prefixes.some((prefix) => detected.startsWith(prefix))) {
-    refuse(415, `File type not allowed by bucket policy: ${detected}`);
-  }
-  if (block_mime_mismatch && isTypeMismatch(declared, detected)) {
+  const { takesType, blocksMismatch } = bucketRulesOf(bucket);
+  if (!takesType(detected)) refuse(415, `File type not allowed by bucket policy: ${detected}`);
+  if (blocksMismatch && isTypeMismatch(declared, detected)) {
     refuse(415, `File content does not match its type: declared as ${declared}, but it is ${detected}`);
   }
 }

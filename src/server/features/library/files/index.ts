@@ -10,7 +10,7 @@ import { fileRoutes } from './routes.js';
 import { expireTrash } from './trash.js';
 import { trashRoutes } from './trash-routes.js';
 
-export { requireAllowedName, requireAllowedSize, requireAllowedType } from './bucket-policy.js';
+export { bucketRulesOf, requireAllowedName, requireAllowedSize, requireAllowedType } from './bucket-policy.js';
 export { promoteRevision, withdrawRevision } from './change-revision.js';
 export { type CommitOptions, type CommitTarget, type Committed, commitRevision } from './commit-revision.js';
 export { emptyBucket, markBucketDeleted } from './delete-bucket.js';

@@ -6,6 +6,7 @@ import { waitingSchedules } from './rows.js';
 import { runSchedules } from './run-schedules.js';
 
 export { scheduleRevision, withdrawSchedule } from './manage-schedules.js';
+export { publicationsOf } from './publications.js';
 export { skipIfChanged } from './rows.js';
 export { oneYearAfter, readTimes, type Times } from './times.js';
 

@@ -1,10 +1,11 @@
 import type { IncomingMessage } from 'node:http';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { fail } from '../../../http/errors.js';
 import { requireRate } from '../../../http/rate-limit.js';
 import { hour, minute, second } from '../../../platform/clock.js';
 import { hashPassword, verifyPassword } from '../../../platform/crypto/passwords.js';
 import type { RateRule } from '../../../platform/rate-limits/index.js';
-import type { Services } from '../../feature.js';
+import { perServer, type Services } from '../../feature.js';
 
 const tokenLife = hour;
 
@@ -23,16 +24,29 @@ export async function hashPagePassword(password: string | null): Promise<string 
 /** The hash is salted, so setting any password, even the same one, ends the tokens. */
 const claimOf = ({ id, password_hash }: Guarded, until: string): string => `${id} ${password_hash} ${until}`;
 
+const queues = perServer(() => new Map<string, LimitFunction>());
+
+/** One try at a time for each subject, so that guesses sent together are counted like any others. */
+async function inTurn(services: Services, subject: string, attempt: () => Promise<void>): Promise<void> {
+  const queue = queues(services).get(subject) ?? pLimit(1);
+  queues(services).set(subject, queue);
+  await queue(() =>
+    attempt().finally(() => {
+      if (queue.pendingCount === 0) queues(services).delete(subject);
+    }),
+  );
+}
+
 /** Exchanges the password of a public page for an access token, and checks such tokens. */
 export class PasswordGate {
   readonly #purpose: string;
-  readonly #attemptsPerClient: RateRule;
+  readonly #wrongPerClient: RateRule;
   /** For guesses from many addresses. One address cannot reach it, and so cannot lock others out. */
   readonly #wrongGuesses: RateRule;
 
   constructor(kind: 'collection' | 'share') {
     this.#purpose = `${kind}-access`;
-    this.#attemptsPerClient = { name: `${kind}-unlock`, limit: 20, window: 10 * minute };
+    this.#wrongPerClient = { name: `${kind}-unlock`, limit: 20, window: 10 * minute };
     this.#wrongGuesses = { name: `${kind}-wrong-password`, limit: 1000, window: hour };
   }
 
@@ -42,20 +56,23 @@ export class PasswordGate {
   }
 
   async unlock(
-    { limiter, clients, secrets, clock }: Services,
+    services: Services,
     request: IncomingMessage,
     page: Guarded,
     password: string,
     onWrongPassword?: () => Promise<void>,
   ): Promise<{ accessToken: string; expiresIn: number }> {
-    // Counted before the check, so that guesses sent together gain nothing.
-    requireRate(await limiter.hit(this.#attemptsPerClient, `${page.id} ${clients.subjectOf(request)}`));
-    requireRate(await limiter.peek(this.#wrongGuesses, page.id));
-    if (!(await verifyPassword(page.password_hash, password))) {
+    const { limiter, clients, secrets, clock } = services;
+    const subject = `${page.id} ${clients.subjectOf(request)}`;
+    await inTurn(services, subject, async () => {
+      requireRate(await limiter.peek(this.#wrongPerClient, subject));
+      requireRate(await limiter.peek(this.#wrongGuesses, page.id));
+      if (await verifyPassword(page.password_hash, password)) return;
+      await limiter.hit(this.#wrongPerClient, subject);
       await limiter.hit(this.#wrongGuesses, page.id);
       await onWrongPassword?.();
       fail(401, 'The password is wrong');
-    }
+    });
     const until = String(clock.now() + tokenLife);
     const accessToken = `${until}.${secrets.sign(this.#purpose, claimOf(page, until))}`;
     return { accessToken, expiresIn: tokenLife / second };
