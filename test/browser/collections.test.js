@@ -7,7 +7,7 @@ import { describeWith, hour, password, picture, useServer } from '../support/ind
 import { ahead } from '../support/intake.js';
 import { pdfWith } from '../support/pdf.js';
 
-describeWith(['chromium'], 'collections in a browser', () => {
+describeWith(['chromium', 'pdftoppm'], 'collections in a browser', () => {
   const server = useServer({ env: { HOLDFAST_ENCRYPTION_KEY: 'ab'.repeat(32) } });
   const chromium = useBrowser();
   let space;
