@@ -122,10 +122,7 @@ describeWith(['chromium', 'pdftoppm'], 'collections in a browser', () => {
 
     await visitor.evaluate(() => Object.defineProperty(navigator, 'pdfViewerEnabled', { value: false }));
     await press(visitor, 'View guide.pdf');
-    await visitor
-      .getByRole('img', { name: 'The first page of guide.pdf' })
-      .or(visitor.getByText('No preview'))
-      .waitFor();
+    await visitor.getByRole('img', { name: 'The first page of guide.pdf' }).evaluate((image) => image.decode());
     expect(await visitor.locator('iframe').count()).toBe(0);
   });
 
