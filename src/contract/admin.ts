@@ -14,6 +14,7 @@ export const adminWorkspace = z.object({
   ownerEmail: z.string().nullable(),
   memberCount: z.int(),
   plan: z.string(),
+  effectivePlan: z.enum(planIds).describe('The plan whose limits hold: `hobby` while `plan` is not active'),
   billingStatus: z.string(),
   periodEnd: timestamp.nullable(),
   apiAccess: z.boolean(),

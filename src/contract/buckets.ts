@@ -40,6 +40,7 @@ export const bucketSummary = z.object({
   kind: z.literal('bucket'),
   createdAt: timestamp,
   isPrivate: z.boolean(),
+  isProtected: z.boolean().describe('The setting `protected`'),
 });
 export type BucketSummary = z.output<typeof bucketSummary>;
 

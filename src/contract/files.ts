@@ -36,6 +36,7 @@ export type FileEntry = z.output<typeof fileEntry>;
 const folderRevision = z.object({
   prefix: z.string(),
   revision: z.string().describe('Changes whenever what is directly in the folder does'),
+  missing: z.literal(true).optional().describe('Present if there is no such folder'),
 });
 
 export const folderListing = folderRevision.extend({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { bucketErrors } from './buckets.js';
-import { clampedInteger, id, timestamp } from './common.js';
+import { clampedInteger, id, queryBoolean, timestamp } from './common.js';
 import { fileFilter } from './details.js';
 import { effectiveVisibility } from './files.js';
 import { operation } from './operation.js';
@@ -17,6 +17,12 @@ const file = {
 export const searchResult = z.discriminatedUnion('type', [
   z.object({ type: z.literal('object'), ...file, visibility: effectiveVisibility }),
   z.object({ type: z.literal('bucket'), bucketId: id, name: z.string(), slug: z.string().nullable() }),
+  z.object({
+    type: z.literal('folder'),
+    bucketId: id,
+    name: z.string(),
+    path: z.string().describe('Its own, with a trailing slash'),
+  }),
   z.object({ type: z.literal('content'), ...file, version: z.int(), snippet: z.string() }),
   z.object({
     type: z.literal('event'),
@@ -36,6 +42,7 @@ const searchQuery = z.object({
   q: z.string().max(200).describe('May be empty beside a filter'),
   scope: scope.default('org'),
   bucket_id: z.string().optional().describe('Required with `scope=bucket`'),
+  folders: queryBoolean.default(false).describe('Find folders by their names too'),
   limit: clampedInteger(1, 50, 20),
   ...fileFilter.shape,
 });

@@ -8,6 +8,7 @@ export const signedLinkGrant = z.object({
   name: z.string().nullable(),
   revisionNumber: z.int().nullable().describe('Null follows the current revision'),
   currentOnly: z.boolean().describe('Whether it refuses every `v` but the current one'),
+  revisionDeleted: z.boolean().describe('Whether the one revision that it opens is gone'),
   expiresAt: timestamp,
   revokedAt: timestamp.nullable(),
   createdAt: timestamp,

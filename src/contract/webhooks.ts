@@ -28,6 +28,15 @@ export const webhookDelivery = z.object({
 });
 export type WebhookDelivery = z.output<typeof webhookDelivery>;
 
+export const webhookLosses = z.object({
+  failed: z
+    .array(z.object({ webhookId: id, count: z.int() }))
+    .describe('Deliveries that have used up their attempts, and can be sent again. Tests are not counted.'),
+  dropped: z.int().describe("Deliveries that were never made, because this period's allowance was used up"),
+  resetAt: timestamp.describe('When the allowance starts again'),
+});
+export type WebhookLosses = z.output<typeof webhookLosses>;
+
 const unknown = { 404: 'The workspace has no such webhook.' };
 
 export const webhookOperations = {
@@ -74,8 +83,18 @@ export const webhookOperations = {
     access: access.administer,
     scope: 'workspace:read',
     cost: 'read',
+    query: z.object({ status: webhookDelivery.shape.status.optional() }),
     response: items(webhookDelivery),
     errors: unknown,
+  }),
+  getWebhookLosses: operation({
+    method: 'GET',
+    path: '/api/operations/webhook-losses',
+    summary: 'Count the events that did not reach their webhooks',
+    access: access.readAnalytics,
+    scope: 'analytics:read',
+    cost: 'read',
+    response: webhookLosses,
   }),
   retryWebhookDelivery: operation({
     method: 'POST',

@@ -164,6 +164,24 @@ describe('stored files', () => {
     expect([await names({ q: 'zoë' }), await names({ q: 'été'.normalize('NFD') })]).toEqual([[fromMac], ['Été.gif']]);
   });
 
+  test('a result whose saved file was deleted can be saved again', async () => {
+    const workspace = await server.addWorkspace();
+    const { api } = workspace;
+    const bucketId = await workspace.addBucket();
+    const job = await convertPng(api);
+    async function save() {
+      const started = await api.ok('POST', jobPath(job, '/save'), { body: { bucketId } });
+      expect(started).toMatchObject({ savedAssetId: null, saveError: null });
+      await server.settle();
+      return (await api.ok('GET', jobPath(job))).savedAssetId;
+    }
+    await api.ok('DELETE', `/api/assets/object/${await save()}`);
+    const unsaved = { savedAssetId: null, saveError: { code: 'deleted' } };
+    expect(await api.ok('GET', jobPath(job))).toMatchObject(unsaved);
+    expect((await api.ok('GET', '/api/conversions/recent')).items).toMatchObject([unsaved]);
+    expect((await fetch(workspace.linkTo(await save()))).status).toBe(200);
+  });
+
   test('a result is saved once, and an anonymous one is claimed by saving it', async () => {
     const workspace = await server.addWorkspace();
     const { api } = workspace;

@@ -33,6 +33,14 @@ async function fillFolder(parent, files) {
 }
 
 describe('a folder listing', () => {
+  test('tells a folder that is not there from an empty one', async () => {
+    await makeFolder('before');
+    await move('before', 'after');
+    expect(await list({ prefix: 'before' })).toMatchObject({ items: [], missing: true });
+    expect(await list({ prefix: 'before', rev_only: true })).toMatchObject({ missing: true });
+    for (const prefix of ['after', '']) expect(await list({ prefix })).not.toHaveProperty('missing');
+  });
+
   test('shows direct children, and an empty folder only if it was made on purpose', async () => {
     for (const key of ['docs/b.txt', 'docs/a.txt', 'docs/deep/c.txt', 'docs-old/d.txt']) await put(key);
     expect((await makeFolder('\\docs\\empty')).body).toEqual({ created: true });

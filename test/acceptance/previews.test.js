@@ -85,3 +85,17 @@ test('without the programs, a page says what is missing, as doctor does', async 
     /PDF pages.*poppler-utils.*\n.*Video frames.*ffmpeg is not installed/,
   );
 });
+
+test("a preview takes a link's image parameters, under the bucket's rules", async () => {
+  const { workspace } = server;
+  const closed = await workspace.addBucket({ isPrivate: true });
+  const { assetId } = await workspace.put(closed, 'a.png', await picture({ width: 200, height: 100 }));
+  const preview = (query) => workspace.api.get(`/api/assets/object/${assetId}/preview`, { query });
+  const { url } = (await preview({ transform: 'w=50&fm=auto' })).body;
+  expect(await renderedAt(url, { accept: 'image/webp' })).toMatchObject({ width: 50, height: 25, type: 'image/webp' });
+  for (const query of [{ transform: 'w=wide' }, { transform: 'v=1' }, { transform: 'w=50', thumbnail: true }])
+    expect((await preview(query)).status).toBe(400);
+  await workspace.owner.ok('POST', `/api/assets/${closed}/settings`, { body: { presets_only: true } });
+  expect((await preview({ transform: 'w=50' })).status).toBe(403);
+  expect((await refusalAt(url))[0]).toBe(403);
+});

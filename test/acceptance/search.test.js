@@ -156,3 +156,19 @@ describeWith(['pdftotext'], 'the text of PDFs', () => {
     ).toEqual([]);
   });
 });
+
+test('folders are found on request, by their own names in any case and form', async () => {
+  const own = await server.addWorkspace();
+  const bucketId = await own.addBucket();
+  for (const path of ['Trips/Été 100%/deep', 'Отчёты'])
+    await own.api.ok('POST', `/api/assets/${bucketId}/folders`, { query: { path } });
+  const folders = async (q, query = { folders: true }, by = own) =>
+    (await search(q, query, by)).filter(({ type }) => type === 'folder');
+  expect(await folders('TRIP')).toEqual([{ type: 'folder', bucketId, name: 'Trips', path: 'Trips/' }]);
+  expect(await folders('éTÉ 100%'.normalize('NFD'))).toMatchObject([{ name: 'Été 100%', path: 'Trips/Été 100%/' }]);
+  expect(await folders('отчё')).toMatchObject([{ name: 'Отчёты' }]);
+  expect(await folders('t%s')).toEqual([]);
+  expect(await folders('trip', {})).toEqual([]);
+  expect(await folders('trip', { folders: true, scope: 'bucket', bucket_id: await own.addBucket() })).toEqual([]);
+  expect(await folders('trip', { folders: true }, workspace)).toEqual([]);
+});

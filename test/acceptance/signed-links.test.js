@@ -30,6 +30,16 @@ async function expectRanges(url) {
 }
 
 describe('signed links', () => {
+  test('are listed with whether their revision is gone', async () => {
+    const { assetId } = await workspace.put(bucket, 'pinned.txt', 'one');
+    await workspace.put(bucket, 'pinned.txt', 'two');
+    for (const revision of [1, 2, undefined])
+      await api.ok('POST', `/api/assets/${assetId}/signed-url`, { query: { revision } });
+    await api.ok('DELETE', `/api/assets/${assetId}/versions/1`);
+    const { items } = await api.ok('GET', `/api/assets/${assetId}/signed-urls`);
+    expect(items.filter((grant) => grant.revisionDeleted)).toMatchObject([{ revisionNumber: 1 }]);
+  });
+
   test('open one private file, uncached, until the request after a revocation', async () => {
     const { assetId, url } = await workspace.put(bucket, 'a.txt', '0123456789');
     const other = await workspace.put(bucket, 'b.txt', 'other');
@@ -64,7 +74,7 @@ describe('signed links', () => {
     }
     const { token, ...listed } = grant;
     expect((await api.ok('GET', `/api/assets/${assetId}/signed-urls`)).items).toEqual([
-      { ...listed, revokedAt: expect.any(String), createdAt: expect.any(String) },
+      { ...listed, revisionDeleted: false, revokedAt: expect.any(String), createdAt: expect.any(String) },
     ]);
   });
 

@@ -166,11 +166,33 @@ test('test sends wait for the answer, are not retried, and share the allowance w
     'failed 1',
     'delivered 1',
   ]);
+  expect(await workspace.api.ok('GET', '/api/operations/webhook-losses')).toMatchObject({ failed: [], dropped: 1 });
   const another = await workspace.owner.post(path, { body: { url: receiver.urlOf('/more'), events: [published] } });
   expect(another.body).toMatchObject({
     code: 409,
     message: { code: 'feature_limit_reached', resource: 'webhook_endpoints' },
   });
+});
+
+test('a delivery counts as lost from its last attempt until it is sent again', async () => {
+  const { workspace, webhook, bucket } = await listening('/lost');
+  const failed = async ({ api } = workspace) => (await api.ok('GET', '/api/operations/webhook-losses')).failed;
+  await workspace.put(bucket, 'arrives.txt', 'a');
+  await server.settle();
+  receiver.answers['/lost'] = (response) => response.writeHead(500).end();
+  await workspace.put(bucket, 'lost.txt', 'a');
+  await server.settle();
+  expect(await failed()).toEqual([]);
+  for (const wait of [2, 4, 8, 16]) await server.advance(wait * second);
+  expect(await failed()).toEqual([{ webhookId: webhook.id, count: 1 }]);
+  expect(await failed(await server.addWorkspace())).toEqual([]);
+
+  const { items } = await workspace.api.ok('GET', `${path}/${webhook.id}/deliveries`, { query: { status: 'failed' } });
+  expect(items).toMatchObject([{ attempts: 5 }]);
+  delete receiver.answers['/lost'];
+  await workspace.api.ok('POST', `${path}/${webhook.id}/deliveries/${items[0].id}/retry`);
+  await server.settle();
+  expect(await failed()).toEqual([]);
 });
 
 describe('creating a webhook', () => {

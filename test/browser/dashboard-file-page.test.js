@@ -159,16 +159,33 @@ describeWith(['chromium'], "a file's page", () => {
     const { width, height } = await picker.boundingBox();
     await picker.click({ position: { x: width / 4, y: height / 2 } });
     await page.keyboard.press('ArrowDown');
-    expect(await page.getByRole('textbox', { name: 'link to this variant' }).inputValue()).toContain(
-      '?w=100&h=150&fit=cover&fp-x=0.25&fp-y=0.52&fm=webp',
-    );
     await press(page, 'Render');
     await page.getByText('100 × 150 · WEBP').waitFor();
     await expectAccessible(page);
+    expect((await workspace.api.ok('GET', `/api/assets/${assetId}/signed-urls`)).items).toEqual([]);
+    await press(page, 'Get a link');
+    await press(page, 'Create signed link');
+    const link = await page.getByRole('textbox', { name: 'link', exact: true }).inputValue();
+    expect(link).toContain('?w=100&h=150&fit=cover&fp-x=0.25&fp-y=0.52&fm=webp&token=');
+    expect((await fetch(link)).status).toBe(200);
+    await press(page, 'Done');
     await press(page, 'Save focal point');
     await expect
       .poll(() => workspace.api.ok('GET', `/api/platform/assets/${assetId}/focal-point`))
       .toEqual({ x: 0.25, y: 0.52 });
+
+    // Neither of these changes the link, but both change its picture.
+    const replace = async () =>
+      page
+        .locator('input[type=file]')
+        .setInputFiles({ name: 'wide.png', mimeType: '', buffer: await picture({ width: 500, height: 300 }) });
+    for (const change of [() => press(page, 'Back to the centre'), replace]) {
+      await page.getByText('Render to see these settings.').waitFor();
+      await press(page, 'Render');
+      await page.getByText('100 × 150 · WEBP').waitFor();
+      await change();
+    }
+    await page.getByText('Render to see these settings.').waitFor();
   });
 
   test('a long recording still seeks after its address has expired', async () => {

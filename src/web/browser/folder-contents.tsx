@@ -1,9 +1,9 @@
-import { CloudUpload, FolderOpen, SearchX } from 'lucide-react';
+import { CloudUpload, FolderOpen, FolderX, SearchX } from 'lucide-react';
 import { useDeferredValue, useMemo, useState } from 'react';
-import { useNavigate, useSearchParams } from 'react-router';
+import { Link, useNavigate, useSearchParams } from 'react-router';
 import { folderPath, parentOf, useCan } from '../app/index.js';
 import { type Entry, isFile } from '../file-actions/entries.js';
-import { Button, EmptyState, formatBytes, Loaded, plural } from '../ui/index.js';
+import { Button, buttonClass, EmptyState, formatBytes, Loaded, plural } from '../ui/index.js';
 import { EntryGrid } from './entry-grid.js';
 import { ListHeader } from './list-header.js';
 import { SelectionBar, ViewBar, view } from './toolbar.js';
@@ -45,10 +45,24 @@ export function FolderContents({ bucketId, path, onUpload }: { bucketId: string;
     [all, wanted],
   );
   const counted = useMemo(() => summarise(entries), [entries]);
-  const selection = useSelection(entries);
+  const selection = useSelection(entries, Boolean(folder.data?.revision));
   const summary = folder.data?.revision || !counted ? counted : `${counted} so far`;
 
   function empty() {
+    if (folder.data?.isMissing)
+      return (
+        <EmptyState
+          icon={FolderX}
+          title="This folder is not here"
+          action={
+            <Link to={folderPath(bucketId, parentOf(path))} className={buttonClass()}>
+              Go up a folder
+            </Link>
+          }
+        >
+          It was renamed, moved or deleted, or it went with its last file. The search at the top finds folders too.
+        </EmptyState>
+      );
     if (wanted)
       return (
         <EmptyState icon={SearchX} title={`Nothing here matches “${filter}”`}>

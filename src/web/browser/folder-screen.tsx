@@ -1,7 +1,7 @@
 import { ChevronDown, FileUp, FolderPlus, FolderUp, Upload } from 'lucide-react';
 import { useEffect } from 'react';
 import { useParams, useSearchParams } from 'react-router';
-import { nameOf, parentOf, S3OpenBadge, useBuckets, useCan, VisibilityBadge } from '../app/index.js';
+import { BucketBadges, nameOf, parentOf, useBuckets, useCan } from '../app/index.js';
 import { createFolder } from '../file-actions/name-dialog.js';
 import { Badge, Button, Menu, MenuItem, toastError, useFileDrop, useTitle } from '../ui/index.js';
 import { DropOverlay } from '../uploads/drop-overlay.js';
@@ -43,8 +43,7 @@ export default function FolderScreen() {
             <h1 className="truncate text-xl/8 font-semibold tracking-tight">{name ?? 'Bucket'}</h1>
             {bucket && !path && (
               <span className="flex gap-1 max-sm:hidden">
-                <VisibilityBadge isPrivate={bucket.isPrivate} />
-                <S3OpenBadge bucketId={bucket.id} />
+                <BucketBadges bucket={bucket} />
               </span>
             )}
           </div>

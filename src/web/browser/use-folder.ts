@@ -9,6 +9,7 @@ export interface Folder {
   entries: Entry[];
   /** Set once every page has arrived. */
   revision?: string;
+  isMissing?: boolean;
 }
 
 const pageSize = 1000;
@@ -58,7 +59,7 @@ export function useFolder(bucketId: string, prefix: string, sorting: Sorting) {
           page.folders.map((folder) => folderItem(bucketId, folder)),
           page.items.map((file) => fileItem(bucketId, file)),
         );
-        if (!page.nextCursor) return { entries, revision };
+        if (!page.nextCursor) return { entries, revision, isMissing: page.missing };
         cursor = page.nextCursor;
         cache.setQueryData<Folder>(queryKey, { entries: withOldRest(entries, known?.entries) });
       }

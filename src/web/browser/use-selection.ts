@@ -4,8 +4,11 @@ import type { Entry } from '../file-actions/entries.js';
 export type Selection = ReturnType<typeof useSelection>;
 
 /** What is selected and where the keyboard is. Both are kept by key, so that they survive a refresh. */
-export function useSelection(entries: Entry[]) {
-  const [keys, setKeys] = useState<ReadonlySet<string>>(new Set());
+export function useSelection(entries: Entry[], hasAllEntries: boolean) {
+  const [chosen, setKeys] = useState<ReadonlySet<string> | 'all'>(new Set());
+  const keys = useMemo(() => (chosen === 'all' ? new Set(entries.map(({ key }) => key)) : chosen), [chosen, entries]);
+  // "All" takes in the pages that are still arriving, but not the files that are added after that.
+  if (chosen === 'all' && hasAllEntries) setKeys(keys);
   const [cursorAt, setCursorAt] = useState<{ key?: string; index: number }>({ index: 0 });
   const anchor = useRef<string>(undefined);
   const selected = useMemo(() => (keys.size === 0 ? [] : entries.filter(({ key }) => keys.has(key))), [entries, keys]);
@@ -43,7 +46,7 @@ export function useSelection(entries: Entry[]) {
     has: (entry: Entry) => keys.has(entry.key),
     /** What an action on an entry applies to: the selection, if the entry is part of it. */
     around: (entry: Entry) => (keys.has(entry.key) ? selected : [entry]),
-    selectAll: () => setKeys(new Set(entries.map(({ key }) => key))),
+    selectAll: () => setKeys('all'),
     clear: () => setKeys(new Set()),
   };
 }

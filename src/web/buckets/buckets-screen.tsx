@@ -1,6 +1,6 @@
 import { Box, Plus } from 'lucide-react';
 import { Link, useNavigate } from 'react-router';
-import { folderPath, S3OpenBadge, useBuckets, useCan, VisibilityBadge } from '../app/index.js';
+import { BucketBadges, folderPath, useBuckets, useCan } from '../app/index.js';
 import { Button, EmptyState, formatDate, Loaded, openDialog, Page, PageHeader } from '../ui/index.js';
 import { NewBucketDialog } from './new-bucket-dialog.js';
 
@@ -32,10 +32,10 @@ export default function BucketsScreen() {
             </EmptyState>
           ) : (
             <ul className="grid grid-cols-[repeat(auto-fill,minmax(16rem,1fr))] gap-3">
-              {all.map(({ id, name, slug, isPrivate, createdAt }) => (
-                <li key={id}>
+              {all.map((bucket) => (
+                <li key={bucket.id}>
                   <Link
-                    to={folderPath(id)}
+                    to={folderPath(bucket.id)}
                     className="block rounded-xl border bg-raised p-4 shadow-xs hover:border-accent"
                   >
                     <span className="mb-4 flex items-start justify-between">
@@ -43,13 +43,12 @@ export default function BucketsScreen() {
                         <Box className="size-5" />
                       </span>
                       <span className="flex flex-wrap justify-end gap-1">
-                        <S3OpenBadge bucketId={id} />
-                        <VisibilityBadge isPrivate={isPrivate} />
+                        <BucketBadges bucket={bucket} />
                       </span>
                     </span>
-                    <span className="block truncate font-semibold">{name}</span>
+                    <span className="block truncate font-semibold">{bucket.name}</span>
                     <span className="block truncate text-xs text-muted">
-                      {slug && `${slug} · `}Created {formatDate(createdAt)}
+                      {bucket.slug && `${bucket.slug} · `}Created {formatDate(bucket.createdAt)}
                     </span>
                   </Link>
                 </li>

@@ -1,12 +1,19 @@
 import { Search } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { clientForLongWork, FilePickerDialog, useApi, useWorkspace } from '../app/index.js';
+import type { Conversion } from '../../contract/conversions.js';
+import { clientForLongWork, FilePickerDialog, useApi } from '../app/index.js';
 import { Button, Loaded, Page, PageHeader, Section } from '../ui/index.js';
 import { Converter, FormatList } from './converter.js';
 import { type Capabilities, choicesFor } from './queue.js';
 import { Recent } from './recent.js';
 import { SaveButton } from './save-button.js';
 import { useConversionQueue } from './workspace-queue.js';
+
+/** The bench knows a job only as it was when it finished, so what became of its save is read here. */
+function SaveFromBench({ job }: { job: Conversion }) {
+  const latest = useApi('GET /api/conversions/{job_id}', { params: { job_id: job.id } }).data;
+  return <SaveButton job={latest ?? job} />;
+}
 
 function Conversions({ offer }: { offer: Capabilities }) {
   const queue = useConversionQueue();
@@ -24,7 +31,7 @@ function Conversions({ offer }: { offer: Capabilities }) {
           </Button>
         }
       />
-      <Converter {...{ client, queue, offer }} actionsFor={(job) => <SaveButton job={job} />} />
+      <Converter {...{ client, queue, offer }} actionsFor={(job) => <SaveFromBench job={job} />} />
       <Recent queue={queue} />
       <Section title="Formats">
         <FormatList groups={offer.groups} />
@@ -43,10 +50,14 @@ function Conversions({ offer }: { offer: Capabilities }) {
 }
 
 export default function ConversionsScreen() {
-  const { plan } = useWorkspace();
+  const usage = useApi('GET /api/workspaces/current/usage');
   return (
     <Loaded query={useApi('GET /api/conversions/catalog', {}, { staleTime: 60_000 })}>
-      {({ groups, plans, registered }) => <Conversions offer={{ groups, limits: plans[plan] ?? registered }} />}
+      {({ groups, plans, registered }) => (
+        <Loaded query={usage}>
+          {({ effectivePlan }) => <Conversions offer={{ groups, limits: plans[effectivePlan] ?? registered }} />}
+        </Loaded>
+      )}
     </Loaded>
   );
 }

@@ -86,7 +86,7 @@ export function Converter({ client, queue, offer, actionsFor }: ConverterProps) 
               </ItemRow>
             ))}
           </FileRows>
-          {due.length > 0 && <OptionsFields />}
+          {due.length > 0 && <OptionsFields initial={due.find(({ item }) => item.options)?.item.options} />}
         </Form>
       )}
     </>

@@ -17,31 +17,34 @@ export const optionsIn = ({ text }: FormValues): ConversionOptions =>
     ...(text('delimiter') ? [['delimiter', text('delimiter').replace('tab', '\t')]] : []),
   ]);
 
-export function OptionsFields() {
+/** `initial` holds the options of a try that failed, so that the next one starts from them. */
+export function OptionsFields({ initial = {} }: { initial?: ConversionOptions }) {
+  const values: Record<string, unknown> = { ...initial };
+  const field = (name: string) => ({ name, defaultValue: String(values[name] ?? '').replace('\t', 'tab') });
   return (
-    <details>
+    <details open={Object.keys(initial).length > 0}>
       <summary className="w-fit cursor-pointer text-muted hover:text-ink">Options</summary>
       <div className="mt-3 grid grid-cols-2 gap-3 sm:grid-cols-3">
         {numbers.map(({ label, ...input }) => (
           <Field key={input.name} label={label}>
-            <Input type="number" min={1} {...input} />
+            <Input type="number" min={1} {...input} {...field(input.name)} />
           </Field>
         ))}
         <Field label="Background">
-          <Input name="background" maxLength={32} placeholder="#ffffff" />
+          <Input {...field('background')} maxLength={32} placeholder="#ffffff" />
         </Field>
         <Field label="Effort">
-          <Select name="effort">
+          <Select {...field('effort')}>
             <option value="">Balanced</option>
             <option value="fast">Fast</option>
             <option value="maximum">Smallest file</option>
           </Select>
         </Field>
         <Field label="Encoding">
-          <EncodingSelect name="encoding" withDos />
+          <EncodingSelect {...field('encoding')} withDos />
         </Field>
         <Field label="CSV separator">
-          <Select name="delimiter">
+          <Select {...field('delimiter')}>
             <option value="">Automatic</option>
             <option value=",">Comma</option>
             <option value=";">Semicolon</option>
@@ -50,7 +53,7 @@ export function OptionsFields() {
           </Select>
         </Field>
         <Field label="Sheet for CSV">
-          <Input name="sheet" maxLength={255} placeholder="The first visible" />
+          <Input {...field('sheet')} maxLength={255} placeholder="The first visible" />
         </Field>
       </div>
     </details>

@@ -15,6 +15,8 @@ export interface Item {
   source: Source;
   /** The format that was chosen, if any. */
   to?: string;
+  /** Those of its last try. */
+  options?: ConversionOptions;
   state: 'ready' | 'waiting' | 'uploading' | 'converting' | 'complete' | 'failed';
   /** From 0 to 1, within the state. */
   progress?: number | undefined;
@@ -66,7 +68,7 @@ export function createConversionQueue() {
 
   function start(client: Client, { key, source }: Item, to: string, options: ConversionOptions): void {
     const stopper = new AbortController();
-    change(key, { to, stopper, state: 'waiting', progress: undefined, problem: undefined });
+    change(key, { to, options, stopper, state: 'waiting', progress: undefined, problem: undefined });
     waiting.push(async () => {
       try {
         const job = await client.conversions.convert(source, {

@@ -24,10 +24,9 @@ function NameField({ outputName }: { outputName: string }) {
 
 export function SaveButton({ job }: { job: Conversion }) {
   const [isOpen, setOpen] = useState(false);
-  const [assetId, setAssetId] = useState(job.savedAssetId);
-  if (assetId) {
+  if (job.savedAssetId) {
     return (
-      <Link to={filePath(assetId)} className={buttonClass()}>
+      <Link to={filePath(job.savedAssetId)} className={buttonClass()}>
         Open saved file
       </Link>
     );
@@ -35,10 +34,9 @@ export function SaveButton({ job }: { job: Conversion }) {
 
   async function save({ text }: FormValues) {
     const place = { bucketId: text('bucket'), path: text('path'), filename: text('filename') };
-    const saved = await client.conversions.saveAndWait(job.id, place);
+    await client.conversions.saveAndWait(job.id, place);
     toast(`Saved ${place.filename}`);
-    setAssetId(saved.savedAssetId);
-    void refresh();
+    await refresh();
   }
 
   return (

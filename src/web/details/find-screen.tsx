@@ -2,7 +2,7 @@ import { SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import type { WorkspaceListing } from '../../contract/files.js';
-import { client, filePath, Thumbnail } from '../app/index.js';
+import { client, filePath, Thumbnail, useBucketNames } from '../app/index.js';
 import { fileItem } from '../file-actions/entries.js';
 import { EntryMenuItems } from '../file-actions/entry-menu.js';
 import { Paged } from '../settings/paged.js';
@@ -32,6 +32,7 @@ const facts: Column<Found>[] = [
 
 function Results({ files }: { files: Found[] }) {
   const [ticked, setTicked] = useState(new Set<string>());
+  const bucketNameOf = useBucketNames();
   if (files.length === 0) {
     return (
       <EmptyState icon={SearchX} title="No file matches">
@@ -48,7 +49,7 @@ function Results({ files }: { files: Found[] }) {
   }
   const name: Column<Found> = {
     header: 'Name',
-    cell: ({ id, objectAssetId, name, contentType, etag, bucketName, parent }) => (
+    cell: ({ id, objectAssetId, name, contentType, etag, bucketId, bucketName, parent }) => (
       <div className="flex items-center gap-3">
         <input
           type="checkbox"
@@ -62,7 +63,7 @@ function Results({ files }: { files: Found[] }) {
           <Link to={filePath(objectAssetId)} className="font-medium hover:underline">
             {name}
           </Link>
-          <p className="text-xs text-muted">{`${bucketName}/${parent}`}</p>
+          <p className="text-xs text-muted">{`${bucketNameOf({ bucketId, bucketName })}/${parent}`}</p>
         </div>
       </div>
     ),

@@ -49,3 +49,10 @@ export function fileItem(bucketId: string, file: FileEntry | FileStat): FileItem
 export function describe(entries: readonly { name: string }[], noun = 'item'): string {
   return entries.length === 1 ? `“${entries[0]?.name}”` : plural(entries.length, noun);
 }
+
+/** For a toast that reports one aspect of files or folders. */
+export const subjectsOf = (
+  aspect: 'place' | 'visibility' | 'revision',
+  entries: readonly ({ assetId: string } | Pick<FolderItem, 'bucketId' | 'key'>)[],
+): string[] =>
+  entries.map((entry) => `${aspect} ${'assetId' in entry ? entry.assetId : `${entry.bucketId}/${entry.key}`}`);

@@ -6,7 +6,7 @@ import { MenuItem, MenuSeparator, openDialog, toastError } from '../ui/index.js'
 import { type Entry, isFile } from './entries.js';
 import { askWhereToCopy, askWhereToMove } from './move.js';
 import { rename } from './name-dialog.js';
-import { copyLink, setVisibility } from './share.js';
+import { copyLink, setVisibilityWithin } from './share.js';
 import { downloadAsZip } from './transfer.js';
 import { moveToTrash } from './trash.js';
 
@@ -70,13 +70,13 @@ export function EntryMenuItems({
           <MenuItem icon={Copy} onSelect={() => askWhereToCopy(entries)}>
             Make a copy
           </MenuItem>
-          {onlyFiles && files.some((file) => file.isPrivate) && (
-            <MenuItem icon={Globe} onSelect={() => setVisibility(files, 'public')}>
+          {(!onlyFiles || files.some((file) => file.isPrivate)) && (
+            <MenuItem icon={Globe} onSelect={() => setVisibilityWithin(entries, 'public').catch(toastError)}>
               Make public
             </MenuItem>
           )}
-          {onlyFiles && files.some((file) => !file.isPrivate) && (
-            <MenuItem icon={Lock} onSelect={() => setVisibility(files, 'private')}>
+          {(!onlyFiles || files.some((file) => !file.isPrivate)) && (
+            <MenuItem icon={Lock} onSelect={() => setVisibilityWithin(entries, 'private').catch(toastError)}>
               Make private
             </MenuItem>
           )}

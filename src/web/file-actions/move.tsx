@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { FolderChooser } from '../app/folder-chooser.js';
-import { BucketPicker, nameOf, parentOf } from '../app/index.js';
+import { BucketPicker, nameOf, parentOf, useMayDestroy } from '../app/index.js';
 import { Button, Dialog, Field, openDialog, toast } from '../ui/index.js';
-import { describe, type Entry } from './entries.js';
+import { describe, type Entry, subjectsOf } from './entries.js';
 import { forEach } from './for-each.js';
 import { keyIn } from './name-dialog.js';
 import { copyEntry, moveEntry } from './transfer.js';
@@ -20,7 +20,10 @@ export async function moveTo(entries: Entry[], folder: string, bucketId?: string
     );
   // Moving back between buckets would not give the files the visibility that they had.
   const canUndo = moved.every((entry) => placeOf(entry).bucketId === entry.bucketId);
-  toast(`Moved ${describe(moved)} to ${folderName(folder)}.`, canUndo ? { action: { label: 'Undo', run: undo } } : {});
+  toast(`Moved ${describe(moved)} to ${folderName(folder)}.`, {
+    subjects: subjectsOf('place', moved),
+    ...(canUndo && { action: { label: 'Undo', run: undo } }),
+  });
 }
 
 async function copyTo(entries: Entry[], folder: string, bucketId: string): Promise<void> {
@@ -49,6 +52,8 @@ function DestinationDialog({
   const { run, description } = actions[verb];
   const inBucket = entries.filter((entry) => entry.bucketId === bucketId);
   const areAllHere = inBucket.length === entries.length && entries.every(({ key }) => parentOf(key) === path);
+  const mayDestroy = useMayDestroy();
+  const mustStay = verb === 'Move' && !entries.every((entry) => mayDestroy(entry.bucketId));
   function submit() {
     onClose();
     void run(entries, path, bucketId);
@@ -65,8 +70,19 @@ function DestinationDialog({
     "This bucket's rules will apply. Private files stay private. If the bucket is private, files that follow their bucket close too.";
   return (
     <Dialog title={`${verb} ${describe(entries)}`} {...{ description, footer, onClose }}>
-      <Field label="Bucket" hint={inBucket.length < entries.length && hint}>
-        <BucketPicker value={bucketId} onChange={(chosen) => setPlace({ bucketId: chosen, path: '' })} />
+      <Field
+        label="Bucket"
+        hint={
+          mustStay
+            ? 'Only an owner or admin can move files out of a protected bucket.'
+            : inBucket.length < entries.length && hint
+        }
+      >
+        <BucketPicker
+          disabled={mustStay}
+          value={bucketId}
+          onChange={(chosen) => setPlace({ bucketId: chosen, path: '' })}
+        />
       </Field>
       <FolderChooser
         bucketId={bucketId}

@@ -33,12 +33,17 @@ export function NameDialog({ initial, onSubmit, ...dialog }: NameDialogProps) {
   );
 }
 
+async function requireNoFolder(bucketId: string, path: string): Promise<void> {
+  const { missing } = await client.files.list(bucketId, { prefix: path, limit: 1 });
+  if (!missing) throw new Error('A folder of that name is already there');
+}
+
 export function createFolder(bucketId: string, parent: string): void {
-  const create = (name: string) =>
-    mutate('POST /api/assets/{bucket_id}/folders', {
-      params: { bucket_id: bucketId },
-      query: { path: `${parent}${name}/` },
-    });
+  async function create(name: string) {
+    const path = `${parent}${name}/`;
+    await requireNoFolder(bucketId, path);
+    await mutate('POST /api/assets/{bucket_id}/folders', { params: { bucket_id: bucketId }, query: { path } });
+  }
   openDialog((close) => (
     <NameDialog title="New folder" submitLabel="Create folder" onSubmit={create} onClose={close} />
   ));
@@ -57,8 +62,7 @@ export async function relocate(
       params,
       query: { from_key: key, to_key: to },
     }));
-  const there = await client.files.list(bucketId, { prefix: to, limit: 1 });
-  if (there.items.length + there.folders.length > 0) throw new Error('A folder of that name is already there');
+  await requireNoFolder(bucketId, to);
   await request('POST /api/assets/{bucket_id}/folders/move', { params, query: { from_path: key, to_path: to } });
 }
 

@@ -2,12 +2,26 @@ import { Globe } from 'lucide-react';
 import { useState } from 'react';
 import type { Visibility } from '../../contract/files.js';
 import { client, linkTo, mutate, useAction, useApi, useCan } from '../app/index.js';
-import { Button, CopyField, copyText, Dialog, Notice, openDialog, toast, toastError } from '../ui/index.js';
-import { describe, type FileItem } from './entries.js';
+import {
+  Button,
+  CopyField,
+  confirm,
+  copyText,
+  Dialog,
+  Notice,
+  openDialog,
+  plural,
+  toast,
+  toastError,
+} from '../ui/index.js';
+import { cacheNoteFor } from './cache-note.js';
+import { describe, type Entry, type FileItem, fileItem, isFile, subjectsOf } from './entries.js';
 import { forEach } from './for-each.js';
 import { HistoryChoice, useHidesHistory } from './history-choice.js';
 import { hasLocation, LocalLinkWarning, LocationWarning, linksAreLocal } from './link-warnings.js';
 import { SignLinkForm } from './sign-link-form.js';
+
+const mostInFolders = 10_000;
 
 const makeVisible = (request: typeof mutate, { bucketId, key }: FileItem, visibility: Visibility) =>
   request('POST /api/assets/{bucket_id}/objects/visibility', {
@@ -32,11 +46,43 @@ export async function setVisibility(files: FileItem[], visibility: Visibility): 
   );
   if (changed.length === 0) return;
   const what = describe(changed, 'file');
-  toast(visibility === 'inherit' ? `The bucket now decides who can open ${what}.` : `Made ${what} ${visibility}.`);
+  const outcome =
+    visibility === 'inherit' ? `The bucket now decides who can open ${what}.` : `Made ${what} ${visibility}.`;
+  const note = visibility === 'public' ? '' : await cacheNoteFor(changed);
+  toast(`${outcome} ${note}`.trim(), { subjects: subjectsOf('visibility', changed) });
   await warnOfLocations(changed).catch(toastError);
 }
 
-function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose(): void }) {
+/** A folder has no visibility of its own, so each file in it is changed, at any depth. */
+export async function setVisibilityWithin(entries: Entry[], visibility: 'public' | 'private'): Promise<void> {
+  if (entries.every(isFile)) return setVisibility(entries, visibility);
+  const files = entries.filter(isFile);
+  for (const { bucketId, key } of entries.filter((entry) => !isFile(entry))) {
+    for await (const file of client.files.iterateAll({ bucket_id: bucketId, prefix: key })) {
+      if (files.push(fileItem(bucketId, file)) > mostInFolders)
+        throw new Error(
+          `That is over ${plural(mostInFolders, 'file')}. Choose fewer, or change the bucket’s visibility`,
+        );
+    }
+  }
+  if (files.length === 0) throw new Error('There are no files in it. Those added later follow the bucket’s visibility');
+  confirm({
+    title: `Make ${plural(files.length, 'file')} ${visibility}?`,
+    description: `This changes every file that is now in ${describe(entries)}, at any depth. Those added later follow the bucket’s visibility.`,
+    confirmLabel: `Make ${visibility}`,
+    onConfirm: () => void setVisibility(files, visibility),
+  });
+}
+
+interface ShareDialogProps {
+  file: FileItem;
+  v?: number;
+  /** Image parameters for the link. */
+  parameters?: Record<string, string | number>;
+  onClose(): void;
+}
+
+function ShareDialog({ file, v, parameters, onClose }: ShareDialogProps) {
   const canWrite = useCan()('assets:write');
   const stat = useApi('GET /api/assets/object/{asset_id}/stat', {
     params: { asset_id: file.assetId },
@@ -56,7 +102,7 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
   }
   const publish = useAction(async () => {
     await makeVisible(mutate, file, 'public');
-    show(linkTo(file.assetId, { v }), 'The file is now public: anyone with this link can open it.');
+    show(linkTo(file.assetId, { ...parameters, v }), 'The file is now public: anyone with this link can open it.');
   });
 
   const choice = file.isPrivate
@@ -83,6 +129,7 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
         <SignLinkForm
           assetId={file.assetId}
           v={v}
+          parameters={parameters}
           decidesHistory={isPrivate && hidesHistory === false}
           onSigned={(url) => show(url, 'This link is shown only once. You can revoke it under Signed links.')}
           otherButtons={
@@ -98,8 +145,8 @@ function ShareDialog({ file, v, onClose }: { file: FileItem; v?: number; onClose
   );
 }
 
-export const openShareDialog = (file: FileItem, v?: number) =>
-  openDialog((close) => <ShareDialog {...{ file, v }} onClose={close} />);
+export const openShareDialog = (file: FileItem, v?: number, parameters?: ShareDialogProps['parameters']) =>
+  openDialog((close) => <ShareDialog {...{ file, v, parameters }} onClose={close} />);
 
 /** `v` pins the link to a revision. */
 export async function copyLink(file: FileItem, v?: number): Promise<void> {

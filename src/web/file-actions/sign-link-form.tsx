@@ -8,13 +8,15 @@ interface SignLinkFormProps {
   assetId: string;
   /** The revision that is chosen at first. */
   v?: number;
+  /** Image parameters for the link. */
+  parameters?: Record<string, string | number>;
   /** Whether it is the link's to decide: a public file's history, like a hidden one, is its bucket's affair. */
   decidesHistory: boolean;
   onSigned(url: string): void;
   otherButtons?: ReactNode;
 }
 
-export function SignLinkForm({ assetId, v, decidesHistory, onSigned, otherButtons }: SignLinkFormProps) {
+export function SignLinkForm({ assetId, v, parameters, decidesHistory, onSigned, otherButtons }: SignLinkFormProps) {
   const params = { asset_id: assetId };
   const revisions = useNewestRevisions(assetId).data?.items;
   const [isPinned, setPinned] = useState(v !== undefined);
@@ -25,7 +27,7 @@ export function SignLinkForm({ assetId, v, decidesHistory, onSigned, otherButton
     const current_only = revision === undefined && !checked('history');
     const query = { ttl: Number(text('ttl')), name: text('name') || undefined, revision, current_only };
     const { token } = await mutate('POST /api/assets/{asset_id}/signed-url', { params, query });
-    onSigned(linkTo(assetId, { v: revision, token }));
+    onSigned(linkTo(assetId, { ...parameters, v: revision, token }));
   }
 
   const footer = (busy: boolean) => (

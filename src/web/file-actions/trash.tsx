@@ -1,7 +1,7 @@
 import { paginate } from '../../sdk/index.js';
 import { client } from '../app/index.js';
 import { FormDialog, Notice, openDialog, plural, toast } from '../ui/index.js';
-import { describe, type Entry, type FileItem, isFile } from './entries.js';
+import { describe, type Entry, type FileItem, isFile, subjectsOf } from './entries.js';
 import { forEach } from './for-each.js';
 
 const range = '7d';
@@ -50,7 +50,7 @@ async function undo(trashed: Entry[]): Promise<void> {
       ? request('POST /api/trash/{asset_id}/restore', { params: { asset_id: entry.assetId } })
       : request('POST /api/trash/folders/{folder_id}/restore', { params: { folder_id: await trashedFolderOf(entry) } }),
   );
-  if (restored.length > 0) toast(`Restored ${describe(restored)}.`);
+  if (restored.length > 0) toast(`Restored ${describe(restored)}.`, { subjects: subjectsOf('place', restored) });
 }
 
 async function trashNow(entries: Entry[], onGone?: () => void): Promise<void> {
@@ -64,7 +64,10 @@ async function trashNow(entries: Entry[], onGone?: () => void): Promise<void> {
     onGone?.();
   });
   if (trashed.length > 0)
-    toast(`Moved ${describe(trashed)} to the trash.`, { action: { label: 'Undo', run: () => undo(trashed) } });
+    toast(`Moved ${describe(trashed)} to the trash.`, {
+      subjects: subjectsOf('place', trashed),
+      action: { label: 'Undo', run: () => undo(trashed) },
+    });
 }
 
 function UseWarning({ uses }: { uses: Use[] | undefined }) {

@@ -6,7 +6,13 @@ import { fileItem } from '../file-actions/entries.js';
 import { openShareDialog } from '../file-actions/share.js';
 import { Badge, Button, type Column, confirm, EmptyState, Loaded, Notice, Section, Table, Time } from '../ui/index.js';
 
-const isActive = ({ revokedAt, expiresAt }: SignedLinkGrant) => !revokedAt && parseTimestamp(expiresAt) > Date.now();
+function statusOf({ revokedAt, expiresAt, revisionDeleted }: SignedLinkGrant) {
+  if (revokedAt) return 'Revoked';
+  if (parseTimestamp(expiresAt) <= Date.now()) return 'Expired';
+  return revisionDeleted ? 'Revision deleted' : 'Active';
+}
+
+const isActive = (grant: SignedLinkGrant) => statusOf(grant) === 'Active';
 
 const columns: Column<SignedLinkGrant>[] = [
   {
@@ -16,8 +22,7 @@ const columns: Column<SignedLinkGrant>[] = [
   },
   {
     header: 'Status',
-    cell: (grant) =>
-      isActive(grant) ? <Badge tone="success">Active</Badge> : <Badge>{grant.revokedAt ? 'Revoked' : 'Expired'}</Badge>,
+    cell: (grant) => <Badge tone={isActive(grant) ? 'success' : 'neutral'}>{statusOf(grant)}</Badge>,
   },
   {
     header: 'Opens',

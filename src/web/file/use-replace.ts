@@ -1,16 +1,20 @@
 import { useState } from 'react';
 import type { FileStat } from '../../contract/files.js';
 import { ApiError } from '../../sdk/index.js';
-import { client, clientForLongWork, mutate, nameOf, refresh } from '../app/index.js';
+import { client, clientForLongWork, refresh } from '../app/index.js';
+import { cacheNoteFor } from '../file-actions/cache-note.js';
+import { fileItem, subjectsOf } from '../file-actions/entries.js';
 import { isSameKind } from '../intake/type-rules.js';
 import { confirm, toast, toastError } from '../ui/index.js';
+import { serveRevision } from './revisions/revision-actions.js';
 
 const warnOfLeaving = (event: Event) => event.preventDefault();
 
 /** Puts new bytes behind a file's link, unless someone else has just done so. */
-export function useReplace({ objectAssetId: assetId, key, etag }: FileStat) {
+export function useReplace(stat: FileStat) {
   const [running, setRunning] = useState<{ name: string; fraction: number; cancel(): void }>();
-  const name = nameOf(key);
+  const item = fileItem(stat.bucketId, stat);
+  const { assetId, name } = item;
 
   async function send(file: File, filename: string) {
     const canceller = new AbortController();
@@ -24,15 +28,14 @@ export function useReplace({ objectAssetId: assetId, key, etag }: FileStat) {
       });
       const { version } = await clientForLongWork().replace(assetId, file, {
         filename,
-        ifMatch: etag,
+        ifMatch: stat.etag,
         signal: canceller.signal,
         onProgress: ({ sentBytes, totalBytes }) => report(sentBytes / totalBytes),
       });
-      const undo = () =>
-        mutate('POST /api/assets/{asset_id}/versions/{version}/promote', {
-          params: { asset_id: assetId, version: before.versionNumber },
-        });
-      toast(`Replaced. The same link now serves revision ${version}.`, { action: { label: 'Undo', run: undo } });
+      toast(`Replaced. The same link now serves revision ${version}. ${await cacheNoteFor([item])}`.trim(), {
+        subjects: subjectsOf('revision', [item]),
+        action: { label: 'Undo', run: () => serveRevision(item, before.versionNumber) },
+      });
     } catch (error) {
       const overtaken = error instanceof ApiError && error.status === 412;
       if (overtaken)

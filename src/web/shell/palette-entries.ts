@@ -1,9 +1,18 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { Box, File, History, type LucideIcon, Moon, Repeat, Sun, TextSearch } from 'lucide-react';
+import { Box, File, Folder, History, type LucideIcon, Moon, Repeat, Sun, TextSearch } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { SearchResult } from '../../contract/search.js';
-import { filePath, folderPath, useApi, useBuckets, useCan, useWorkspace, useWorkspaces } from '../app/index.js';
+import {
+  filePath,
+  folderPath,
+  parentOf,
+  useApi,
+  useBuckets,
+  useCan,
+  useWorkspace,
+  useWorkspaces,
+} from '../app/index.js';
 import { theme } from '../lib/theme.js';
 import { formatRelative } from '../ui/index.js';
 import { entryPath } from './nav-item.js';
@@ -36,7 +45,7 @@ export function usePaletteEntries(text: string) {
   const q = useSettled(text);
   const search = useApi(
     'GET /api/assets/_search',
-    { query: { q, limit: 30 } },
+    { query: { q, limit: 30, folders: true } },
     { enabled: q !== '', placeholderData: keepPreviousData },
   );
   const place = (icon: LucideIcon, label: string, detail: string, to: string, id = to): PaletteEntry => ({
@@ -47,8 +56,15 @@ export function usePaletteEntries(text: string) {
     run: () => navigate(to),
   });
 
+  const locate = (bucketId: string, folder: string) =>
+    `${buckets.find(({ id }) => id === bucketId)?.name ?? ''}/${folder}`;
+
   function found(result: SearchResult): PaletteEntry[] {
     if (result.type === 'bucket') return [place(Box, result.name, 'Bucket', folderPath(result.bucketId))];
+    if (result.type === 'folder') {
+      const { bucketId, name, path } = result;
+      return [place(Folder, name, `Folder in ${locate(bucketId, parentOf(path))}`, folderPath(bucketId, path))];
+    }
     if (result.type === 'event') {
       const isBucket = buckets.some(({ id }) => id === result.assetId);
       const detail = `${result.title}, ${formatRelative(result.createdAt)}`;
@@ -65,9 +81,7 @@ export function usePaletteEntries(text: string) {
     const to = filePath(result.assetId);
     if (result.type === 'content')
       return [place(TextSearch, result.name, result.snippet, to, `${to} ${result.version}`)];
-    return [
-      place(File, result.name, `${buckets.find(({ id }) => id === result.bucketId)?.name ?? ''}/${result.path}`, to),
-    ];
+    return [place(File, result.name, locate(result.bucketId, result.path), to)];
   }
 
   const local: PaletteEntry[] = [

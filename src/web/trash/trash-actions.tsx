@@ -1,6 +1,6 @@
 import { ApiError, type Client } from '../../sdk/index.js';
 import { mutate, parentOf } from '../app/index.js';
-import { describe } from '../file-actions/entries.js';
+import { describe, subjectsOf } from '../file-actions/entries.js';
 import { forEach } from '../file-actions/for-each.js';
 import { NameDialog } from '../file-actions/name-dialog.js';
 import { confirm, openDialog, plural, toast } from '../ui/index.js';
@@ -18,6 +18,12 @@ function sendRestore(request: Client['request'], item: TrashItem, name?: string)
       });
 }
 
+const placesOf = (items: TrashItem[]) =>
+  subjectsOf(
+    'place',
+    items.map((item) => (isFolder(item) ? { bucketId: item.bucketId, key: item.path } : item)),
+  );
+
 function restoreUnderAnotherName(item: TrashItem): void {
   const { name } = item;
   openDialog((close) => (
@@ -32,7 +38,7 @@ function restoreUnderAnotherName(item: TrashItem): void {
       initial={isFolder(item) ? `${name} (restored)` : name.replace(/(?<=.)(\.\w+)?$/, ' (restored)$1')}
       onSubmit={async (chosen) => {
         await sendRestore(mutate as Client['request'], item, chosen);
-        toast(`Restored “${chosen}”.`);
+        toast(`Restored “${chosen}”.`, { subjects: placesOf([item]) });
       }}
       onClose={close}
     />
@@ -51,24 +57,29 @@ export async function restore(items: TrashItem[]): Promise<void> {
     }),
   );
   if (displaced) restoreUnderAnotherName(displaced);
-  else if (restored.length > 0) toast(`Restored ${describe(restored, nounFor(restored))}.`);
+  else if (restored.length > 0)
+    toast(`Restored ${describe(restored, nounFor(restored))}.`, { subjects: placesOf(restored) });
 }
 
 const forGood = 'Every revision goes too, and the links will never work again. This cannot be undone.';
 
 export function deletePermanently(items: TrashItem[]): void {
   const query = { versions: items.some((item) => item.holdsVersions) };
+  async function deleteAll() {
+    const deleted = await forEach('Deleting', items, (item, request) =>
+      isFolder(item)
+        ? request('DELETE /api/trash/folders/{folder_id}', { params: { folder_id: item.id }, query })
+        : request('DELETE /api/trash/{asset_id}', { params: { asset_id: item.assetId }, query }),
+    );
+    if (deleted.length > 0)
+      toast(`Deleted ${describe(deleted, nounFor(deleted))} for good.`, { subjects: placesOf(deleted) });
+  }
   confirm({
     danger: true,
     title: `Delete ${describe(items, nounFor(items))} for good?`,
     description: query.versions ? `The versions that S3 applications can still read are erased. ${forGood}` : forGood,
     confirmLabel: 'Delete for good',
-    onConfirm: () =>
-      void forEach('Deleting', items, (item, request) =>
-        isFolder(item)
-          ? request('DELETE /api/trash/folders/{folder_id}', { params: { folder_id: item.id }, query })
-          : request('DELETE /api/trash/{asset_id}', { params: { asset_id: item.assetId }, query }),
-      ),
+    onConfirm: () => void deleteAll(),
   });
 }
 

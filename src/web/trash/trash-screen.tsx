@@ -1,7 +1,7 @@
 import { ArrowLeft, Trash2, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { BucketPicker, parentOf, useCan } from '../app/index.js';
+import { BucketPicker, parentOf, useAction, useBucketNames, useCan, useMayDestroy } from '../app/index.js';
 import {
   Button,
   Checkbox,
@@ -13,6 +13,7 @@ import {
   formatNumber,
   IconButton,
   Loaded,
+  Notice,
   Page,
   PageHeader,
   plural,
@@ -32,7 +33,9 @@ const details: Column<TrashItem>[] = [
   },
 ];
 
-const buttons: Column<TrashItem> = {
+const mostSelected = 2000;
+
+const buttons = (mayDelete: (item: TrashItem) => boolean): Column<TrashItem> => ({
   header: 'Actions',
   actions: true,
   cell: (item) => (
@@ -40,15 +43,17 @@ const buttons: Column<TrashItem> = {
       <Button size="sm" icon={Undo2} aria-label={`Restore ${item.name}`} onClick={() => restore([item])}>
         <span className="max-sm:hidden">Restore</span>
       </Button>
-      <IconButton
-        size="sm"
-        icon={Trash2}
-        label={`Delete ${item.name} for good`}
-        onClick={() => deletePermanently([item])}
-      />
+      {mayDelete(item) && (
+        <IconButton
+          size="sm"
+          icon={Trash2}
+          label={`Delete ${item.name} for good`}
+          onClick={() => deletePermanently([item])}
+        />
+      )}
     </div>
   ),
-};
+});
 
 export default function TrashScreen() {
   const canWrite = useCan()('assets:write');
@@ -59,6 +64,21 @@ export default function TrashScreen() {
   const trash = useTrash(bucketId, folderId);
   const items = trash.data?.pages.flatMap((page) => page.items) ?? [];
   const selected = items.filter((item) => ticked.includes(idOf(item)));
+  const bucketNameOf = useBucketNames();
+  const mayDestroy = useMayDestroy();
+  const mayDelete = (item: TrashItem) => mayDestroy(item.bucketId);
+  const isAll = selected.length === items.length;
+  const selectAll = useAction(async () => {
+    let all = items;
+    setTicked(all.map(idOf));
+    for (let hasMore = trash.hasNextPage; hasMore && all.length < mostSelected; ) {
+      const { data, hasNextPage } = await trash.fetchNextPage({ throwOnError: true });
+      all = data?.pages.flatMap((page) => page.items) ?? [];
+      hasMore = hasNextPage;
+    }
+    setTicked(all.map(idOf));
+  });
+  const count = `${formatNumber(selected.length)} selected${isAll && trash.hasNextPage ? ', with more not shown' : ''}`;
   const viewOf = (folder?: string) =>
     `?${new URLSearchParams({ ...(bucketId && { bucket: bucketId }), ...(folder && { folder }) })}`;
 
@@ -89,7 +109,7 @@ export default function TrashScreen() {
             )}
           </p>
           <p className="text-xs text-muted">
-            {item.bucketName}/{parentOf(isFolder(item) ? item.path.slice(0, -1) : item.key)}
+            {bucketNameOf(item)}/{parentOf(isFolder(item) ? item.path.slice(0, -1) : item.key)}
             {isFolder(item) && ` · ${plural(item.files, 'file')}`}
           </p>
         </div>
@@ -111,7 +131,7 @@ export default function TrashScreen() {
               value={bucketId ?? ''}
               onChange={(bucket) => setSearch(bucket ? { bucket } : {})}
             />
-            {canWrite && !folderId && (
+            {canWrite && !folderId && items.every(mayDelete) && (
               <Button disabled={items.length === 0} onClick={() => emptyTrash(bucketId)}>
                 Empty trash
               </Button>
@@ -124,22 +144,29 @@ export default function TrashScreen() {
           <ArrowLeft className="size-4" /> All of the trash
         </Link>
       )}
+      {canWrite && !items.every(mayDelete) && (
+        <Notice>
+          Files from a protected bucket can be restored, but only an owner or admin can delete them for good.
+        </Notice>
+      )}
       {canWrite && items.length > 1 && (
         <div className="-mb-3 flex min-h-7 flex-wrap items-center gap-2 pl-4.25">
           <Checkbox
             className="mr-auto"
-            label={selected.length > 0 ? `${formatNumber(selected.length)} selected` : 'Select all'}
-            checked={selected.length === items.length}
-            onChange={({ target }) => setTicked(target.checked ? items.map(idOf) : [])}
+            label={selectAll.busy ? 'Selecting…' : selected.length > 0 ? count : 'Select all'}
+            checked={isAll || selectAll.busy}
+            onChange={({ target }) => (target.checked ? selectAll.run() : setTicked([]))}
           />
-          {selected.length > 0 && (
+          {selected.length > 0 && !selectAll.busy && (
             <>
               <Button size="sm" icon={Undo2} onClick={() => restore(selected)}>
                 Restore selected
               </Button>
-              <Button size="sm" icon={Trash2} onClick={() => deletePermanently(selected)}>
-                Delete
-              </Button>
+              {selected.every(mayDelete) && (
+                <Button size="sm" icon={Trash2} onClick={() => deletePermanently(selected)}>
+                  Delete
+                </Button>
+              )}
             </>
           )}
         </div>
@@ -150,7 +177,7 @@ export default function TrashScreen() {
             label="Trash"
             rows={items}
             rowKey={idOf}
-            columns={[name, ...details, ...(canWrite ? [buttons] : [])]}
+            columns={[name, ...details, ...(canWrite ? [buttons(mayDelete)] : [])]}
             empty={
               <EmptyState
                 icon={Trash2}

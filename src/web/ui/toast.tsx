@@ -15,13 +15,18 @@ interface Toast {
   message: string;
   tone?: keyof typeof icons;
   action?: { label: string; run(): unknown };
+  /** What it reports the state of. It replaces the toasts that reported an earlier state of the same. */
+  subjects?: string[];
 }
 
 const toasts = createStore<Toast[]>([]);
 let lastId = 0;
 
-export function toast(message: string, options: Pick<Toast, 'tone' | 'action'> = {}): void {
-  const others = toasts.get().filter((shown) => shown.message !== message || shown.action);
+export function toast(message: string, options: Pick<Toast, 'tone' | 'action' | 'subjects'> = {}): void {
+  const subjects = new Set(options.subjects);
+  const isOutdated = (shown: Toast) =>
+    (shown.message === message && !shown.action) || shown.subjects?.some((subject) => subjects.has(subject));
+  const others = toasts.get().filter((shown) => !isOutdated(shown));
   toasts.set([...others.slice(-2), { id: ++lastId, message, ...options }]);
 }
 
@@ -31,7 +36,7 @@ const dismiss = (id: number) => toasts.set(toasts.get().filter((shown) => shown.
 
 function ToastCard({ id, message, tone = 'success', action }: Toast) {
   const [held, setHeld] = useState(false);
-  const lifetime = action || tone !== 'success' ? 12_000 : 4000;
+  const lifetime = action || tone !== 'success' || message.length > 80 ? 12_000 : 4000;
   useEffect(() => {
     if (held) return;
     const timer = setTimeout(() => dismiss(id), lifetime);

@@ -34,13 +34,30 @@ function requireOwn({ clock }: Services, job: ConversionRow | undefined, { calle
   return job.status === 'expired' || job.expires_at <= clock.now() ? fail(410, 'The conversion has expired') : job;
 }
 
+/** A save counts as failed while its file is deleted, so that the result can be saved again. */
+async function withSaveChecked(db: Reader, job: ConversionRow): Promise<ConversionRow> {
+  if (job.saved_file_id === null) return job;
+  const file = await db
+    .selectFrom('files')
+    .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
+    .select('files.id')
+    .where('files.id', '=', job.saved_file_id)
+    .where('trashed_at', 'is', null)
+    .where('buckets.deleted_at', 'is', null)
+    .executeTakeFirst();
+  if (file) return job;
+  const error = { code: 'deleted', message: 'The saved file has been deleted' };
+  return { ...job, saved_file_id: null, save_error: JSON.stringify(error) };
+}
+
 export async function getJob(services: Services, name: JobName): Promise<ConversionRow> {
-  return requireOwn(services, await findJob(services.db.read, name.id), name);
+  const { read } = services.db;
+  return withSaveChecked(read, requireOwn(services, await findJob(read, name.id), name));
 }
 
 export async function lockJob(services: Services, tx: Tx, name: JobName): Promise<ConversionRow> {
   if (name.caller) await lockWorkspace(tx, name.caller.workspaceId);
-  return requireOwn(services, await lockRows(tx, byId(tx, name.id)).executeTakeFirst(), name);
+  return withSaveChecked(tx, requireOwn(services, await lockRows(tx, byId(tx, name.id)).executeTakeFirst(), name));
 }
 
 export async function updateJob(tx: Tx, job: ConversionRow, change: Partial<ConversionRow>): Promise<ConversionRow> {
@@ -66,8 +83,12 @@ export function requireOutput({ status, output_blob_id: id, output_bytes: size }
   return id !== null && size !== null ? { id, size } : fail(409, `The conversion is ${status}, not complete`);
 }
 
-export function listRecent({ db, clock }: Services, caller: WorkspaceCaller, limit: number): Promise<ConversionRow[]> {
-  return db.read
+export async function listRecent(
+  { db, clock }: Services,
+  caller: WorkspaceCaller,
+  limit: number,
+): Promise<ConversionRow[]> {
+  const jobs = await db.read
     .selectFrom('conversions')
     .selectAll()
     .where('workspace_id', '=', caller.workspaceId)
@@ -78,4 +99,5 @@ export function listRecent({ db, clock }: Services, caller: WorkspaceCaller, lim
     .orderBy('id', 'desc')
     .limit(limit)
     .execute();
+  return Promise.all(jobs.map((job) => withSaveChecked(db.read, job)));
 }

@@ -37,7 +37,7 @@ export async function saveJob(
       await fillSlotWithBlob(tx, session.slot_id, output.id);
       await beginCommit(services, tx, session);
       const claim = { workspace_id: caller.workspaceId, owner_id: ownerIdOf(caller), token_hash: null };
-      job = await updateJob(tx, job, { ...claim, save_session_id: session.id, save_error: null });
+      job = await updateJob(tx, job, { ...claim, save_session_id: session.id, saved_file_id: null, save_error: null });
     });
   } catch (error) {
     if (!(error instanceof AlreadySaved)) throw error;

@@ -1,5 +1,7 @@
 import type { Revision } from '../../../contract/revisions.js';
 import { client, mutate } from '../../app/index.js';
+import { cacheNoteFor } from '../../file-actions/cache-note.js';
+import { type FileItem, subjectsOf } from '../../file-actions/entries.js';
 import { confirm, Field, FormDialog, type FormValues, Input, openDialog, Textarea, toast } from '../../ui/index.js';
 
 const paramsOf = (assetId: string, { versionNumber }: Revision) => ({ asset_id: assetId, version: versionNumber });
@@ -31,16 +33,20 @@ export function editNotes(assetId: string, revision: Revision): void {
   ));
 }
 
-export function makeCurrent(assetId: string, revision: Revision, verb: string): void {
+/** Rolls back or forward. */
+export async function serveRevision(file: FileItem, version: number): Promise<void> {
+  await mutate('POST /api/assets/{asset_id}/versions/{version}/promote', {
+    params: { asset_id: file.assetId, version },
+  });
+  toast(`The link now serves revision ${version}.`, { subjects: subjectsOf('revision', [file]) });
+}
+
+export async function makeCurrent(file: FileItem, revision: Revision, verb: string): Promise<void> {
   confirm({
     title: `Serve revision ${revision.versionNumber}?`,
-    description:
-      'The permanent link switches at once, though caches may keep the other one for a few minutes. No revision is deleted.',
+    description: `The permanent link switches at once, and no revision is deleted. ${await cacheNoteFor([file])}`,
     confirmLabel: verb,
-    async onConfirm() {
-      await mutate('POST /api/assets/{asset_id}/versions/{version}/promote', { params: paramsOf(assetId, revision) });
-      toast(`The link now serves revision ${revision.versionNumber}.`);
-    },
+    onConfirm: () => serveRevision(file, revision.versionNumber),
   });
 }
 

@@ -1,6 +1,6 @@
 import { Columns2, Download, Link2, Redo2, Tag, Trash2, Undo2 } from 'lucide-react';
 import type { Revision } from '../../../contract/revisions.js';
-import { downloadFile, type FileTabProps, Thumbnail, useCan } from '../../app/index.js';
+import { downloadFile, type FileTabProps, Thumbnail, useCan, useMayDestroy } from '../../app/index.js';
 import { type FileItem, fileItem } from '../../file-actions/entries.js';
 import { copyLink } from '../../file-actions/share.js';
 import {
@@ -39,6 +39,7 @@ interface StepProps {
 
 function Step({ file, revision, current, onCompare }: StepProps) {
   const canWrite = useCan()('assets:write');
+  const mayDelete = useMayDestroy()(file.bucketId);
   const { assetId } = file;
   const { versionNumber: v, isCurrent, label, note } = revision;
   const servable = isServable(revision);
@@ -90,7 +91,7 @@ function Step({ file, revision, current, onCompare }: StepProps) {
             </Button>
           )}
           {!isCurrent && servable && canWrite && (
-            <Button size="sm" icon={icon} onClick={() => makeCurrent(assetId, revision, verb)}>
+            <Button size="sm" icon={icon} onClick={() => makeCurrent(file, revision, verb)}>
               {verb}
             </Button>
           )}
@@ -106,7 +107,7 @@ function Step({ file, revision, current, onCompare }: StepProps) {
             <MenuItem icon={Download} disabled={!servable} onSelect={() => downloadFile(assetId, v).catch(toastError)}>
               Download
             </MenuItem>
-            {canWrite && !isCurrent && (
+            {mayDelete && !isCurrent && (
               <>
                 <MenuSeparator />
                 <MenuItem danger icon={Trash2} onSelect={() => deleteRevision(assetId, revision)}>

@@ -13,11 +13,8 @@ import {
 } from '../../app/index.js';
 import {
   Button,
-  CodeBlock,
-  CopyField,
   cx,
   EmptyState,
-  Field,
   Form,
   formatBytes,
   Loaded,
@@ -26,11 +23,11 @@ import {
   Section,
 } from '../../ui/index.js';
 import { FocalPicker } from './focal-picker.js';
-import { imageTag } from './image-tag.js';
 import { crops, firstRecipe, parametersOf } from './recipe.js';
 import { RecipeControls } from './recipe-controls.js';
 import { SavePresetDialog } from './save-preset-dialog.js';
 import { useRendering } from './use-rendering.js';
+import { VariantLinks } from './variant-links.js';
 
 const centre = { x: 0.5, y: 0.5 };
 
@@ -45,11 +42,8 @@ export default function TransformTab({ file }: FileTabProps) {
     { assetId, stamp: file.assetVersionId },
     { thumbnail: needsThumbnail(file.contentType) || !file.contentType.startsWith('image/') },
   );
-  const { rendering, render } = useRendering(file);
   const parameters = parametersOf(recipe, unsaved);
-  const link = linkTo(assetId, parameters);
-  const isPrivate = file.effectiveVisibility === 'private';
-  const stale = rendering?.link !== link;
+  const { rendering, render, isStale } = useRendering(file, linkTo(assetId, parameters));
 
   const params = { asset_id: assetId };
   const save = useAction(async (body: FocalPoint | undefined) => {
@@ -68,15 +62,8 @@ export default function TransformTab({ file }: FileTabProps) {
     ));
   const buttons = (busy: boolean) => (
     <div className="flex flex-wrap gap-2">
-      <Button
-        type="submit"
-        variant="primary"
-        icon={Play}
-        busy={busy}
-        disabled={isPrivate && !canWrite}
-        className="flex-1"
-      >
-        {isPrivate && !canWrite ? 'Your role cannot render private files' : 'Render'}
+      <Button type="submit" variant="primary" icon={Play} busy={busy} className="flex-1">
+        Render
       </Button>
       {can('workspace:admin') && !recipe.preset && (
         <Button icon={BookmarkPlus} onClick={saveAsPreset}>
@@ -90,7 +77,7 @@ export default function TransformTab({ file }: FileTabProps) {
 
   return (
     <div className="grid items-start gap-x-8 gap-y-6 md:grid-cols-[20rem_minmax(0,1fr)]">
-      <Form onSubmit={() => render(link)} footer={buttons}>
+      <Form onSubmit={render} footer={buttons}>
         <RecipeControls {...{ file, presets, recipe }} onChange={setRecipe} />
       </Form>
       <div className="grid min-w-0 gap-x-4 gap-y-6 xl:grid-cols-2">
@@ -126,7 +113,7 @@ export default function TransformTab({ file }: FileTabProps) {
         <Section
           title="Result"
           description={
-            rendering && !stale
+            rendering && !isStale
               ? [
                   `${rendering.width} × ${rendering.height}`,
                   rendering.type.slice(6).toUpperCase(),
@@ -143,7 +130,7 @@ export default function TransformTab({ file }: FileTabProps) {
               <img
                 src={rendering.objectUrl}
                 alt="The rendered variant"
-                className={cx('checkerboard max-h-full max-w-full', stale && 'opacity-40')}
+                className={cx('checkerboard max-h-full max-w-full', isStale && 'opacity-40')}
               />
             ) : (
               <EmptyState icon={Crop} title="Nothing rendered yet">
@@ -152,23 +139,10 @@ export default function TransformTab({ file }: FileTabProps) {
             )}
           </div>
         </Section>
-        <Field
-          label="Link to this variant"
-          className="xl:col-span-2"
-          hint={
-            isPrivate && 'The file is private: add the token of a signed link. Rendering here signs one for 15 minutes.'
-          }
-        >
-          <CopyField label="link to this variant" value={link} />
-        </Field>
-        <div className="min-w-0 xl:col-span-2">
-          <Section title="On a web page" description="The browser picks the size that suits its screen.">
-            <CodeBlock
-              label="the img element"
-              code={imageTag(file, parameters, presets.find(({ name }) => name === recipe.preset)?.params.widths)}
-            />
-          </Section>
-        </div>
+        <VariantLinks
+          {...{ file, parameters }}
+          presetWidths={presets.find(({ name }) => name === recipe.preset)?.params.widths}
+        />
       </div>
     </div>
   );

@@ -1,9 +1,10 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { FileStat } from '../../../contract/files.js';
 import { client } from '../../app/index.js';
 
 interface Rendering {
-  link: string;
+  /** All that the picture was made from. */
+  inputs: string;
   objectUrl: string;
   size: number;
   type: string;
@@ -11,29 +12,24 @@ interface Rendering {
   height: number;
 }
 
-const tokenSeconds = 900;
-
-/** Fetches variants from the real link. Only on request, since a file may have only so many. */
-export function useRendering(file: FileStat) {
+/** Fetches a variant. Only on request, since a file may have only so many. */
+export function useRendering(file: FileStat, link: string) {
   const [rendering, setRendering] = useState<Rendering>();
-  const grant = useRef({ token: '', renewAt: 0 });
   useEffect(() => () => URL.revokeObjectURL(rendering?.objectUrl ?? ''), [rendering]);
+  const inputs = JSON.stringify([link, file.assetVersionId, file.focalPoint]);
 
-  async function tokenForPreview(): Promise<string> {
-    if (grant.current.renewAt < Date.now()) {
-      const query = { ttl: tokenSeconds, name: 'Transform preview' };
-      const { token } = await client.request('POST /api/assets/{asset_id}/signed-url', {
-        params: { asset_id: file.objectAssetId },
-        query,
-      });
-      grant.current = { token, renewAt: Date.now() + (tokenSeconds - 60) * 1000 };
-    }
-    return grant.current.token;
+  /** A private file's link opens only with a token, so a preview stands in for it. */
+  async function locate(): Promise<string> {
+    if (file.effectiveVisibility === 'public') return link;
+    const { url } = await client.request('GET /api/assets/object/{asset_id}/preview', {
+      params: { asset_id: file.objectAssetId },
+      query: { transform: new URL(link).search.slice(1) },
+    });
+    return url;
   }
 
-  async function render(link: string): Promise<void> {
-    const url = new URL(link);
-    if (file.effectiveVisibility === 'private') url.searchParams.set('token', await tokenForPreview());
+  async function render(): Promise<void> {
+    const url = await locate();
     const headers = { Accept: 'image/avif,image/webp,image/*' };
     const response = await fetch(url, { headers, cache: 'no-store' }).catch(() => {
       throw new Error('The server did not render this. Open the link to see why');
@@ -44,8 +40,8 @@ export function useRendering(file: FileStat) {
     }
     const blob = await response.blob();
     const { width, height } = await createImageBitmap(blob);
-    setRendering({ link, objectUrl: URL.createObjectURL(blob), size: blob.size, type: blob.type, width, height });
+    setRendering({ inputs, objectUrl: URL.createObjectURL(blob), size: blob.size, type: blob.type, width, height });
   }
 
-  return { rendering, render };
+  return { rendering, render, isStale: rendering?.inputs !== inputs };
 }

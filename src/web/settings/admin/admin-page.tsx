@@ -3,6 +3,7 @@ import { useServerInfo } from '../../app/index.js';
 import { Badge, Card, Facts, Input, Loaded, Tabs } from '../../ui/index.js';
 import { Accounts } from './accounts.js';
 import { Backups } from './backups.js';
+import { ReleaseDomain } from './release-domain.js';
 import { StoredFiles } from './stored-files.js';
 import { Workspaces } from './workspaces.js';
 
@@ -59,6 +60,7 @@ export default function AdminPage() {
         />
         {tab === 'workspaces' ? <Workspaces search={search} /> : <Accounts search={search} />}
       </Tabs>
+      <ReleaseDomain />
     </>
   );
 }

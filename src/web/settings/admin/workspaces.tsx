@@ -1,6 +1,7 @@
 import { SearchX } from 'lucide-react';
 import type { AdminWorkspace } from '../../../contract/admin.js';
 import type { PlanId } from '../../../contract/plans.js';
+import { parseTimestamp } from '../../../contract/time.js';
 import { client, mutate, planNames } from '../../app/index.js';
 import {
   type Column,
@@ -27,10 +28,11 @@ const liftSso = ({ id, name }: AdminWorkspace) =>
       mutate('DELETE /api/admin/workspaces/{workspace_id}/sso-enforcement', { params: { workspace_id: id } }),
   });
 
-const remarksOn = ({ billingStatus, periodEnd, apiAccess }: AdminWorkspace) =>
+const remarksOn = ({ plan, effectivePlan, billingStatus, periodEnd, apiAccess }: AdminWorkspace) =>
   [
+    plan !== effectivePlan && `${planNames[plan as PlanId]} has lapsed`,
     billingStatus !== 'active' && billingNames[billingStatus],
-    periodEnd && `Until ${formatDate(periodEnd)}`,
+    periodEnd && `${parseTimestamp(periodEnd) > Date.now() ? 'Until' : 'Ended'} ${formatDate(periodEnd)}`,
     !apiAccess && 'API paused',
   ]
     .filter(Boolean)
@@ -38,7 +40,7 @@ const remarksOn = ({ billingStatus, periodEnd, apiAccess }: AdminWorkspace) =>
 
 const columns: Column<AdminWorkspace>[] = [
   { header: 'Workspace', cell: ({ name, ownerEmail }) => <Named name={name} detail={ownerEmail} /> },
-  { header: 'Plan', cell: (row) => <Named name={planNames[row.plan as PlanId]} detail={remarksOn(row)} /> },
+  { header: 'Plan', cell: (row) => <Named name={planNames[row.effectivePlan]} detail={remarksOn(row)} /> },
   { header: 'Members', align: 'right', wideOnly: true, cell: ({ memberCount }) => memberCount },
   { header: 'Stored', align: 'right', wideOnly: true, cell: ({ usedBytes }) => formatBytes(usedBytes) },
   {

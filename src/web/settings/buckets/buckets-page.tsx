@@ -1,7 +1,7 @@
 import { Box, Plus } from 'lucide-react';
 import { Link, useParams } from 'react-router';
 import type { BucketSummary } from '../../../contract/buckets.js';
-import { S3OpenBadge, useBuckets, useCan, VisibilityBadge } from '../../app/index.js';
+import { BucketBadges, useBuckets, useCan } from '../../app/index.js';
 import { NewBucketDialog } from '../../buckets/new-bucket-dialog.js';
 import {
   Button,
@@ -20,11 +20,10 @@ import { OneBucket } from './one-bucket.js';
 const columns: Column<BucketSummary>[] = [
   { header: 'Bucket', cell: ({ name, slug }) => <Named name={name} detail={slug} /> },
   {
-    header: 'Visibility',
-    cell: ({ id, isPrivate }) => (
+    header: 'Access',
+    cell: (bucket) => (
       <span className="flex flex-wrap gap-1">
-        <VisibilityBadge isPrivate={isPrivate} />
-        <S3OpenBadge bucketId={id} />
+        <BucketBadges bucket={bucket} />
       </span>
     ),
   },

@@ -1,6 +1,7 @@
 import { Link, useNavigate } from 'react-router';
 import type { Bucket } from '../../../contract/buckets.js';
 import { client, folderPath, mutate, useApi, useCan } from '../../app/index.js';
+import { cacheNote } from '../../file-actions/cache-note.js';
 import { queryClient } from '../../lib/queries.js';
 import { Button, buttonClass, confirm, Loaded, Notice, Section, toast } from '../../ui/index.js';
 import { confirmByName } from '../confirm-by-name.js';
@@ -8,7 +9,7 @@ import { ActionRow } from '../parts.js';
 import { RulesForm } from './rules-form.js';
 import { S3Section } from './s3-section.js';
 
-function Privacy({ bucket: { id, name, isPrivate } }: { bucket: Bucket }) {
+function Privacy({ bucket: { id, name, isPrivate, settings } }: { bucket: Bucket }) {
   const next = isPrivate ? 'public' : 'private';
   const change = () =>
     confirm({
@@ -16,7 +17,7 @@ function Privacy({ bucket: { id, name, isPrivate } }: { bucket: Bucket }) {
       title: `Make “${name}” ${next}?`,
       description: isPrivate
         ? 'Anyone with a link can then open its files, except those that are set to private themselves.'
-        : 'Links and embedded files stop working unless they are signed. Files that are set to public themselves stay open.',
+        : `Links and embedded files stop working unless they are signed. Files that are set to public themselves stay open. ${cacheNote(settings)}`,
       confirmLabel: `Make ${next}`,
       onConfirm: () =>
         mutate('POST /api/assets/{bucket_id}/privacy', {

@@ -43,11 +43,19 @@ export function SendTest({ webhook }: { webhook: Webhook }) {
   );
 }
 
-export function DeliveriesDialog({ webhook, onClose }: { webhook: Webhook; onClose(): void }) {
+export function DeliveriesDialog({
+  webhook,
+  status,
+  onClose,
+}: {
+  webhook: Webhook;
+  status?: 'failed';
+  onClose(): void;
+}) {
   const params = { webhook_id: webhook.id };
   const deliveries = useApi(
     'GET /api/platform/webhooks/{webhook_id}/deliveries',
-    { params },
+    { params, query: { status } },
     { refetchInterval: ({ state }) => (state.data?.items.some(({ status }) => !states[status].over) ? 2000 : 10_000) },
   );
   const again = useAction((id: string) =>
@@ -72,7 +80,7 @@ export function DeliveriesDialog({ webhook, onClose }: { webhook: Webhook; onClo
   return (
     <Dialog
       size="lg"
-      title="Recent deliveries"
+      title={status ? 'Failed deliveries' : 'Recent deliveries'}
       description={webhook.url}
       footer={<SendTest webhook={webhook} />}
       onClose={onClose}
@@ -85,7 +93,7 @@ export function DeliveriesDialog({ webhook, onClose }: { webhook: Webhook; onClo
             rowKey={({ id }) => id}
             columns={columns}
             empty={
-              <EmptyState icon={Send} title="Nothing has been sent yet">
+              <EmptyState icon={Send} title={status ? 'No failed delivery is left' : 'Nothing has been sent yet'}>
                 The last 50 deliveries show here. Send a test to try the receiver.
               </EmptyState>
             }

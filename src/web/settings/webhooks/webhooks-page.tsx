@@ -8,6 +8,7 @@ import {
   confirm,
   EmptyState,
   formatDate,
+  formatNumber,
   IconButton,
   Loaded,
   openDialog,
@@ -15,11 +16,15 @@ import {
 } from '../../ui/index.js';
 import { Named } from '../parts.js';
 import { DeliveriesDialog, SendTest } from './deliveries.js';
+import { LossNotices, useWebhookLosses } from './losses.js';
 import { destinationNames, eventNames } from './names.js';
 import { NewWebhookDialog } from './new-webhook.js';
 
 function Endpoint({ webhook }: { webhook: Webhook }) {
   const { id, url, destinationType, events, createdAt } = webhook;
+  const failed = useWebhookLosses().data?.failed.find(({ webhookId }) => webhookId === id);
+  const showDeliveries = (status?: 'failed') =>
+    openDialog((close) => <DeliveriesDialog {...{ webhook, status }} onClose={close} />);
   const remove = () =>
     confirm({
       danger: true,
@@ -36,10 +41,9 @@ function Endpoint({ webhook }: { webhook: Webhook }) {
           <Badge key={event}>{eventNames[event]}</Badge>
         ))}
       </div>
-      <div className="flex gap-2">
-        <Button onClick={() => openDialog((close) => <DeliveriesDialog webhook={webhook} onClose={close} />)}>
-          Deliveries
-        </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button onClick={() => showDeliveries()}>Deliveries</Button>
+        {failed && <Button onClick={() => showDeliveries('failed')}>{formatNumber(failed.count)} failed</Button>}
         <SendTest webhook={webhook} />
         <IconButton icon={Trash2} label={`Delete ${url}`} className="ml-auto" onClick={remove} />
       </div>
@@ -48,6 +52,7 @@ function Endpoint({ webhook }: { webhook: Webhook }) {
 }
 
 export default function WebhooksPage() {
+  const losses = useWebhookLosses().data;
   const create = (
     <Button variant="primary" icon={Plus} onClick={() => openDialog((close) => <NewWebhookDialog onClose={close} />)}>
       New webhook
@@ -55,6 +60,7 @@ export default function WebhooksPage() {
   );
   return (
     <Section title="Endpoints" description="To change one, add its successor and then delete it." actions={create}>
+      {losses && <LossNotices losses={losses} />}
       <Loaded query={useApi('GET /api/platform/webhooks')}>
         {({ items }) =>
           items.length === 0 ? (

@@ -1,9 +1,23 @@
 import { CircleCheck, RotateCw } from 'lucide-react';
 import { useState } from 'react';
+import { Link } from 'react-router';
 import type { BackgroundJob } from '../../../contract/jobs.js';
 import { mutate, useAction, useApi, useCan } from '../../app/index.js';
-import { Badge, Button, type Column, EmptyState, Loaded, Notice, Segmented, Table, Time } from '../../ui/index.js';
+import {
+  Badge,
+  Button,
+  buttonClass,
+  type Column,
+  EmptyState,
+  Loaded,
+  Notice,
+  Segmented,
+  Table,
+  Time,
+} from '../../ui/index.js';
 import { Named } from '../parts.js';
+import { countFailed, LossNotices, useWebhookLosses } from '../webhooks/losses.js';
+import { jobName } from './job-names.js';
 
 const states = {
   failed: { label: 'Failed', tone: 'danger', empty: 'Nothing has failed' },
@@ -27,7 +41,7 @@ function Retry({ job }: { job: BackgroundJob }) {
 }
 
 const columns: Column<BackgroundJob>[] = [
-  { header: 'Job', cell: ({ type, error }) => <Named name={type} detail={error} /> },
+  { header: 'Job', cell: ({ type, error }) => <Named name={jobName(type)} detail={error} /> },
   {
     header: 'Status',
     wideOnly: true,
@@ -42,9 +56,18 @@ const columns: Column<BackgroundJob>[] = [
 export default function JobsPage() {
   const [status, setStatus] = useState<BackgroundJob['status']>('failed');
   const jobs = useApi('GET /api/operations/jobs', { query: { status, limit } }, { refetchInterval: 10_000 });
+  const isAdmin = useCan()('workspace:admin');
+  const losses = useWebhookLosses().data;
+  const hasLosses = losses && losses.dropped + countFailed(losses) > 0;
+  const toWebhooks = isAdmin && (
+    <Link to="/settings/webhooks" className={buttonClass({ size: 'sm' })}>
+      Open webhooks
+    </Link>
+  );
   return (
     <div className="flex flex-col gap-3">
-      {!useCan()('workspace:admin') && <Notice>Only the owner and admins can retry a job.</Notice>}
+      {!isAdmin && <Notice>Only the owner and admins can retry a job.</Notice>}
+      {losses && <LossNotices losses={losses} action={toWebhooks} />}
       <Segmented label="Status" value={status} options={filters} onChange={setStatus} />
       <Loaded query={jobs}>
         {({ items }) => (
@@ -54,7 +77,10 @@ export default function JobsPage() {
             rowKey={({ id }) => id}
             columns={columns}
             empty={
-              <EmptyState icon={CircleCheck} title={states[status].empty}>
+              <EmptyState
+                icon={CircleCheck}
+                title={status === 'failed' && hasLosses ? 'No other job has failed' : states[status].empty}
+              >
                 Scans, indexing and webhooks run in the background. What fails stays here for 30 days, to be retried.
               </EmptyState>
             }

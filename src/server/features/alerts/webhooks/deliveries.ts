@@ -3,7 +3,7 @@ import { formatTimestamp } from '../../../../contract/time.js';
 import type { WebhookDelivery } from '../../../../contract/webhooks.js';
 import { fail } from '../../../http/errors.js';
 import { hour, minute } from '../../../platform/clock.js';
-import { deleteBatch, prune, type Reader } from '../../../platform/db/index.js';
+import { type Database, deleteBatch, prune, type Reader } from '../../../platform/db/index.js';
 import { on } from '../../../platform/hooks.js';
 import { newId } from '../../../platform/ids.js';
 import { type Chore, Job } from '../../../platform/jobs/index.js';
@@ -29,9 +29,16 @@ const toDelivery = (row: DeliveryRow): WebhookDelivery => ({
 const deliveriesOf = (db: Reader, webhookId: string) =>
   db.selectFrom('webhook_deliveries').selectAll().where('webhook_id', '=', webhookId);
 
-export async function listDeliveries(db: Reader, workspaceId: string, webhookId: string): Promise<WebhookDelivery[]> {
-  const webhook = await getWebhook(db, workspaceId, webhookId);
-  return (await deliveriesOf(db, webhook.id).orderBy('id', 'desc').limit(50).execute()).map(toDelivery);
+export async function listDeliveries(
+  db: Database,
+  workspaceId: string,
+  webhookId: string,
+  status: WebhookDelivery['status'] | undefined,
+): Promise<WebhookDelivery[]> {
+  const webhook = await getWebhook(db.read, workspaceId, webhookId);
+  const newest = deliveriesOf(db.read, webhook.id).orderBy('id', 'desc').limit(50);
+  // No index holds the status, so a rare one takes a long search.
+  return (await (status ? db.report(newest.where('status', '=', status)) : newest.execute())).map(toDelivery);
 }
 
 /** Another five attempts, which do not count against the allowance again. */

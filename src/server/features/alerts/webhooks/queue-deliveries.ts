@@ -13,6 +13,14 @@ import { queueAttempt } from './send-delivery.js';
 import type { DeliveryRow, WebhookRow } from './tables.js';
 
 export const deliveriesResource = 'webhook_deliveries';
+export const droppedResource = 'webhook_deliveries_dropped';
+
+/** Names one of a workspace's counters in the present period. */
+export const counterOf = ({ clock }: Services, workspace: WorkspaceRow, resource: string) => ({
+  workspace_id: workspace.id,
+  resource,
+  period_start: periodOf(workspace, clock.now()).start,
+});
 
 const webhooksOf = prepared((db, { workspaceId }: { workspaceId: string }) =>
   db
@@ -31,8 +39,7 @@ export async function consumeDeliveryQuota(
   tx: LockedTx,
   workspace: WorkspaceRow,
 ): Promise<boolean> {
-  const period_start = periodOf(workspace, services.clock.now()).start;
-  const key = { workspace_id: workspace.id, resource: deliveriesResource, period_start };
+  const key = counterOf(services, workspace, deliveriesResource);
   if ((await readUsage(tx, key)) >= planOf(services, workspace).webhookDeliveriesPerMonth) return false;
   await addUsage(tx, key, 1);
   return true;
@@ -69,7 +76,10 @@ export const queueDeliveries = (services: Services): Listener =>
     const { locked, workspace } = await lockWorkspace(tx, event.workspaceId);
     // Read again under the lock: one may have been deleted meanwhile.
     for (const webhook of await subscribed()) {
-      if (!(await consumeDeliveryQuota(services, locked, workspace))) return;
+      if (!(await consumeDeliveryQuota(services, locked, workspace))) {
+        await addUsage(locked, counterOf(services, workspace, droppedResource), 1);
+        continue;
+      }
       const delivery = await addDelivery(services, tx, webhook, event, {
         status: 'queued',
         describe: () => describeEvent(tx, event),

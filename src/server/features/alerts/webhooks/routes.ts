@@ -3,6 +3,7 @@ import { webhookOperations as operations } from '../../../../contract/webhooks.j
 import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { listDeliveries, redeliver, sendTest } from './deliveries.js';
+import { countLosses } from './losses.js';
 import { createWebhook, deleteWebhook, listWebhooks } from './manage-webhooks.js';
 
 export const webhookRoutes = (services: Services): Route[] => [
@@ -12,9 +13,10 @@ export const webhookRoutes = (services: Services): Route[] => [
   })),
   route(operations.createWebhook, ({ caller, body }) => createWebhook(services, caller, body)),
   route(operations.testWebhook, ({ caller, params }) => sendTest(services, caller.workspaceId, params.webhook_id)),
-  route(operations.listWebhookDeliveries, async ({ caller, params }) => ({
-    items: await listDeliveries(services.db.read, caller.workspaceId, params.webhook_id),
+  route(operations.listWebhookDeliveries, async ({ caller, params, query }) => ({
+    items: await listDeliveries(services.db, caller.workspaceId, params.webhook_id, query.status),
   })),
+  route(operations.getWebhookLosses, ({ caller }) => countLosses(services, caller.workspaceId)),
   route(operations.retryWebhookDelivery, ({ caller, params }) =>
     redeliver(services, caller.workspaceId, params.webhook_id, params.delivery_id),
   ),

@@ -36,6 +36,7 @@ export const toBucketSummary = (row: BucketRow): BucketSummary => ({
   kind: 'bucket',
   createdAt: formatTimestamp(row.created_at),
   isPrivate: row.is_private === 1,
+  isProtected: Boolean(bucketSettingsOf(row).protected),
 });
 
 export async function listBuckets(

@@ -17,6 +17,8 @@ const sortColumns = { name: null, size: 'current_size', date: 'updated_at' } as 
 const position = (order: string) => z.tuple([z.enum(['folder', 'file']), z.literal(order), z.string(), z.int()]);
 type Position = z.output<ReturnType<typeof position>>;
 
+type FolderState = Pick<FolderListing, 'prefix' | 'revision' | 'missing'>;
+
 interface Page extends Pick<FolderQuery, 'prefix' | 'sort' | 'order'> {
   bucketId: string;
   after: Position | undefined;
@@ -27,11 +29,11 @@ export async function listFolder(
   { db }: Services,
   bucket: BucketRow,
   { rev_only, limit, cursor, sort, order, ...query }: FolderQuery,
-): Promise<Long<FolderListing> | Pick<FolderListing, 'prefix' | 'revision'>> {
+): Promise<Long<FolderListing> | FolderState> {
   const prefix = asFolder(query.prefix);
   // Read first, so that a change during the listing shows as a new revision on the next poll.
-  const revision = await folderRevision(db.read, bucket, prefix);
-  if (rev_only) return { prefix, revision };
+  const state = await folderState(db.read, bucket, prefix);
+  if (rev_only) return state;
 
   const ordering = `${sort} ${order}`;
   const after = cursor ? decodeCursor(position(ordering), cursor) : undefined;
@@ -53,7 +55,7 @@ export async function listFolder(
   const hasMore = folders.length + files.length > size;
   if (hasMore && !isPaged) {
     const allFolders = mapBatches(db.scan(subfolders(db.read, page)), toFolder);
-    return { prefix, folders: allFolders, items: mapBatches(db.scan(filesIn(db.read, page)), toItem), revision };
+    return { ...state, folders: allFolders, items: mapBatches(db.scan(filesIn(db.read, page)), toItem) };
   }
   if (hasMore) (files.length > 0 ? files : folders).pop();
 
@@ -62,24 +64,24 @@ export async function listFolder(
     ? ['file', ordering, lastFile.name, sort === 'size' ? lastFile.byte_size : lastFile.updated_at]
     : ['folder', ordering, folders.at(-1)?.path ?? '', 0];
   return {
-    prefix,
+    ...state,
     folders: folders.map(toFolder),
     items: files.map(toItem),
-    revision,
     ...(isPaged && { nextCursor: hasMore ? encodeCursor(last) : null }),
   };
 }
 
 /** Triggers keep a stamp for each folder, so this costs the same whatever is in it. */
-async function folderRevision(db: Reader, bucket: BucketRow, prefix: string): Promise<string> {
+async function folderState(db: Reader, bucket: BucketRow, prefix: string): Promise<FolderState> {
   const row = await (prefix === ''
     ? db.selectFrom('buckets').select('root_stamp as stamp').where('id', '=', bucket.id)
     : db.selectFrom('folders').select('stamp').where('bucket_id', '=', bucket.id).where('path', '=', prefix)
   ).executeTakeFirst();
-  return createHash('sha256')
+  const revision = createHash('sha256')
     .update(`${bucket.id} ${bucket.is_private} ${row?.stamp} ${prefix}`)
     .digest('hex')
     .slice(0, 32);
+  return { prefix, revision, ...(!row && { missing: true }) };
 }
 
 function subfolders(db: Reader, { bucketId, prefix, sort, order, after }: Page) {

@@ -7,11 +7,14 @@ import { hasTrigrams, inScope, matching, type SearchCriteria } from './matching.
 
 /** Of the files that only contain the query, this many are ranked, the most recently named first. */
 const mostCandidates = 300;
+/** Folders that are compared with the query, the shortest names first. */
+const mostFolders = 5000;
 
 /** Exact names, then names that start with the needle, then names that hold it, then paths, details and slugs that do. */
 export async function findNames(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {
   const buckets = criteria.bucketId || criteria.filter ? [] : await findBuckets(db, criteria);
-  const found = [...buckets, ...(await findFiles(db, criteria))];
+  const folders = criteria.withFolders && !criteria.filter ? await findFolders(db, criteria) : [];
+  const found = [...buckets, ...folders, ...(await findFiles(db, criteria))];
   const rank = (name: string) =>
     name === criteria.needle ? 0 : name.startsWith(criteria.needle) ? 1 : name.includes(criteria.needle) ? 2 : 3;
   return found
@@ -33,6 +36,26 @@ async function findBuckets(db: Database, { workspaceId, needle }: SearchCriteria
   return buckets
     .filter(({ name, slug }) => [name, slug ?? ''].some((text) => fold(text).includes(needle)))
     .map(({ id, name, slug }) => ({ type: 'bucket', bucketId: id, name, slug }));
+}
+
+/** SQL folds only ASCII, so it narrows by the needle's ASCII characters, and the rest is compared here. */
+async function findFolders(db: Database, { workspaceId, bucketId, needle }: SearchCriteria): Promise<SearchResult[]> {
+  const pattern = `%${needle}%`.replace(/[^a-z0-9 .-]+/g, '%');
+  const name = sql<string>`substr(path, length(parent) + 1, length(path) - length(parent) - 1)`;
+  const folders = await db.report(
+    db.read
+      .selectFrom('buckets')
+      .innerJoin('folders', 'folders.bucket_id', 'buckets.id')
+      .select(['bucket_id as bucketId', 'path', name.as('name')])
+      .where('workspace_id', '=', workspaceId)
+      .where('deleted_at', 'is', null)
+      .where((eb) => (bucketId ? eb('buckets.id', '=', bucketId) : eb.lit(true)))
+      .where(sql`lower(${name})`, 'like', pattern)
+      .orderBy(sql`length(path) - length(parent)`)
+      .orderBy('path')
+      .limit(mostFolders),
+  );
+  return folders.filter(({ name }) => fold(name).includes(needle)).map((folder) => ({ type: 'folder', ...folder }));
 }
 
 async function findFiles(db: Database, criteria: SearchCriteria): Promise<SearchResult[]> {

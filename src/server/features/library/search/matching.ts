@@ -10,6 +10,7 @@ export interface SearchCriteria {
   workspaceId: string;
   bucketId: string | undefined;
   limit: number;
+  withFolders: boolean;
   /** A condition on a row of `files`. With it, only files are found. */
   filter: RawBuilder<boolean> | undefined;
 }

@@ -18,7 +18,7 @@ const snippetContext = 80;
 export async function searchWorkspace(
   services: Services,
   workspaceId: string,
-  { q, scope, bucket_id, limit, ...wanted }: SearchQuery,
+  { q, scope, bucket_id, limit, folders, ...wanted }: SearchQuery,
 ): Promise<SearchResult[]> {
   const { db } = services;
   const bucket =
@@ -35,7 +35,8 @@ export async function searchWorkspace(
   const results: SearchResult[] = [];
   for (const find of bucket || filter ? [findNames, findText] : [findNames, findText, findEvents]) {
     if (results.length === limit) break;
-    results.push(...(await find(db, { needle, ...place, filter, limit: limit - results.length })));
+    const criteria = { needle, ...place, filter, withFolders: folders, limit: limit - results.length };
+    results.push(...(await find(db, criteria)));
   }
   return results;
 }

@@ -34,7 +34,7 @@ const modernFormats = ['avif', 'webp'].map((name) => ({
   accepted: new RegExp(`image/${name}(?!\\s*;\\s*q=0(\\.0*)?\\s*(,|$))`, 'i'),
 }));
 
-const acceptedFormats = (accept = ''): string[] =>
+export const acceptedFormats = (accept = ''): string[] =>
   modernFormats.filter(({ accepted }) => accepted.test(accept)).map(({ name }) => name);
 
 /**

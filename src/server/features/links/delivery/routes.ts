@@ -4,9 +4,10 @@ import { type Route, route } from '../../../http/route.js';
 import type { Services } from '../../feature.js';
 import { getFile, getRevision, isClean } from '../../library/files/index.js';
 import { purgeVariants } from '../renditions/index.js';
+import { findSource, requireServable } from './find-source.js';
 import { parseFocalPoint, saveFocalPoint } from './focal-point.js';
 import { deletePreset, listPresets, savePreset } from './presets.js';
-import { previewLife, revisionUrlFor } from './temporary-links.js';
+import { chooseTransform, previewLife, revisionUrlFor } from './temporary-links.js';
 import { videoRoutes } from './video-routes.js';
 
 export const deliveryRoutes = (services: Services): Route[] => [
@@ -14,6 +15,11 @@ export const deliveryRoutes = (services: Services): Route[] => [
     const file = await getFile(services.db.read, caller.workspaceId, params.asset_id);
     const revision = await getRevision(services.db.read, file, v);
     if (!isClean(revision.scan_status)) fail(409, 'Revision is not ready for preview');
+    if (options.transform) {
+      if (options.thumbnail) fail(400, 'transform cannot be combined with thumbnail');
+      const source = (await findSource(services.db.read, file.id, revision.number)) ?? fail(404, 'Revision not found');
+      await chooseTransform(services, requireServable(source), options.transform);
+    }
     return { url: revisionUrlFor(services, revision, { audience: 'members', ...options }, previewLife) };
   }),
   route(operations.purgeVariants, async ({ caller, params }) => {

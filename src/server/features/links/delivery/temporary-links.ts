@@ -12,12 +12,14 @@ import { bucketSettingsOf } from '../../library/buckets/index.js';
 import type { RevisionRow } from '../../library/files/index.js';
 import { coverOf, renderUnstored } from '../renditions/index.js';
 import { charsetFor } from './charsets.js';
-import { enforcedPreset } from './choose-picture.js';
+import { choosePicture, enforcedPreset } from './choose-picture.js';
 import { contentOf, type DeliveryContent } from './content.js';
 import { findSource, requireServable, type Source } from './find-source.js';
 import { cacheControl, contentHeaders, mustDownload } from './headers.js';
+import { acceptedFormats } from './link-key.js';
 import { answerOtherMethod, isGetOrHead } from './methods.js';
-import { pictureFor, requireThumbnail, thumbnailOf } from './pictures.js';
+import { parseDeliveryQuery } from './parse-query.js';
+import { type PictureRequest, pictureFor, requireThumbnail, thumbnailOf, type Visitor } from './pictures.js';
 import { thumbnail } from './plan-variant.js';
 import { atWidth, presetParameters } from './presets.js';
 import { streamContentOf, streamNames } from './represent-stream.js';
@@ -46,6 +48,8 @@ export interface RevisionLinkOptions {
   download?: boolean;
   /** A video's master playlist. Its other streams lie beside it, under the same signature. */
   stream?: boolean;
+  /** For members: a link's image parameters, as its query. */
+  transform?: string | undefined;
 }
 
 type RevisionClaim = RevisionLinkOptions &
@@ -122,8 +126,24 @@ async function representBlob(services: Services, link: TemporaryLink): Promise<R
   return { blob, etag: `"${blob.sha256}"`, headers: [...headers, 'Access-Control-Allow-Origin', '*'] };
 }
 
+/** The picture that a signed link with this query would give. */
+export function chooseTransform(
+  { db }: Services,
+  source: Source,
+  transform: string,
+): Promise<PictureRequest | undefined> {
+  const query = parseDeliveryQuery(transform);
+  if (query.version !== undefined || query.showcase || query.download)
+    fail(400, 'transform takes only image parameters');
+  const settings = bucketSettingsOf({ settings: source.bucket_settings });
+  return choosePicture(db.read, source, query, { ...settings, public_preset: null });
+}
+
 /** The picture that stands in for a revision, if any does. */
-async function pictureInPlaceOf(services: Services, source: Source, claim: RevisionClaim, client: string) {
+async function pictureInPlaceOf(services: Services, source: Source, claim: RevisionClaim, visitor: Visitor) {
+  const { client } = visitor;
+  const asked = claim.transform && (await chooseTransform(services, source, claim.transform));
+  if (asked) return pictureFor(services, source, asked, visitor);
   const settings = bucketSettingsOf({ settings: source.bucket_settings });
   const name = claim.audience === 'public' ? enforcedPreset(source, settings) : undefined;
   if (name === undefined) return claim.thumbnail ? thumbnailOf(services, source, client) : undefined;
@@ -148,11 +168,12 @@ export async function representRevision(
   services: Services,
   claim: RevisionClaim,
   client: string,
+  accepted: string[] = [],
 ): Promise<DeliveryContent> {
   const source = await sourceNamedBy(services, claim);
   const getsOriginal = claim.audience === 'members' && claim.download;
   return contentOf(services, source, {
-    picture: await pictureInPlaceOf(services, source, claim, client),
+    picture: await pictureInPlaceOf(services, source, claim, { client, accepted }),
     download: claim.download ?? false,
     settings: getsOriginal ? {} : bucketSettingsOf({ settings: source.bucket_settings }),
   });
@@ -172,7 +193,12 @@ export const serveTemporaryLinks = (services: Services): Mount => ({
       ? representBlob(services, claim)
       : claim.stream
         ? representStreamFile(services, claim, request.url ?? '')
-        : representRevision(services, claim, services.clients.subjectOf(request)));
+        : representRevision(
+            services,
+            claim,
+            services.clients.subjectOf(request),
+            acceptedFormats(request.headers.accept),
+          ));
     representation.headers.push('Cache-Control', cacheControl.private);
     await sendRepresentation(services.blobs, response, representation, (bytes) => {
       if (claim.meterWorkspaceId) deliveryMeter(services).add(claim.meterWorkspaceId, bytes);

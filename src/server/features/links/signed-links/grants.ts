@@ -15,7 +15,7 @@ import type { SignedLinkRow } from './tables.js';
 const maxNameLength = 200;
 const maxListed = 200;
 
-const toGrant = (row: SignedLinkRow): SignedLinkGrant => ({
+const toGrant = (row: SignedLinkRow): Omit<SignedLinkGrant, 'revisionDeleted'> => ({
   id: row.id,
   name: row.name,
   revisionNumber: row.revision_number,
@@ -68,12 +68,22 @@ export async function listGrants(db: Reader, workspaceId: string, assetId: strin
   const rows = await db
     .selectFrom('signed_links')
     .selectAll()
+    .select(({ selectFrom }) =>
+      selectFrom('revisions')
+        .select('revisions.id')
+        .whereRef('revisions.file_id', '=', 'signed_links.file_id')
+        .whereRef('revisions.number', '=', 'signed_links.revision_number')
+        .as('revision_id'),
+    )
     .where(`${asset.kind}_id`, '=', asset.id)
     .orderBy('created_at', 'desc')
     .orderBy('id', 'desc')
     .limit(maxListed)
     .execute();
-  return rows.map(toGrant);
+  return rows.map((row) => ({
+    ...toGrant(row),
+    revisionDeleted: row.revision_number !== null && row.revision_id === null,
+  }));
 }
 
 export function revokeGrant(services: Services, by: WorkspaceActor, assetId: string, grantId: string): Promise<void> {

@@ -3,6 +3,7 @@ import { formatTimestamp, parseTimestamp } from '../../../../contract/time.js';
 import type { Actor } from '../../../http/caller.js';
 import { type Reader, toFlag } from '../../../platform/db/index.js';
 import { type AuditEntry, recordAudit } from '../../core/events/index.js';
+import { planOf } from '../../core/plans/index.js';
 import { changeWorkspace, type WorkspaceChange, type WorkspaceRow, writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { contains, toPage } from './paging.js';
@@ -26,6 +27,7 @@ const withOwners = (db: Reader) =>
     .where('workspaces.deleted_at', 'is', null);
 
 const toAdminWorkspace = (
+  services: Services,
   row: WorkspaceRow & { email: string | null; member_count: number | null },
 ): AdminWorkspace => ({
   id: row.id,
@@ -33,6 +35,7 @@ const toAdminWorkspace = (
   ownerEmail: row.email,
   memberCount: row.member_count ?? 0,
   plan: row.plan,
+  effectivePlan: planOf(services, row).id,
   billingStatus: row.billing_status,
   periodEnd: formatTimestamp(row.period_end),
   apiAccess: row.api_access_disabled === 0,
@@ -42,13 +45,18 @@ const toAdminWorkspace = (
   createdAt: formatTimestamp(row.created_at),
 });
 
-export async function listAllWorkspaces({ db }: Services, { search = '', limit, cursor = '' }: AdminListing) {
+export async function listAllWorkspaces(services: Services, { search = '', limit, cursor = '' }: AdminListing) {
+  const { db } = services;
   const query = withOwners(db.read)
     .where('workspaces.id', '>', cursor)
     .where((eb) =>
       eb.or([contains('workspaces.name', search), contains('users.email', search), eb('workspaces.id', '=', search)]),
     );
-  return toPage((await db.report(query.orderBy('workspaces.id').limit(limit + 1))).map(toAdminWorkspace), limit);
+  const rows = await db.report(query.orderBy('workspaces.id').limit(limit + 1));
+  return toPage(
+    rows.map((row) => toAdminWorkspace(services, row)),
+    limit,
+  );
 }
 
 function update(
@@ -63,7 +71,7 @@ function update(
       await changeWorkspace(tx, id, values);
       await recordAudit(services, tx, { ...by, workspaceId: id }, entry);
     }
-    return toAdminWorkspace(await withOwners(tx).where('workspaces.id', '=', id).executeTakeFirstOrThrow());
+    return toAdminWorkspace(services, await withOwners(tx).where('workspaces.id', '=', id).executeTakeFirstOrThrow());
   });
 }
 
