@@ -9,7 +9,7 @@ export function useShown(items: InboxItem[], total: number, firstId: string | nu
   const [pinned, setPinned] = useState(() => items.find(({ id }) => id === firstId));
   const [decided, setDecided] = useState<InboxItem[]>([]);
   const [isDeciding, setDeciding] = useState(false);
-  // The list still has what was just decided if it could not be read again.
+  // The list may still have what was just decided, until its next reading shows.
   const next = items.find(
     (item) => !decided.some((other) => isSame(item, other) && item.submittedAt === other.submittedAt),
   );
@@ -22,7 +22,7 @@ export function useShown(items: InboxItem[], total: number, firstId: string | nu
   const onDecide: Decide = async (action, choices) => {
     setDeciding(true);
     await decide(pinned, action, choices).finally(() => setDeciding(false));
-    setDecided((earlier) => [...earlier, pinned]);
+    setDecided((earlier) => [...earlier, listed ?? pinned]);
     setPinned((shown) => (shown && isSame(shown, pinned) ? undefined : shown));
   };
   return {
