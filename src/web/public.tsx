@@ -2,6 +2,7 @@ import './styles.css';
 import type { ComponentType } from 'react';
 import { pageContext } from './lib/context.js';
 import { mount } from './lib/mount.js';
+import { wordErrorsForVisitors } from './ui/error-message.js';
 import { onDemand } from './ui/on-demand.js';
 import { Dialogs } from './ui/overlays.js';
 
@@ -13,6 +14,7 @@ const Page = onDemand(async () => {
   return load();
 });
 
+wordErrorsForVisitors();
 mount(
   <>
     <Page {...pageContext.props} />

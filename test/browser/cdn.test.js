@@ -23,7 +23,7 @@ describeWith(['chromium'], 'the CDN screen', () => {
     await dialog.getByLabel('Zone ID').fill('example.com');
     await dialog.getByLabel('API token').fill(token);
     await press(dialog, 'Connect');
-    await dialog.getByText("Zone ID must be the zone's id").waitFor();
+    await dialog.getByText("“Zone ID” must be the zone's id").waitFor();
     await expectAccessible(page);
 
     await dialog.getByLabel('Provider').selectOption('http');

@@ -49,7 +49,7 @@ function Totals({ summary }: { summary: AnalyticsSummary }) {
         <Stat
           label="Requests"
           value={formatNumber(requests)}
-          hint={requests > 0 && `${formatNumber(cacheHitRate)}% served without a render`}
+          hint={requests > 0 && `${Math.floor(cacheHitRate)}% answered with a ready file`}
         />
         <Stat label="Delivered" value={formatBytes(bandwidthBytes)} />
         <Stat

@@ -12,7 +12,7 @@ function Crumb({ to, label, folder }: { to: string; label: string; folder?: stri
         to={to}
         {...handlers}
         className={cx(
-          'max-w-48 truncate rounded px-1 py-0.5 hover:text-ink',
+          'max-w-48 truncate rounded px-1 py-0.5 hover:text-ink touch:min-w-11 touch:py-3.5',
           over && 'bg-accent-soft text-accent ring-1',
         )}
       >
@@ -30,7 +30,7 @@ export function Breadcrumbs({ bucketId, folder }: { bucketId: string; folder?: s
     folder === undefined ? [] : ['', ...[...folder.matchAll(/\//g)].map(({ index }) => folder.slice(0, index + 1))];
   return (
     <nav aria-label="Breadcrumbs">
-      <ol className="-ml-1 flex flex-wrap items-center text-xs font-medium text-muted">
+      <ol className="-ml-1 flex flex-wrap items-center text-xs font-medium text-muted touch:-mt-3 touch:-mb-1">
         <Crumb to="/buckets" label="Files" />
         {paths.map((path) => (
           <Crumb key={path} to={folderPath(bucketId, path)} label={path ? nameOf(path) : bucketName} folder={path} />

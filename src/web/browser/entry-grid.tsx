@@ -5,7 +5,7 @@ import { useLocation, useNavigate } from 'react-router';
 import { useCan } from '../app/index.js';
 import type { Entry } from '../file-actions/entries.js';
 import { EntryMenuItems } from '../file-actions/entry-menu.js';
-import { Menu } from '../ui/index.js';
+import { isFocusFree, Menu } from '../ui/index.js';
 import { startDrag } from './dragging.js';
 import { type EntryEvents, EntryView, pathTo } from './entry-views.js';
 import { handleGridKey } from './grid-keys.js';
@@ -61,7 +61,7 @@ export function EntryGrid({ entries, selection, tiles, header, onParent }: Entry
   // biome-ignore lint/correctness/useExhaustiveDependencies: the virtualiser does not notice a new line height by itself
   useLayoutEffect(() => lines.measure(), [lines, lineHeight]);
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) scroller?.focus({ preventScroll: true, focusVisible: false });
+    if (isFocusFree()) scroller?.focus({ preventScroll: true, focusVisible: false });
   }, [scroller]);
 
   // The handlers read the latest state through a ref and so never change, which lets rows skip renders.
@@ -161,7 +161,7 @@ export function EntryGrid({ entries, selection, tiles, header, onParent }: Entry
               type="button"
               tabIndex={-1}
               aria-label="Actions"
-              className="fixed size-0"
+              className="fixed size-0 min-h-0 min-w-0"
               style={{ left: menu.x, top: menu.y }}
             />
           }

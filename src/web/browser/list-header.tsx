@@ -39,7 +39,7 @@ export function ListHeader({ count, selection, sorting, onSort }: ListHeaderProp
     <div
       role="row"
       aria-rowindex={1}
-      className="sticky top-0 z-10 flex h-9 items-center border-b bg-surface text-xs font-medium text-muted"
+      className="sticky top-0 z-10 flex h-9 items-center touch:h-11 border-b bg-surface text-xs font-medium text-muted"
     >
       <div role="columnheader" className={cells.check}>
         <input

@@ -11,6 +11,7 @@ import {
   EmptyState,
   formatBytes,
   formatNumber,
+  inPlainWords,
   Loaded,
   Select,
   Table,
@@ -35,7 +36,9 @@ const fileCell = ({ assetId, isTrashed, key, originalUrl, status, reason }: Impo
       </Link>
     )}
     <p className={assetId && !isTrashed ? 'line-clamp-1 text-xs text-muted' : 'line-clamp-2'}>{originalUrl}</p>
-    {reason && <p className={status === 'failed' ? 'text-xs text-danger' : 'text-xs text-muted'}>{reason}</p>}
+    {reason && (
+      <p className={status === 'failed' ? 'text-xs text-danger' : 'text-xs text-muted'}>{inPlainWords(reason)}</p>
+    )}
   </div>
 );
 

@@ -10,6 +10,7 @@ import {
   formatBytes,
   formatDateTime,
   formatNumber,
+  inPlainWords,
   Loaded,
   Notice,
   Page,
@@ -90,12 +91,12 @@ function Details({ run }: { run: Import }) {
       />
       {run.error && (
         <Notice tone="danger" title="The import failed">
-          {run.error}
+          {inPlainWords(run.error)}
         </Notice>
       )}
       {run.waiting && (
         <Notice tone="warning" title={`It goes on by itself at ${formatDateTime(run.waiting.until)}`}>
-          {run.waiting.reason}
+          {inPlainWords(run.waiting.reason)}
         </Notice>
       )}
       {run.dryRun && !isOpen && (

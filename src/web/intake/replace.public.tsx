@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import type { PublicReplacementRequest } from '../../contract/replacement-requests.js';
 import { client, refresh, useApi } from '../lib/anonymous.js';
-import { Button, CardPage, formatDateTime, Notice } from '../ui/index.js';
+import { Button, CardPage, formatDateTime, messageOf, Notice } from '../ui/index.js';
 import { FileChoice } from './file-choice.js';
 import { LinkPage, Message } from './link-page.js';
-import { explainToSender, linkToken, putFile, sizeProblem } from './send-file.js';
+import { linkToken, putFile, sizeProblem } from './send-file.js';
 import { isSameKind } from './type-rules.js';
 import { useLeaveWarning } from './use-leave-warning.js';
 
@@ -40,7 +40,7 @@ function Upload({ request }: { request: PublicReplacementRequest }) {
       await submit(linkToken, { tempKey, filename: chosen.name });
       setFile(undefined);
     } catch (error) {
-      setProblem(explainToSender(error));
+      setProblem(messageOf(error));
     }
     await refresh();
     setProgress(undefined);

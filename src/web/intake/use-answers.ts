@@ -2,7 +2,8 @@ import { useState } from 'react';
 import type { PublicForm, Respondent, SubmissionState } from '../../contract/public-forms.js';
 import type { PublicRequestedFile } from '../../contract/request-forms.js';
 import { client, refresh } from '../lib/anonymous.js';
-import { explainToSender, linkToken, putFile, sizeProblem } from './send-file.js';
+import { messageOf } from '../ui/index.js';
+import { linkToken, putFile, sizeProblem } from './send-file.js';
 import { useLeaveWarning } from './use-leave-warning.js';
 import type { Submission } from './use-submission.js';
 
@@ -75,7 +76,7 @@ export function useAnswers(form: PublicForm, submission: Submission) {
       await attempt(id, upload, (state) => sentName(state, fieldId));
       set(fieldId, { file });
     } catch (error) {
-      set(fieldId, { file, problem: explainToSender(error) });
+      set(fieldId, { file, problem: messageOf(error) });
       throw new Error(`${file.name} could not be sent; see above`, { cause: error });
     }
   }

@@ -1,6 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, useLayoutEffect } from 'react';
 import { createRoot } from 'react-dom/client';
+import { keepFocus } from '../ui/focus.js';
 import { Boundary } from '../ui/states.js';
 import { Toasts } from '../ui/toast.js';
 import { rootElement } from './context.js';
@@ -27,5 +28,6 @@ export function mount(content: ReactNode): void {
     event.preventDefault();
     event.dataTransfer.dropEffect = 'none';
   });
+  keepFocus();
   createRoot(rootElement).render(<Root>{content}</Root>);
 }

@@ -16,7 +16,7 @@ export default function Bell() {
       className="relative"
     >
       {Boolean(unread) && (
-        <span className="absolute top-1 right-1 size-2.5 rounded-full border-2 border-surface bg-accent" />
+        <span className="absolute top-1 right-1 size-2.5 rounded-full border-2 border-surface bg-accent touch:top-2.5 touch:right-2.5" />
       )}
     </IconButton>
   );

@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import type { Notification } from '../../contract/notifications.js';
 import { client, mutate, useAction } from '../app/index.js';
 import { Paged, withCursor } from '../settings/paged.js';
-import { Button, buttonClass, cx, EmptyState, Time } from '../ui/index.js';
+import { Button, buttonClass, cx, EmptyState, inPlainWords, Time } from '../ui/index.js';
 
 const limit = 20;
 const read = async (before?: string) =>
@@ -24,7 +24,7 @@ function Entry({ entry: { url, title, body, readAt, createdAt }, onOpen }: { ent
             {!readAt && <span className="sr-only">Unread: </span>}
             {title}
           </span>
-          <span className="text-xs text-muted">{body}</span>
+          <span className="text-xs text-muted">{inPlainWords(body)}</span>
           <span className="text-xs text-muted">
             <Time value={createdAt} />
           </span>

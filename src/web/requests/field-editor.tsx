@@ -55,6 +55,7 @@ export function FieldEditor({ draft, index, count, disabled, onChange, onMove, o
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Label">
           <Input
+            name="label"
             required
             maxLength={200}
             value={draft.label}
@@ -63,6 +64,7 @@ export function FieldEditor({ draft, index, count, disabled, onChange, onMove, o
         </Field>
         <Field label="Description (optional)">
           <Input
+            name="description"
             maxLength={2000}
             value={draft.description}
             onChange={({ target }) => onChange({ description: target.value })}

@@ -16,7 +16,7 @@ export function NavItem({
     <NavLink
       to={to}
       end={end}
-      className="group flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:bg-ink/4 hover:text-ink aria-[current]:bg-ink/7 aria-[current]:text-ink pointer-coarse:h-10"
+      className="group flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:bg-ink/4 hover:text-ink aria-[current]:bg-ink/7 aria-[current]:text-ink touch:h-11"
     >
       <Icon className="group-aria-[current]:text-accent" />
       <span className="truncate">{label}</span>

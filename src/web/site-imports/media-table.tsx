@@ -11,6 +11,7 @@ import {
   EmptyState,
   FileIcon,
   formatBytes,
+  inPlainWords,
   Popover,
   plural,
   Table,
@@ -107,7 +108,7 @@ export function MediaTable({ media, choice }: MediaTableProps) {
             {address.slice(cut)}
           </a>
           <p className="line-clamp-1 text-xs text-muted">{address.slice(0, cut)}</p>
-          {item.error && <p className="text-xs text-danger">{item.error}</p>}
+          {item.error && <p className="text-xs text-danger">{inPlainWords(item.error)}</p>}
         </div>
       </div>
     );

@@ -9,6 +9,7 @@ import {
   Card,
   EmptyState,
   formatNumber,
+  inPlainWords,
   Loaded,
   Notice,
   Page,
@@ -78,7 +79,7 @@ function Skipped({ skipped }: Pick<SiteScanDetail, 'skipped'>) {
         {skipped.map(({ url, reason }) => (
           <li key={url}>
             {readable(url)}
-            <p className="text-xs text-muted">{reason}</p>
+            <p className="text-xs text-muted">{inPlainWords(reason)}</p>
           </li>
         ))}
       </ul>
@@ -103,7 +104,7 @@ function Scan({ scan }: { scan: SiteScanDetail }) {
       />
       {scan.error && (
         <Notice tone="danger" title="The scan failed">
-          {scan.error}
+          {inPlainWords(scan.error)}
         </Notice>
       )}
       {scan.warning && <Notice tone="warning">{scan.warning}</Notice>}

@@ -11,7 +11,7 @@ const variants = {
 const sizes = { sm: 'h-7 gap-1.5 px-2.5 text-xs', md: 'h-8 gap-1.5 px-3', lg: 'h-10 gap-2 px-4' };
 const squares = { sm: 'size-7', md: 'size-8', lg: 'size-10' };
 const base =
-  'inline-flex shrink-0 items-center justify-center rounded-md font-medium whitespace-nowrap select-none disabled:opacity-50';
+  'inline-flex shrink-0 items-center justify-center rounded-md font-medium whitespace-nowrap select-none disabled:opacity-50 aria-disabled:opacity-50 touch:min-h-11 touch:min-w-11';
 
 interface Look {
   variant?: keyof typeof variants;
@@ -24,11 +24,24 @@ export const buttonClass = ({ variant = 'secondary', size = 'md' }: Look = {}): 
 
 type ButtonProps = ComponentProps<'button'> & Look & { icon?: LucideIcon; busy?: boolean };
 
-export function Button({ variant, size, icon: Icon, busy, disabled, className, children, ...rest }: ButtonProps) {
+export function Button({
+  variant,
+  size,
+  icon: Icon,
+  busy,
+  disabled,
+  className,
+  children,
+  onClick,
+  ...rest
+}: ButtonProps) {
   return (
     <button
       type="button"
-      disabled={disabled || busy}
+      disabled={disabled}
+      // Unlike a disabled button, a busy one keeps the focus.
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
       className={cx(buttonClass({ variant, size }), className)}
       {...rest}
     >

@@ -1,8 +1,9 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Button, IconButton } from './button.js';
 import { cx } from './cx.js';
+import { returnFocus } from './focus.js';
 import { Form, type FormProps } from './form.js';
 
 const box = 'relative max-h-full w-full animate-appear rounded-xl border bg-surface';
@@ -33,7 +34,6 @@ const Actions = ({ children }: { children: ReactNode }) => (
 
 /** Open for as long as it is rendered: `{editing && <Dialog …/>}`. */
 export function Dialog({ title, description, size = 'sm', bare, persistent, footer, onClose, children }: DialogProps) {
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -43,7 +43,7 @@ export function Dialog({ title, description, size = 'sm', bare, persistent, foot
             {...(!description && { 'aria-describedby': undefined })}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
-              if (!document.querySelector('[data-modal]')?.contains(document.activeElement)) opener?.focus();
+              returnFocus();
             }}
             onInteractOutside={(event) => {
               if (persistent || (event.target as Element).closest('[data-toasts]')) event.preventDefault();
@@ -60,7 +60,14 @@ export function Dialog({ title, description, size = 'sm', bare, persistent, foot
             </div>
             {children}
             {footer && <Actions>{footer}</Actions>}
-            {!bare && <IconButton icon={X} label="Close" onClick={onClose} className="absolute top-4 right-3.5" />}
+            {!bare && (
+              <IconButton
+                icon={X}
+                label="Close"
+                onClick={onClose}
+                className="absolute top-4 right-3.5 touch:top-2.5 touch:right-2"
+              />
+            )}
           </Radix.Content>
         </div>
       </Radix.Portal>

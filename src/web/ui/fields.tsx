@@ -5,6 +5,9 @@ import { cx } from './cx.js';
 /** Ties the control inside a `Field` to its label and hint. */
 const FieldContext = createContext<{ id?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>({});
 
+/** What a `Form` has to say beside its fields, by the id of each one's control. */
+export const FieldErrors = createContext<Record<string, string>>({});
+
 interface FieldProps {
   label: ReactNode;
   hint?: ReactNode;
@@ -13,11 +16,13 @@ interface FieldProps {
   children: ReactNode;
 }
 
-export function Field({ label, hint, error, className, children }: FieldProps) {
+export function Field({ label, hint, error: ownError, className, children }: FieldProps) {
   const id = useId();
+  const refusal = use(FieldErrors)[id];
+  const error = ownError || refusal;
   const note = error || hint;
   return (
-    <div className={cx('flex min-w-0 flex-col gap-1.5', className)}>
+    <div data-labelled className={cx('flex min-w-0 flex-col gap-1.5', className)}>
       <label htmlFor={id} className="font-medium">
         {label}
       </label>
@@ -25,7 +30,11 @@ export function Field({ label, hint, error, className, children }: FieldProps) {
         {children}
       </FieldContext>
       {note && (
-        <p id={`${id}-note`} className={cx('text-xs', error ? 'text-danger' : 'text-muted')}>
+        <p
+          id={`${id}-note`}
+          role={refusal ? 'alert' : undefined}
+          className={cx('text-xs', error ? 'text-danger' : 'text-muted')}
+        >
           {note}
         </p>
       )}
@@ -50,7 +59,7 @@ export function Select({ className, ...rest }: ComponentProps<'select'>) {
   return (
     <span className={cx('relative block min-w-0', className)}>
       <select {...use(FieldContext)} className={cx(control, 'h-8 appearance-none truncate pr-8')} {...rest} />
-      <ChevronDown className="pointer-events-none absolute top-2 right-2 text-muted" />
+      <ChevronDown className="pointer-events-none absolute top-1/2 right-2 -translate-y-1/2 text-muted" />
     </span>
   );
 }
@@ -59,8 +68,8 @@ type CheckboxProps = Omit<ComponentProps<'input'>, 'type'> & { label: ReactNode;
 
 export function Checkbox({ label, hint, className, ...rest }: CheckboxProps) {
   return (
-    <label className={cx('flex items-start gap-2.5', className)}>
-      <input type="checkbox" className="mt-0.5 size-4 shrink-0" {...rest} />
+    <label className={cx('flex items-start gap-2.5 touch:min-h-11 touch:items-center', className)}>
+      <input type="checkbox" className="mt-0.5 size-4 shrink-0 touch:mt-0" {...rest} />
       <span className="min-w-0">
         {label}
         {hint && <span className="block text-xs text-muted">{hint}</span>}

@@ -1,6 +1,8 @@
-import { Fragment, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { cx } from './cx.js';
 import { messageOf } from './error-message.js';
+import { describeProblem, fieldProblemsOf, labelElementOf } from './field-problems.js';
+import { FieldErrors } from './fields.js';
 import { Notice } from './notice.js';
 
 /** The named controls of a form. */
@@ -40,9 +42,33 @@ export function changesBetween<Values extends object>(before: Values, after: Val
   return Object.fromEntries(Object.entries(after).filter(differs)) as Partial<Values>;
 }
 
+interface Problems {
+  /** By the id of the control that each is about. */
+  fields: Record<string, string>;
+  /** What belongs to no field of the form. */
+  general?: string;
+}
+
+const noProblems: Problems = { fields: {} };
+
+function problemsIn(form: HTMLFormElement, error: unknown): Problems {
+  const problems = fieldProblemsOf(error);
+  if (problems.length === 0) return { fields: {}, general: messageOf(error) };
+  const labelOf = (path: string) => labelElementOf(form, path)?.textContent.replace(/ \(.*\)$|, in \w+$/, '');
+  const fields: Problems['fields'] = {};
+  const others: string[] = [];
+  for (const problem of problems) {
+    const id = labelElementOf(form, problem.path)?.htmlFor;
+    const text = describeProblem(problem, labelOf);
+    if (id) fields[id] ??= text;
+    else others.push(text);
+  }
+  return { fields, general: others.join(' ') };
+}
+
 export function Form({ onSubmit, footer, saved, className, children }: FormProps) {
   const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const [problems, setProblems] = useState(noProblems);
   const form = useRef<HTMLFormElement>(null);
   const edited = useRef(false);
   /** What the controls held before the first edit that is not saved yet. */
@@ -67,9 +93,10 @@ export function Form({ onSubmit, footer, saved, className, children }: FormProps
     }
   });
 
-  async function submit(data: FormData) {
+  async function submit(element: HTMLFormElement) {
+    const data = new FormData(element);
     setBusy(true);
-    setProblem(undefined);
+    setProblems(noProblems);
     edited.current = false;
     const fields = fieldsOf(data);
     const before = fieldsOf(unedited.current);
@@ -78,7 +105,10 @@ export function Form({ onSubmit, footer, saved, className, children }: FormProps
       unedited.current = data;
     } catch (error) {
       edited.current = true;
-      setProblem(messageOf(error));
+      const found = problemsIn(element, error);
+      setProblems(found);
+      const [first] = Object.keys(found.fields);
+      if (first) document.getElementById(first)?.focus();
     }
     setBusy(false);
   }
@@ -87,18 +117,22 @@ export function Form({ onSubmit, footer, saved, className, children }: FormProps
     <form
       ref={form}
       className={cx('flex flex-col gap-4', className)}
-      onChange={() => {
+      onChange={({ target }) => {
         edited.current = true;
+        const { [target.id]: mended, ...fields } = problems.fields;
+        if (mended) setProblems({ ...problems, fields });
       }}
       onSubmit={(event) => {
         event.preventDefault();
         // React passes events up through portals, to the form that opened this one's dialog.
         event.stopPropagation();
-        if (!busy) void submit(new FormData(event.currentTarget));
+        if (!busy) void submit(event.currentTarget);
       }}
     >
-      <Fragment key={shown}>{children}</Fragment>
-      {problem && <Notice tone="danger">{problem}</Notice>}
+      <FieldErrors key={shown} value={problems.fields}>
+        {children}
+      </FieldErrors>
+      {problems.general && <Notice tone="danger">{problems.general}</Notice>}
       {footer(busy)}
     </form>
   );

@@ -16,6 +16,15 @@ export const formatNumber = (value: number): string => numbers.format(value);
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatNumber(count)} ${count === 1 ? one : many}`;
 
+/** A wait in its largest unit, rounded up so that it is over by then. */
+export function formatWait(seconds: number): string {
+  if (seconds < 60) return plural(seconds, 'second');
+  const minutes = Math.ceil(seconds / 60);
+  if (minutes < 120 && minutes !== 60) return plural(minutes, 'minute');
+  const hours = Math.ceil(minutes / 60);
+  return hours < 48 ? plural(hours, 'hour') : plural(Math.ceil(hours / 24), 'day');
+}
+
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 const dateTimes = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const relative = new Intl.RelativeTimeFormat('en');

@@ -62,7 +62,7 @@ export function MenuItem({ icon: Icon, danger, disabled, checked, shortcut, onSe
       onSelect={() => onSelect()}
       {...(checked !== undefined && { role: 'menuitemradio', 'aria-checked': checked })}
       className={cx(
-        'flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none select-none data-disabled:opacity-50 data-highlighted:bg-ink/6 pointer-coarse:h-10',
+        'flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none select-none data-disabled:opacity-50 data-highlighted:bg-ink/6 touch:h-11',
         danger && 'text-danger',
       )}
     >

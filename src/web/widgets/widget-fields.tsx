@@ -8,6 +8,7 @@ import type { Draft } from './draft.js';
 export function WidgetFields({ draft, onChange }: { draft: Draft; onChange(change: Partial<Draft>): void }) {
   const targetName = useFileName(draft.assetId);
   const text = (name: 'name' | 'origins' | 'mode' | 'buttonText' | 'theme') => ({
+    name,
     value: draft[name],
     onChange: ({ target }: { target: { value: string } }) => onChange({ [name]: target.value }),
   });
@@ -21,7 +22,14 @@ export function WidgetFields({ draft, onChange }: { draft: Draft; onChange(chang
         <Input required maxLength={200} {...text('name')} />
       </Field>
       <Field label="Sites that may use it" hint="One a line, such as https://www.example.com. List each subdomain.">
-        <Textarea required rows={2} autoCapitalize="none" spellCheck={false} {...text('origins')} />
+        <Textarea
+          required
+          rows={2}
+          autoCapitalize="none"
+          spellCheck={false}
+          data-field="allowedOrigins"
+          {...text('origins')}
+        />
       </Field>
       <div className="grid items-end gap-4 sm:grid-cols-2">
         <Field label="Each upload">

@@ -9,6 +9,7 @@ import {
   EmptyState,
   Facts,
   IconButton,
+  inPlainWords,
   Loaded,
   Notice,
   openDialog,
@@ -59,7 +60,7 @@ function Connection({ connection }: { connection: CdnConnection }) {
         {allWorkspaces && <Badge>Every workspace</Badge>}
       </div>
       {failures > 0 && (
-        <Notice tone="danger" title={`Purges are failing: ${lastError}`}>
+        <Notice tone="danger" title={`Purges are failing: ${inPlainWords(lastError ?? '')}`}>
           The CDN may be serving old files. {plural(failures, 'call has', 'calls have')} failed, and nothing is dropped.
           Once the cause is mended, a test sends what is waiting.
         </Notice>
@@ -71,7 +72,7 @@ function Connection({ connection }: { connection: CdnConnection }) {
           'Last purge': <TimeOrNever value={connection.lastPurgedAt} />,
           'Last failure': failures === 0 && lastFailedAt && (
             <>
-              <Time value={lastFailedAt} />: {lastError}
+              <Time value={lastFailedAt} />: {inPlainWords(lastError ?? '')}
             </>
           ),
           Rate: `Up to ${plural(connection.callsPerMinute, 'call')} a minute`,

@@ -49,13 +49,9 @@ export function ConnectionDialog({ connection, onClose }: Props) {
       provider === 'http'
         ? { ...common, provider, url: text('target') }
         : { ...common, provider, zone: text('target'), url: connection?.url ?? undefined };
-    const saving = connection
+    await (connection
       ? mutate('PUT /api/platform/cdn/{connection_id}', { params: { connection_id: connection.id }, body })
-      : mutate('POST /api/platform/cdn', { body });
-    await saving.catch((error: Error) => {
-      const [, field, problem] = /^Validation error: body\.(zone|token): (.*)/.exec(error.message) ?? [];
-      throw field ? new Error(`${(field === 'zone' ? target : token).label} ${problem}`) : error;
-    });
+      : mutate('POST /api/platform/cdn', { body }));
   }
 
   return (
@@ -76,6 +72,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
         <Field {...target}>
           <Input
             name="target"
+            data-field={provider === 'http' ? 'url' : 'zone'}
             type={provider === 'http' ? 'url' : 'text'}
             required
             maxLength={2048}

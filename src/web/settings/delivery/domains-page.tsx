@@ -12,6 +12,7 @@ import {
   FormDialog,
   IconButton,
   Input,
+  inPlainWords,
   Loaded,
   Notice,
   openDialog,
@@ -77,7 +78,7 @@ function DomainCard({
       ) : (
         <>
           {edgeError && (
-            <Notice tone="warning" title={edgeError}>
+            <Notice tone="warning" title={inPlainWords(edgeError)}>
               The name is yours. Check its CNAME, and that the proxy in front of this server has a certificate for it.
             </Notice>
           )}

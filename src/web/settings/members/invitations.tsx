@@ -14,6 +14,7 @@ import {
   formatDate,
   IconButton,
   Input,
+  inPlainWords,
   Loaded,
   Notice,
   Section,
@@ -49,7 +50,7 @@ function MailNotice({ id }: { id: string }) {
   const mail = useInvitations().data?.items.find((entry) => entry.id === id)?.mail;
   if (!mail) return null;
   const { tone, title } = mailStates[mail.status];
-  return <Notice {...{ tone, title }}>{mail.error}</Notice>;
+  return <Notice {...{ tone, title }}>{mail.error && inPlainWords(mail.error)}</Notice>;
 }
 
 function MailCell({ mail }: Pick<Invitation, 'mail'>) {
@@ -58,7 +59,7 @@ function MailCell({ mail }: Pick<Invitation, 'mail'>) {
   return (
     <>
       <Badge tone={tone}>{badge}</Badge>
-      <span className="block max-w-64 text-xs text-muted wrap-anywhere">{mail.error}</span>
+      <span className="block max-w-64 text-xs text-muted wrap-anywhere">{inPlainWords(mail.error ?? '')}</span>
     </>
   );
 }

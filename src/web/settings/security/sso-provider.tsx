@@ -53,7 +53,13 @@ export function ProviderForm({ saved, readOnly }: { saved?: ConfiguredSso; readO
           />
         </Field>
         <Field label="Email domains" hint="Anyone with such an address can join as a member.">
-          <Input name="domains" required placeholder="example.com" defaultValue={saved?.emailDomains.join(', ')} />
+          <Input
+            name="domains"
+            data-field="emailDomains"
+            required
+            placeholder="example.com"
+            defaultValue={saved?.emailDomains.join(', ')}
+          />
         </Field>
         <Field label="Client ID">
           <Input name="clientId" required autoComplete="off" defaultValue={saved?.clientId} />

@@ -7,6 +7,7 @@ import {
   type Column,
   Dialog,
   EmptyState,
+  inPlainWords,
   Loaded,
   plural,
   Table,
@@ -25,7 +26,9 @@ const states: Record<WebhookDelivery['status'], { label: string; tone: Tone; ove
 };
 
 const outcomeOf = ({ attempts, error, responseStatus }: WebhookDelivery) =>
-  [error ?? (responseStatus && `HTTP ${responseStatus}`), plural(attempts, 'attempt')].filter(Boolean).join(' · ');
+  [error ? inPlainWords(error) : responseStatus && `HTTP ${responseStatus}`, plural(attempts, 'attempt')]
+    .filter(Boolean)
+    .join(' · ');
 
 export function SendTest({ webhook }: { webhook: Webhook }) {
   // A test that fails is a delivery too, so the list is read again either way.

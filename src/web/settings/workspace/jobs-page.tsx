@@ -9,6 +9,7 @@ import {
   buttonClass,
   type Column,
   EmptyState,
+  inPlainWords,
   Loaded,
   Notice,
   Segmented,
@@ -41,7 +42,7 @@ function Retry({ job }: { job: BackgroundJob }) {
 }
 
 const columns: Column<BackgroundJob>[] = [
-  { header: 'Job', cell: ({ type, error }) => <Named name={jobName(type)} detail={error} /> },
+  { header: 'Job', cell: ({ type, error }) => <Named name={jobName(type)} detail={error && inPlainWords(error)} /> },
   {
     header: 'Status',
     wideOnly: true,
