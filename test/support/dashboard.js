@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, onTestFinished } from 'vitest';
+import { watchPage } from './page-watch.js';
 import { signedInState } from './session-state.js';
 
 export { dropOn } from './drop-on.js';
@@ -10,7 +11,8 @@ const axeSource = readFileSync(createRequire(import.meta.url).resolve('axe-core/
 export const phone = { width: 390, height: 800 };
 
 /**
- * A page in Tokyo for the running test, which fails if the page logs an error, breaks the CSP or calls another host.
+ * A page in Tokyo for the running test, which fails if the page logs an error, breaks the CSP, calls another host,
+ * loses the keyboard's focus, or shows a field's name in the API or an error code.
  * `as` is a session such as `workspace.owner`; without one nobody is signed in. `refusals` lists the HTTP statuses that
  * the test means to cause, and `errors` matches the logged errors that it means to. Other options go to Playwright's
  * context, such as `viewport` and `colorScheme`.
@@ -44,7 +46,9 @@ export async function openPage(browser, server, path, { as, refusals = [], error
       console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`),
     ),
   );
+  const lastLook = await watchPage(context, server, (problem) => problems.push(problem));
   onTestFinished(async () => {
+    await lastLook();
     const seen = [...problems];
     await context.close();
     expect(seen).toEqual([]);
@@ -64,6 +68,24 @@ export async function expectAccessible(page) {
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
     [],
   );
+}
+
+/** Fails on a control that is under 44 pixels either way. Links within text are exempt. */
+export async function expectTouchable(page) {
+  const small = await page.evaluate(() => {
+    const controls = 'button, select, summary, input:not([type=file], [type=radio]), [role^=menuitem], nav a';
+    return [...document.querySelectorAll(controls)].flatMap((control) => {
+      const box = control.getBoundingClientRect();
+      const around = getComputedStyle(control, '::after');
+      const width = Math.max(box.width, Number.parseFloat(around.width) || 0);
+      const height = Math.max(box.height, Number.parseFloat(around.height) || 0);
+      const isShown = box.width > 1 && box.height > 1;
+      return isShown && Math.min(width, height) < 43.5
+        ? [`${width} × ${height}: ${control.outerHTML.slice(0, 200)}`]
+        : [];
+    });
+  });
+  expect(small).toEqual([]);
 }
 
 export const clipboardOf = (page) => page.evaluate(() => navigator.clipboard.readText());
