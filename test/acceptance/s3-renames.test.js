@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { minute, useServer } from '../support/index.js';
-import { bucketFor, connect, followClock, shownAt } from '../support/s3.js';
+import { allow, bucketFor, connect, followClock, shownAt } from '../support/s3.js';
 
 const server = useServer();
 
@@ -124,6 +124,16 @@ describe('a copy and a delete', () => {
       'three',
       'two',
     ]);
+  });
+
+  test('do not open a private file between the two steps', async () => {
+    const bucket = await start();
+    await bucket.setPolicy(allow('s3:GetObject', `${bucket.Bucket}/*`));
+    await bucket.hide('a');
+    await bucket.copy('a', 'b');
+    expect([await bucket.read('b'), await shownAt(await bucket.linkOf('b'))]).toEqual(['403 AccessDenied', 403]);
+    await bucket.remove('a');
+    expect(await bucket.idOf('b')).toBe(bucket.assetId);
   });
 
   test('leave private bytes private, at a new key or over a public file', async () => {

@@ -4,7 +4,7 @@ import { prune } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import type { Services } from '../../feature.js';
 import { type BucketRow, bucketSettingsOf } from '../../library/buckets/index.js';
-import type { Committed, FileRow } from '../../library/files/index.js';
+import { applyVisibility, type Committed, type FileRow } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
 import { isMarkerKey } from '../objects/keys.js';
@@ -82,10 +82,13 @@ export async function noteWrite(
     .where('trashed_at', 'is', null)
     .executeTakeFirst();
   if (!source) return;
+  // The copy may be the first half of a rename, and must not be open while it waits for the second.
+  const closes = isNew && source.visibility === 'private';
+  if (closes) await applyVisibility(call.services, tx, call.by, file, 'private');
   await noteStep(call, tx, source, {
     kind: isNew ? 'copy' : 'overwrite',
     target_key: file.key,
-    target_state: stateOf(file),
+    target_state: stateOf(closes ? { ...file, visibility: 'private' } : file),
   });
 }
 
