@@ -328,6 +328,16 @@ describe('from Cloudinary', () => {
     expect(await bytesOf(fetch(files['optimised.png'].newUrl))).toEqual(png('newer'));
   });
 
+  test('two assets with one name and the same bytes get a link each, since either may change', async () => {
+    const imports = await importsInto(server.workspace);
+    const [hat] = ['hat', 'cap'].map((id) => cloud.add(id, png('soon'), { display_name: 'Placeholder' }));
+    const files = await imports.files(await imports.run(cloud.source));
+    Object.assign(hat, { content: png('hat'), version: 1_700_000_000 });
+    await imports.run(cloud.source);
+    const shown = (id) => bytesOf(fetch(files.find(({ originalUrl }) => originalUrl.endsWith(`/${id}.png`)).newUrl));
+    expect([await shown('hat'), await shown('cap')]).toEqual([png('hat'), png('soon')]);
+  });
+
   test('the hourly limit is waited out, and what is listed is fetched meanwhile', async () => {
     const imports = await importsInto(server.workspace);
     await server.advance(hour - (server.now() % hour) + minute);

@@ -245,6 +245,16 @@ describe('lifecycle rules', () => {
     expect((await s3.listMultipartUploads({ Bucket })).Uploads).toMatchObject([{ Key: 'open' }]);
   });
 
+  test('end a link on purpose, so that a later upload to the key is a new file', async () => {
+    const bucket = await versioned();
+    await bucket.put('report');
+    const link = await bucket.linkOf('report');
+    await setRules(bucket, { Expiration: { Days: 1 } });
+    await advance(2.1);
+    await bucket.put('report', { Body: 'secret' });
+    expect([await shownAt(link), await contentsOf(bucket)]).toEqual([404, ['-', 'secret', 'report']]);
+  });
+
   test('erase noncurrent versions by their time as such, and then markers that stand alone', async () => {
     const bucket = await versioned();
     for (const Body of ['1', '2', '3', '4']) await bucket.put('keep', { Body });

@@ -1,19 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { minute, useServer } from '../support/index.js';
-import { connect, uploadParts } from '../support/s3.js';
+import { importsInto, summary } from '../support/imports.js';
+import { hour, minute, useServer } from '../support/index.js';
+import { connect, followClock, outcomeOf, uploadParts } from '../support/s3.js';
 import { completeSession } from '../support/sessions.js';
+import { startSite } from '../support/site.js';
 import { startSlowScanner } from '../support/slow-scanner.js';
 
+const site = await startSite();
 let scanner;
 let s3;
 afterAll(() => scanner?.stop());
 const server = useServer(async () => {
   scanner = await startSlowScanner();
-  return { env: { HOLDFAST_CLAMD: scanner.address, HOLDFAST_SCAN_MODE: 'sync' } };
+  return { env: { HOLDFAST_CLAMD: scanner.address, HOLDFAST_SCAN_MODE: 'sync', HOLDFAST_ALLOW_HOSTS: site.host } };
 });
 beforeAll(async () => {
-  ({ s3 } = await connect(server));
+  s3 = followClock(server, (await connect(server)).s3);
 });
 
 const api = (method, path, options) => server.workspace.api.ok(method, path, options);
@@ -224,4 +227,76 @@ test('a session that asked for a public file does not reopen one that was made p
   await api('POST', `/api/assets/${bucket.id}/objects/visibility`, { query: { key: 'a.txt', visibility: 'private' } });
   await older.land();
   expect(await textAt(url)).toBe(403);
+});
+
+describe('deleting the latest S3 version', () => {
+  async function start() {
+    const bucket = await addBucket();
+    const address = { Bucket: bucket.slug, Key: 'a.txt' };
+    await s3.putBucketVersioning({ Bucket: bucket.slug, VersioningConfiguration: { Status: 'Enabled' } });
+    return {
+      bucket,
+      put: async (Body) => (await s3.putObject({ ...address, Body })).VersionId,
+      remove: (VersionId) => outcomeOf(s3.deleteObject({ ...address, VersionId })),
+    };
+  }
+
+  test('lets the PUT that it overtook become current', async () => {
+    const { bucket, put, remove } = await start();
+    await put('first');
+    const bytes = randomUUID();
+    const gate = scanner.hold(bytes);
+    const older = put(bytes);
+    await gate.reached;
+    expect(await remove(await put('newer'))).toBe('succeeded');
+    gate.release();
+    await older;
+    expect(await bucket.text('a.txt')).toBe(bytes);
+  });
+
+  test('does not lose a session that it overtook', async () => {
+    const { bucket, put, remove } = await start();
+    const older = await holdSession(bucket, 'a.txt');
+    const newer = await put('newer');
+    const outcome = await remove(newer);
+    expect([(await older.land()).status, outcome]).toEqual(['ready', '409 OperationAborted']);
+    expect([await remove(newer), await bucket.text('a.txt')]).toEqual(['succeeded', older.bytes]);
+  });
+
+  test("does not give a trashed file's link to an unrelated session", async () => {
+    const { bucket, remove } = await start();
+    const { assetId, url } = await bucket.put('a.txt', 'first');
+    await api('DELETE', `/api/assets/object/${assetId}`);
+    const { DeleteMarkers } = await s3.listObjectVersions({ Bucket: bucket.slug });
+    const secret = await holdSession(bucket, 'a.txt');
+    await remove(DeleteMarkers[0].VersionId);
+    await secret.land();
+    expect([await textAt(url), await bucket.text('a.txt')]).toEqual([404, secret.bytes]);
+  });
+});
+
+test('an import leaves a file alone whose replacement has been accepted', async () => {
+  const imports = await importsInto(server.workspace);
+  const source = { type: 'urls', urls: [`${site.url}/a.txt`] };
+  site.serve({ '/a.txt': 'first' });
+  await imports.run(source);
+  const mine = await holdSession({ id: imports.bucketId }, 'a.txt');
+  site.serve({ '/a.txt': 'second' });
+  const run = await imports.start(source);
+  await expect.poll(async () => (await imports.read(run)).status, { timeout: 10_000 }).toBe('complete');
+  const { objectAssetId } = await mine.land();
+  expect(await textAt(server.workspace.linkTo(objectAssetId))).toBe(mine.bytes);
+  expect(summary(await imports.read(run))).toEqual({ status: 'complete', skipped: 1 });
+});
+
+test('a lifecycle rule spares a file whose replacement has been accepted', async () => {
+  const bucket = await addBucket();
+  const { url } = await bucket.put('a.txt', 'old');
+  await bucket.put('b.txt', 'old');
+  const newer = await holdSession(bucket, 'a.txt', { bytes: `newer ${randomUUID()}` });
+  const Rules = [{ Status: 'Enabled', Filter: { ObjectSizeLessThan: 9 }, Expiration: { Date: new Date(0) } }];
+  await s3.putBucketLifecycleConfiguration({ Bucket: bucket.slug, LifecycleConfiguration: { Rules } });
+  await server.advance(hour, { settle: false });
+  await expect.poll(() => bucket.text('b.txt'), { timeout: 10_000 }).toBe('NoSuchKey');
+  expect([(await newer.land()).status, await textAt(url)]).toEqual(['ready', newer.bytes]);
 });

@@ -134,7 +134,11 @@ export class FileImport {
     try {
       const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType, encoding });
       outcome = await this.end(async (tx) => ({
-        ...(await storeFile(arrival, tx, prepared, { key, keepsKey: source.keepsKeys })),
+        ...(await storeFile(arrival, tx, prepared, {
+          key,
+          keepsKey: source.keepsKeys,
+          hasNoAliases: source.hasNoAliases,
+        })),
         size: blob.size,
         wasFetched: true,
       }));

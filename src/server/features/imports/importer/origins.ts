@@ -41,6 +41,11 @@ export async function findKnown(db: Reader, id: string): Promise<Known | undefin
   return { origin: { version, sha256, details }, file, isEdited: matches === 0 };
 }
 
+export async function hasOrigin(db: Reader, fileId: string): Promise<boolean> {
+  const origins = db.selectFrom('import_origins').select('id').where('file_id', '=', fileId).limit(1);
+  return (await origins.executeTakeFirst()) !== undefined;
+}
+
 export const saveOrigin = prepared((db, { id, file_id, version, sha256, details }: OriginRow) =>
   db
     .insertInto('import_origins')

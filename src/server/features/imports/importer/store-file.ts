@@ -8,12 +8,13 @@ import {
   getRevision,
   isKeyTaken,
   type PreparedRevision,
+  pendingWritesAt,
   placeFile,
   setRevisionAttributes,
 } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import { mergeDetails } from './merge-details.js';
-import { findKnown, type Known, saveOrigin } from './origins.js';
+import { findKnown, hasOrigin, type Known, saveOrigin } from './origins.js';
 import type { Outcome } from './record-outcome.js';
 import type { Content, SourceFile } from './sources/source.js';
 
@@ -28,10 +29,16 @@ export interface Arrival {
 
 export const keyTaken: Outcome = { status: 'skipped', reason: 'Another file is at its key here' };
 
+const replacedHere = (file: FileRow): Outcome => ({
+  status: 'skipped',
+  reason: 'It has been replaced here',
+  fileId: file.id,
+});
+
 /** What people did here wins over the source. Undefined if the file is as an import left it. */
 export function reasonToLeave({ file, isEdited }: Known): Outcome | undefined {
   if (file.trashed_at !== null) return { status: 'skipped', reason: 'It is in the trash here', fileId: file.id };
-  return isEdited ? { status: 'skipped', reason: 'It has been replaced here', fileId: file.id } : undefined;
+  return isEdited ? replacedHere(file) : undefined;
 }
 
 /** Brings back the link that pages and maps already use. False if another file has taken its key. */
@@ -94,7 +101,7 @@ export async function storeFile(
   arrival: Arrival,
   tx: LockedTx,
   prepared: PreparedRevision,
-  { key, keepsKey }: { key: string; keepsKey: boolean },
+  { key, keepsKey, hasNoAliases }: { key: string; keepsKey: boolean; hasNoAliases: boolean | undefined },
 ): Promise<Outcome> {
   const { services, by, originId, facts } = arrival;
   const { sha256 } = prepared.blob;
@@ -105,13 +112,16 @@ export async function storeFile(
     if (left) return left;
     if ([known.origin.sha256, known.file.current_sha256].includes(sha256))
       return keepFile(arrival, tx, known.file, sha256, known);
+    if ((await pendingWritesAt(tx, known.file.bucket_id, known.file.key)).length > 0) return replacedHere(known.file);
     const target = { assetId: known.file.id };
     const { file } = await commitRevision(services, tx, by, prepared, { ...options, target, action: 'asset.commit' });
     return { status: 'updated', ...(await remember(arrival, tx, file, sha256, known)) };
   }
 
   const occupant = await findOccupant(tx, prepared.bucket.id, key, facts);
-  if (occupant?.mayAdopt && occupant.revision.sha256 === sha256) return keepFile(arrival, tx, occupant.file, sha256);
+  const isSame = occupant?.mayAdopt && occupant.revision.sha256 === sha256;
+  if (isSame && !(hasNoAliases && (await hasOrigin(tx, occupant.file.id))))
+    return keepFile(arrival, tx, occupant.file, sha256);
   if (occupant && keepsKey) return keyTaken;
   const target = { key, ifTaken: keepsKey ? 'refuse' : 'rename' } as const;
   const { file } = await commitRevision(services, tx, by, prepared, {

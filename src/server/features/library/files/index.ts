@@ -40,7 +40,7 @@ export {
   isClean,
   isPublic,
 } from './queries.js';
-export { removeFile } from './remove-file.js';
+export { discardFile, removeFile } from './remove-file.js';
 export { removeVersion, whyVersionIsNeeded } from './remove-version.js';
 export { scanColumnsOf } from './scan-before-commit.js';
 export { setVersioning } from './set-versioning.js';

@@ -5,6 +5,7 @@ import { type BucketRow, trashesOnDelete } from '../buckets/index.js';
 import { deleteRevision } from './change-revision.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
+import { reinstateWrites } from './pending-writes.js';
 import { placeFile } from './place-file.js';
 import { findFileByKey } from './queries.js';
 import { discardFile, eraseFile } from './remove-file.js';
@@ -86,6 +87,7 @@ async function followLog(scope: Scope, key: string): Promise<void> {
   if (!isAtKey) return copyBack(scope, latest, file, revision);
   if (file.trashed_at !== null) await placeFile(services, tx, file, key);
   if (file.current_number !== revision.number) await makeCurrent(tx, file, revision.number, services.clock.now());
+  await reinstateWrites(tx, file.id, revision.number);
   await setModifiedAt(tx, file.id, latest.modified_at);
 }
 

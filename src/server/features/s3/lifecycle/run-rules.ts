@@ -8,7 +8,7 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { detailsColumn, pairsOfTags, parseDetails } from '../../library/details/index.js';
-import { removeFile, removeVersion, whyVersionIsNeeded } from '../../library/files/index.js';
+import { discardFile, pendingWritesAt, removeVersion, whyVersionIsNeeded } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { S3Bucket } from '../config/bucket-config.js';
 import { parseAttributes } from '../objects/attributes.js';
@@ -55,7 +55,12 @@ const expireObjects: Action<Awaited<ReturnType<typeof findExpired>>[number]> = {
       .limit(keysPerStep)
       .execute(),
   find: findExpired,
-  remove: (tx, { services, bucket }, file) => removeFile(services, tx, byRule(bucket), file),
+  async remove(tx, { services, bucket }, file) {
+    // The rule is about the old bytes, and must not take the link from new ones that have been accepted.
+    if ((await pendingWritesAt(tx, bucket.id, file.key)).length > 0) return;
+    // Expiry is on purpose, so a later upload to the key does not get the old link.
+    await discardFile(services, tx, byRule(bucket), file);
+  },
 };
 
 const versionsIn = (db: Reader, { bucket }: Run) => db.selectFrom('object_versions').where('bucket_id', '=', bucket.id);

@@ -4,6 +4,7 @@ import {
   findFileByKey,
   latestVersion,
   logVersions,
+  pendingWritesAt,
   removeFile,
   removeVersion,
   unmarkFolder,
@@ -85,6 +86,10 @@ async function removeNamed(
     refuse('AccessDenied', 'The bucket is protected, so no key may delete a version');
   const need = await whyVersionIsNeeded(services, tx, version);
   if (need) refuse('AccessDenied', `The version cannot be deleted: ${need}`);
+  const isLatest = (await latestVersion(tx, bucket.id, key))?.version_id === version.version_id;
+  // The key may change files, which would lose an accepted upload or put it behind another file's link.
+  if (isLatest && (await pendingWritesAt(tx, bucket.id, key)).some((write) => write.expires_at === null))
+    refuse('OperationAborted', 'An upload to the key is being committed. Try again');
 
   const earlierTags = await s3TagsAt(tx, bucket.id, key);
   await removeVersion(services, tx, by, bucket, version);

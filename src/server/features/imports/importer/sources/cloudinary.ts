@@ -130,6 +130,7 @@ export function cloudinarySource(services: Services, settings: Settings): Source
   return {
     filesAtOnce: 8,
     keepsKeys: false,
+    hasNoAliases: true,
     isOneServer: true,
     list,
     // The API's download costs twice the bandwidth, but an account may optimise its plain links, or block its PDFs.

@@ -54,6 +54,8 @@ export interface Source<File extends SourceFile = SourceFile> {
   filesAtOnce: number;
   /** A file whose key is taken is left out, not renamed. */
   keepsKeys: boolean;
+  /** Two files with one name and the same bytes are still two, since either may change alone. */
+  hasNoAliases?: boolean;
   /** All files come from one server, so an outage is waited out. */
   isOneServer: boolean;
   /** Absent where the files are given with the import. The first cursor is empty. */
