@@ -19,7 +19,7 @@ export interface OutboundOptions {
   method?: string;
   headers?: Record<string, string>;
   body?: string | Buffer | undefined;
-  /** For the whole exchange, the answer's body included; 10 seconds unless given. */
+  /** For the whole exchange, the answer's body included; 10 seconds unless given, and none if infinite. */
   timeout?: number;
   /** Of the answer's body; 1 MiB unless given. */
   maxBytes?: number;
@@ -68,12 +68,13 @@ export class Outbound {
   /** Resolves once the headers are in, whatever the status. It throws an `OutboundError`, or the signal's reason. */
   async request(first: string, options: OutboundOptions = {}): Promise<OutboundResponse> {
     const { timeout = 10 * second, maxBytes = MiB, redirects = 0, method = 'GET' } = options;
-    const deadline = AbortSignal.timeout(timeout);
-    const signal = options.signal ? AbortSignal.any([deadline, options.signal]) : deadline;
+    const deadline = Number.isFinite(timeout) ? AbortSignal.timeout(timeout) : undefined;
+    const signal =
+      deadline && options.signal ? AbortSignal.any([deadline, options.signal]) : (deadline ?? options.signal);
     const explain = (error: unknown): unknown => {
       if (error instanceof OutboundError) return error;
       if (options.signal?.aborted) return options.signal.reason;
-      if (deadline.aborted) return new OutboundError('timeout', `No complete answer in ${timeout / second} seconds`);
+      if (deadline?.aborted) return new OutboundError('timeout', `No complete answer in ${timeout / second} seconds`);
       return new OutboundError('unreachable', `The request failed: ${errorCode(error) ?? errorMessage(error)}`, error);
     };
     const follows = redirects > 0 && (method === 'GET' || method === 'HEAD');
@@ -94,7 +95,7 @@ export class Outbound {
     }
   }
 
-  async #send(url: string, options: OutboundOptions, signal: AbortSignal): Promise<IncomingMessage> {
+  async #send(url: string, options: OutboundOptions, signal: AbortSignal | undefined): Promise<IncomingMessage> {
     const problem = this.problemWith(url, options);
     if (problem) throw new OutboundError('refused', problem);
     // The socket gets the very addresses that were checked, so a name cannot change its answer in between.

@@ -1,4 +1,4 @@
-import { day, second } from '../../../platform/clock.js';
+import { second } from '../../../platform/clock.js';
 import type { OutboundOptions, OutboundResponse } from '../../../platform/outbound/index.js';
 import type { Services } from '../../feature.js';
 import { withTimeLimit } from './time-limit.js';
@@ -20,7 +20,7 @@ export function fetchRemote<Result>(
 ): Promise<Result> {
   const limit = { milliseconds: seconds * second, problem: `No complete answer in ${seconds} seconds` };
   return withTimeLimit(clock, limit, outer, async (signal, renew) => {
-    const response = await outbound.request(url, { timeout: 7 * day, ...options, signal });
+    const response = await outbound.request(url, { timeout: Number.POSITIVE_INFINITY, ...options, signal });
     try {
       return await read(response, renew);
     } finally {
