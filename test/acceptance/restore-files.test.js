@@ -115,3 +115,14 @@ test('what no snapshot holds is refused', async () => {
     stderr: expect.stringMatching(/No snapshot in .* holds the file site\/docs/),
   });
 });
+
+test('a file that only its bucket kept private is not reopened by a bucket that has become public', async () => {
+  const bucket = await server.workspace.addBucket({ isPrivate: true });
+  const file = await server.workspace.put(bucket, 'salaries.txt', 'secret');
+  const signed = await sign(file);
+  await server.cli(['backup', place()]);
+  await remove(bucket, 'salaries.txt');
+  await server.workspace.owner.ok('POST', `/api/assets/${bucket}/privacy`, { query: { is_private: false } });
+  expect(await restore('--file', file.assetId, '--reopen')).toMatchObject({ code: 0 });
+  expect([await textAt(file.url), await textAt(signed)]).toEqual([403, 'secret']);
+});

@@ -159,14 +159,17 @@ async function ensureBucket(services: Services, restore: Restore): Promise<void>
 
 function commit(
   services: Services,
-  { snapshot, by, reopen }: Restore,
+  { snapshot, bucket, by, reopen }: Restore,
   saved: SavedFile,
   revisions: PutBack['revisions'],
 ): Promise<Pick<FileOutcome, 'key' | 'wasGone' | 'added'>> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const skip = skippedNumbers(snapshot.manifest, services.clock.now());
+    // A file that only its bucket kept private must not open because the bucket has since.
+    const hasOpened = bucket.is_private && !(await findBucket(tx, bucket.id))?.is_private;
+    const visibility = hasOpened && saved.file.visibility === 'inherit' ? 'private' : saved.file.visibility;
     const { file, wasGone, added } = await putFileBack(services, tx, by, {
-      saved: saved.file,
+      saved: { ...saved.file, visibility },
       revisions,
       reopen,
       skip,
