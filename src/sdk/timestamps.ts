@@ -1,5 +1,5 @@
 const withoutOffset = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?$/;
-const timeField = /(At|Since|Until|Start|End)$|^(at|lastModified|timestamp)$/;
+const timeField = /(At|Since|Until|Start|End)$|^(at|until|lastModified|timestamp)$/;
 /** These hold what users wrote, which must stay as written whatever it looks like. */
 const freeFields = ['metadata', 'exif', 'fields'];
 

@@ -4,14 +4,16 @@ import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { createApi } from '../../dist/server/http/api.js';
 import { createLogger } from '../../dist/server/platform/log.js';
+import { ClientResolver } from '../../dist/server/platform/rate-limits/client-resolver.js';
 
 test('the idle limit drops a caller who stalls, but not one who waits for slow work', async () => {
   // The limit is reached when the test says so, not by the clock.
   const slow = {
-    operation: { method: 'POST', path: '/api/slow', body: z.object({}) },
+    operation: { method: 'POST', path: '/api/slow', access: { kind: 'public' }, body: z.object({}) },
     handle: async ({ request }) => void request.socket.emit('timeout'),
   };
-  const server = createServer(createApi([slow], async () => ({}), createLogger('silent')).handle);
+  const clients = new ClientResolver({ trustedProxies: [], countryHeader: '' });
+  const server = createServer(createApi([slow], async () => ({}), { log: createLogger('silent'), clients }).handle);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}/api/slow`;

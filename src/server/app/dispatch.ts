@@ -6,16 +6,16 @@ import { ApiError } from '../http/errors.js';
 import { sendLinkError } from '../http/refusal-page.js';
 import { sendError } from '../http/respond.js';
 import type { Mount, Origin } from '../http/route.js';
-import type { Logger } from '../platform/log.js';
 import type { Settings } from '../settings/index.js';
+import { runningHandlers } from './running-handlers.js';
 
 /** One request handler for each listener. */
 export function createDispatch(services: Services, mounts: Mount[]): Record<Origin, RequestListener> {
-  const { settings, log } = services;
+  const { settings } = services;
   const serve = (origin: Origin) => {
     const handler = dispatchTo(
+      services,
       mounts.filter((mount) => mount.origin === origin),
-      log,
       origin === 'delivery' ? sendLinkError : sendError,
     );
     return settings.accessLog === 'on' ? withAccessLog(handler, services, origin === 's3') : handler;
@@ -30,14 +30,17 @@ export function createDispatch(services: Services, mounts: Mount[]): Record<Orig
   };
 }
 
-function dispatchTo(mounts: Mount[], log: Logger, refuse: typeof sendError): RequestListener {
+function dispatchTo(services: Services, mounts: Mount[], refuse: typeof sendError): RequestListener {
+  const { log } = services;
+  const running = runningHandlers(services);
   const longestFirst = mounts.toSorted((a, b) => b.prefix.length - a.prefix.length);
   return (request, response) => {
     try {
       const url = request.url as string;
       const mount = longestFirst.find(({ prefix, accepts }) => url.startsWith(prefix) && (accepts?.(request) ?? true));
       if (!mount) throw new ApiError(404, 'Not Found');
-      mount.handle(request, response)?.catch((error) => refuse(log, response, error));
+      const handling = mount.handle(request, response);
+      if (handling) running.add(handling.catch((error) => refuse(log, response, error)));
     } catch (error) {
       refuse(log, response, error);
     }

@@ -24,13 +24,13 @@ export async function listen(handler: RequestListener, host: string, port: numbe
 }
 
 /** How long a stop waits for requests in progress. */
-export const stopPatience = 25 * second;
+export const stopTimeout = 25 * second;
 
-/** Lets requests in progress finish, for as long as `stopPatience`. */
+/** Lets requests in progress finish, for as long as `stopTimeout`. */
 export async function closeListener(server: Server): Promise<void> {
   const closed = once(server.close(), 'close');
   const sweep = setInterval(() => server.closeIdleConnections(), 20);
-  const deadline = setTimeout(() => server.closeAllConnections(), stopPatience);
+  const deadline = setTimeout(() => server.closeAllConnections(), stopTimeout);
   // A busy keep-alive connection is never idle, so its next answer must be its last.
   server.prependListener('request', (_request, response) => response.setHeader('Connection', 'close'));
   await closed;

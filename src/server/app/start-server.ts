@@ -13,6 +13,7 @@ import { startFlusher } from './flusher.js';
 import { healthMounts } from './health.js';
 import { closeListener, listen } from './listener.js';
 import { type Install, openInstall } from './open-install.js';
+import { runningHandlers } from './running-handlers.js';
 import { WorkerPool, workerCount } from './workers/worker-pool.js';
 
 export interface RunningServer {
@@ -49,6 +50,7 @@ export async function startServer(settings: Settings, clock?: Clock): Promise<Ru
     const closing = listeners.map((listener) => closeListener(listener));
     for (const feature of features) feature.interrupt?.();
     await Promise.all([...closing, worker.stop(), pool?.stop()]);
+    await runningHandlers(services).drain();
     await flusher.stop();
     for (const feature of features.toReversed()) await feature.stop?.();
     await db.close();

@@ -8,7 +8,7 @@ import { errorMessage, StartupError } from '../../platform/errors.js';
 import { Channel, capacity, defaultWorkers } from '../../platform/processes/index.js';
 import type { RateRule } from '../../platform/rate-limits/index.js';
 import type { Settings } from '../../settings/index.js';
-import { stopPatience } from '../listener.js';
+import { stopTimeout } from '../listener.js';
 import { type Assignment, type ClockOffsets, loadedRelease } from './protocol.js';
 import { shareChanges } from './share-changes.js';
 
@@ -61,7 +61,7 @@ export class WorkerPool {
     const stopping = [...this.#running].map(async ([worker, channel]) => {
       const exited = once(worker, 'exit');
       const kill = () => worker.process.kill('SIGKILL');
-      const deadline = setTimeout(kill, stopPatience + 3 * second);
+      const deadline = setTimeout(kill, stopTimeout + 3 * second);
       if (this.services.processes.workers.has(channel)) channel.ask('stop').catch(() => {});
       else kill();
       await exited;

@@ -7,6 +7,7 @@ import { createDispatch } from '../dispatch.js';
 import { startFlusher } from '../flusher.js';
 import { closeListener, listen } from '../listener.js';
 import { openInstall } from '../open-install.js';
+import { runningHandlers } from '../running-handlers.js';
 import { type Assignment, type ClockOffsets, loadedRelease } from './protocol.js';
 import { shareChanges } from './share-changes.js';
 
@@ -40,6 +41,7 @@ processes.on('open', async ({ settings, number, count, release, clock: given }: 
     const closing = listener && closeListener(listener);
     for (const feature of features) feature.interrupt?.();
     await closing;
+    await runningHandlers(services).drain();
     await flusher.stop();
     await services.db.close();
     process.exit(0);
