@@ -18,7 +18,7 @@ sub vcl_recv {
     return (synth(200, "Purged"));
   }
   # Links never depend on cookies, and Varnish caches nothing for a request that has one.
-  if (req.url ~ "^/[ab]/") {
+  if (req.url ~ "^/[abv]/") {
     unset req.http.Cookie;
   }
 }

@@ -8,8 +8,8 @@ function fail(message) {
   process.exit(1);
 }
 
-const [major, minor] = process.versions.node.split('.').map(Number);
-if (major < 20 || (major === 20 && minor < 19)) fail(`Node 20.19 or later is needed; this is ${process.version}.`);
+if (process.versions.node.localeCompare('20.19.4', 'en', { numeric: true }) < 0)
+  fail(`Node 20.19.4 or later is needed; this is ${process.version}.`);
 
 if (!isInstalled()) {
   console.error('Installing dependencies. This takes a few minutes if SQLite has to be compiled.');

@@ -1,7 +1,7 @@
 import { fields, variableFor } from './fields.js';
 
 /** Read by the client commands, the Caddyfile and the development scripts, which may share the server's environment. */
-const otherVariables = ['HOLDFAST_API_KEY', 'HOLDFAST_UPSTREAM', 'HOLDFAST_TOOLS_DIR'];
+const otherVariables = ['HOLDFAST_API_KEY', 'HOLDFAST_UPSTREAM', 'HOLDFAST_DELIVERY_UPSTREAM', 'HOLDFAST_TOOLS_DIR'];
 /** Kubernetes sets these in every pod, for each service whose name begins with "holdfast". */
 const serviceLinks = /_SERVICE_(HOST|PORT)|_PORT_\d+_(TCP|UDP|SCTP)/;
 
