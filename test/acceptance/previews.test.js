@@ -1,6 +1,10 @@
+import { mkdtemp, rm, symlink } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { PDFDocument, rgb } from '@cantoo/pdf-lib';
 import { thumbHashToApproximateAspectRatio, thumbHashToAverageRGBA } from 'thumbhash';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { findProgram } from '../support/find-program.js';
 import { describeWith, minute, picture, startServer, useServer } from '../support/index.js';
 import { blue, near, paint, red } from '../support/pictures.js';
 import { refusalAt, renderedAt } from '../support/renders.js';
@@ -84,6 +88,20 @@ test('without the programs, a page says what is missing, as doctor does', async 
   expect((await bare.cli(['doctor'])).stdout).toMatch(
     /PDF pages.*poppler-utils.*\n.*Video frames.*ffmpeg is not installed/,
   );
+});
+
+describeWith(['pdftoppm', 'pdfinfo'], 'without a sandbox', () => {
+  test('a page is drawn only once the operator allows it', async () => {
+    const folder = await mkdtemp(join(tmpdir(), 'holdfast-path-'));
+    onTestFinished(() => rm(folder, { recursive: true }));
+    for (const name of ['pdftoppm', 'pdfinfo']) await symlink(findProgram(name), join(folder, name));
+    const bare = await startServer({ env: { PATH: folder } });
+    const { url } = await bare.workspace.put(await bare.workspace.addBucket(), 'a.pdf', await brochure());
+    bare.expectsErrors = true;
+    expect(await refusalAt(`${url}?page=1`)).toEqual([501, expect.stringContaining('HOLDFAST_UNSANDBOXED_ENGINES')]);
+    await bare.restart({ env: { HOLDFAST_UNSANDBOXED_ENGINES: 'on' } });
+    expect((await renderedAt(`${url}?page=1&w=50`)).width).toBe(50);
+  });
 });
 
 test("a preview takes a link's image parameters, under the bucket's rules", async () => {

@@ -6,8 +6,10 @@ const uses = [
   { kind: 'video', name: 'Video frames and streams', program: 'ffmpeg' },
 ] as const;
 
-export const checkMediaPrograms: Check = async () =>
-  uses.map(({ kind, name, program }): Finding => {
-    const problem = missingProgram(kind);
-    return problem ? { name, status: 'off', detail: problem } : { name, status: 'ok', detail: program };
-  });
+export const checkMediaPrograms: Check = (settings) =>
+  Promise.all(
+    uses.map(async ({ kind, name, program }): Promise<Finding> => {
+      const problem = await missingProgram(settings, kind);
+      return problem ? { name, status: 'off', detail: problem } : { name, status: 'ok', detail: program };
+    }),
+  );

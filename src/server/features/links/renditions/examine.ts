@@ -65,11 +65,12 @@ export const examineMedia = (services: Services): Chore => ({
   name: 'examine pictures, documents and recordings',
   every: 0,
   async run(signal) {
-    const { db, clock, log } = services;
+    const { db, clock, log, settings } = services;
     while (!signal.aborted) {
       const [file] = await selectDue(db.read, { now: clock.now() });
       if (!file) return;
-      const isBlocked = !isRaster(file.mime) && missingProgram(isRecording(file.mime) ? 'video' : 'pdf');
+      const isBlocked =
+        !isRaster(file.mime) && (await missingProgram(settings, isRecording(file.mime) ? 'video' : 'pdf'));
       const isMine = await db.write((tx) => postponeMediaFacts(tx, file, clock.now() + (isBlocked ? day : lease)));
       if (!isMine || isBlocked) continue;
       try {

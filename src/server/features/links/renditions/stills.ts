@@ -34,9 +34,14 @@ export function requireStill({ mime, size }: Pick<Original, 'mime' | 'size'>, ch
 }
 
 /** As a PNG, once the client's turn has come. */
-export function drawStill(services: Services, file: StoredFile, choice: StillChoice, client: string): Promise<Buffer> {
+export async function drawStill(
+  services: Services,
+  file: StoredFile,
+  choice: StillChoice,
+  client: string,
+): Promise<Buffer> {
   const { blobs, settings } = services;
-  requirePrograms('page' in choice ? 'pdf' : 'video');
+  await requirePrograms(settings, 'page' in choice ? 'pdf' : 'video');
   const source = { size: file.size, open: () => blobs.stream(blobOf(file)) };
   return queueOf(services)
     .run({ workspaceId: file.workspace_id, client, memoryBytes: 0 }, async () => {

@@ -22,7 +22,8 @@ export const streamProducer = (services: Services): Producer => ({
       .where('files.id', '=', file_id)
       .where('files.trashed_at', 'is', null)
       .executeTakeFirst();
-    return Boolean(bucket && bucketSettingsOf(bucket).video_streaming) && !missingProgram('video');
+    if (!bucket || !bucketSettingsOf(bucket).video_streaming) return false;
+    return !(await missingProgram(services.settings, 'video'));
   },
 
   async produce(original, work) {

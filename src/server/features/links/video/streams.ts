@@ -25,7 +25,7 @@ export async function requestStreams(services: Services, revision: Revision): Pr
   // The task first: it goes only after the rendition has come.
   const task = await findTask(db.read, idOf(revision));
   if (await findRendition(services, idOf(revision))) return { status: 'ready', percent: 100, error: null };
-  const error = task?.error ?? missingProgram('video');
+  const error = task?.error ?? (await missingProgram(services.settings, 'video'));
   if (error) return { status: 'failed', percent: 0, error };
   if (!task)
     await db.write((tx) => queueRendition(services, tx, idOf(revision), { workspaceId: revision.workspace_id }));
@@ -45,7 +45,7 @@ export async function streamFileOf(services: Services, revision: Revision, name:
   const mp4 = await findRendition(services, idOf(revision));
   if (mp4 && name === mp4Name) return mp4;
   if (mp4) return (await findPart(services.db.read, idOf(revision), name)) ?? fail(404, 'The video has no such stream');
-  requirePrograms('video');
+  await requirePrograms(services.settings, 'video');
   const { error, percent } = await requestStreams(services, revision);
   if (error) fail(422, error);
   const message = 'The video is being prepared. Try again shortly.';
