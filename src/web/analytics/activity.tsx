@@ -58,7 +58,12 @@ function Who({ entry: { actor, actorName, userId, keyId, keyName } }: { entry: A
   if (actorName === null) return <span className="text-muted">No member or key</span>;
   const only = () => change({ userId: userId ?? '', keyId: userId ? '' : (keyId ?? ''), who: actorName });
   const name = (
-    <button type="button" title="Show only what they did" className="text-left hover:underline" onClick={only}>
+    <button
+      type="button"
+      title="Show only what they did"
+      className="w-max max-w-24 sm:w-auto sm:max-w-none text-left hover:underline"
+      onClick={only}
+    >
       {actor ? `${actorName} (you)` : actorName}
     </button>
   );

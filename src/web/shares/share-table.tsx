@@ -40,8 +40,8 @@ const columns: Column<Share>[] = [
       </Link>
     ),
   },
-  { header: 'Status', wideOnly: true, cell: (share) => <StatusBadges share={share} /> },
-  { header: 'Downloads', align: 'right', cell: downloadsOf },
+  { header: 'Status', cell: (share) => <StatusBadges share={share} /> },
+  { header: 'Downloads', wideOnly: true, align: 'right', cell: downloadsOf },
   { header: 'Expires', wideOnly: true, cell: ({ expiresAt }) => (expiresAt ? <Time value={expiresAt} /> : 'Never') },
   { header: 'Created', wideOnly: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];

@@ -150,7 +150,7 @@ export default function TrashScreen() {
         </Notice>
       )}
       {canWrite && items.length > 1 && (
-        <div className="-mb-3 flex min-h-7 flex-wrap items-center gap-2 pl-4.25">
+        <div className="-mb-3 flex min-h-7 flex-wrap items-center gap-2 pl-3.25 sm:pl-4.25">
           <Checkbox
             className="mr-auto"
             label={selectAll.busy ? 'Selecting…' : selected.length > 0 ? count : 'Select all'}

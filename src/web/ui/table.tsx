@@ -21,16 +21,18 @@ interface TableProps<Row> {
   empty?: ReactNode;
 }
 
-const cellClass = <Row,>({ align, wideOnly, actions }: Column<Row>) =>
+const cellClass = <Row,>({ align, wideOnly, actions }: Column<Row>, isLastOnPhone: boolean) =>
   cx(
     'px-1.5 first:pl-3 last:pr-3 sm:px-3 sm:first:pl-4 sm:last:pr-4',
     align || actions ? 'text-right whitespace-nowrap tabular-nums' : 'text-left',
     wideOnly && 'max-md:hidden',
+    isLastOnPhone && 'max-sm:pr-3',
     actions && 'w-px',
   );
 
 export function Table<Row>({ label, rows, columns, rowKey, empty }: TableProps<Row>) {
   if (rows.length === 0 && empty) return <div className="rounded-lg border bg-surface">{empty}</div>;
+  const lastOnPhone = columns.findLast(({ wideOnly }) => !wideOnly);
   return (
     <div className="relative overflow-x-auto rounded-lg border bg-surface">
       <table aria-label={label} className="w-full">
@@ -40,7 +42,10 @@ export function Table<Row>({ label, rows, columns, rowKey, empty }: TableProps<R
               <th
                 key={column.header}
                 scope="col"
-                className={cx(cellClass(column), 'h-9 text-xs font-medium whitespace-nowrap text-muted')}
+                className={cx(
+                  cellClass(column, column === lastOnPhone),
+                  'h-9 text-xs font-medium whitespace-nowrap text-muted',
+                )}
               >
                 <span className={cx(column.actions && 'sr-only')}>{column.header}</span>
               </th>
@@ -51,7 +56,7 @@ export function Table<Row>({ label, rows, columns, rowKey, empty }: TableProps<R
           {rows.map((row) => (
             <tr key={rowKey(row)} className="border-t">
               {columns.map((column) => (
-                <td key={column.header} className={cx(cellClass(column), 'h-11 py-1.5')}>
+                <td key={column.header} className={cx(cellClass(column, column === lastOnPhone), 'h-11 py-1.5')}>
                   {column.cell(row)}
                 </td>
               ))}
