@@ -175,6 +175,27 @@ describe("an editor's save", () => {
     },
   );
 
+  test.each([
+    ['a write', {}, (bucket) => bucket.put('a', { Body: 'three' })],
+    ['a write, with versions', { versioned: true }, (bucket) => bucket.put('a', { Body: 'three' })],
+    ['a copy', {}, (bucket) => bucket.copy('a.tmp', 'a')],
+    ['a rename', {}, (bucket) => bucket.rename('a.tmp', 'a')],
+  ])('keeps a private file closed before its backup is deleted: %s', async (_, options, write) => {
+    const bucket = await start(options);
+    await bucket.setPolicy(allow('s3:GetObject', `${bucket.Bucket}/*`));
+    await bucket.hide('a');
+    await bucket.put('a.tmp', { Body: 'three' });
+    await bucket.rename('a', 'a~');
+    await write(bucket);
+    expect([await bucket.read('a'), await shownAt(await bucket.linkOf('a'))]).toEqual(['403 AccessDenied', 403]);
+    await bucket.remove('a~');
+    expect([await bucket.idOf('a'), await bucket.text('a'), await shownAt(bucket.link)]).toEqual([
+      bucket.assetId,
+      'three',
+      403,
+    ]);
+  });
+
   const secret = { Key: 'a', Body: 'secret' };
 
   test.each([

@@ -61,18 +61,24 @@ export async function continueSave(
     .execute();
 }
 
-/** `before` is the file that was at the key, and `copyOf` the revision that the write copied. */
-export async function noteWrite(
-  call: Call,
-  tx: LockedTx,
-  { file, revision }: Committed,
-  { before, copyOf }: { before: FileRow | undefined; copyOf: string | undefined },
-): Promise<void> {
-  const isNew = file.last_number === 1;
-  // A file that the write revived has a link of its own to keep.
-  if (before || isNew) await continueSave(call, tx, before, file);
-  if (!copyOf) return;
-  const source = await tx
+/** Whether this credential has just moved a private file away from the key of `file`. */
+async function savesPrivateFile({ services, appKey }: Call, tx: LockedTx, file: FileRow): Promise<boolean> {
+  const backup = await tx
+    .selectFrom('s3_renames')
+    .innerJoin('files', 'files.id', 's3_renames.file_id')
+    .select('files.id')
+    .where('s3_renames.bucket_id', '=', file.bucket_id)
+    .where('target_key', '=', file.key)
+    .where('s3_renames.key_id', '=', appKey.id)
+    .where('s3_renames.kind', '=', 'save')
+    .where('s3_renames.expires_at', '>', services.clock.now())
+    .where('visibility', '=', 'private')
+    .executeTakeFirst();
+  return backup !== undefined;
+}
+
+const findCopied = (tx: LockedTx, { file, revision }: Committed, copyOf: string): Promise<FileRow | undefined> =>
+  tx
     .selectFrom('revisions')
     .innerJoin('files', (join) => join.onRef('files.id', '=', 'file_id').onRef('current_number', '=', 'number'))
     .selectAll('files')
@@ -81,14 +87,28 @@ export async function noteWrite(
     .where('bucket_id', '=', file.bucket_id)
     .where('trashed_at', 'is', null)
     .executeTakeFirst();
-  if (!source) return;
-  // The copy may be the first half of a rename, and must not be open while it waits for the second.
-  const closes = isNew && source.visibility === 'private';
+
+/** `before` is the file that was at the key, and `copyOf` the revision that the write copied. */
+export async function noteWrite(
+  call: Call,
+  tx: LockedTx,
+  committed: Committed,
+  { before, copyOf }: { before: FileRow | undefined; copyOf: string | undefined },
+): Promise<void> {
+  const { file } = committed;
+  const isNew = file.last_number === 1;
+  const source = copyOf ? await findCopied(tx, committed, copyOf) : undefined;
+  // The write may be part of a private file's rename or save, and must not be open while it waits for the delete.
+  const closes = (isNew && source?.visibility === 'private') || (!before && (await savesPrivateFile(call, tx, file)));
   if (closes) await applyVisibility(call.services, tx, call.by, file, 'private');
+  const written: FileRow = closes ? { ...file, visibility: 'private' } : file;
+  // A file that the write revived has a link of its own to keep.
+  if (before || isNew) await continueSave(call, tx, before, written);
+  if (!source) return;
   await noteStep(call, tx, source, {
     kind: isNew ? 'copy' : 'overwrite',
     target_key: file.key,
-    target_state: stateOf(closes ? { ...file, visibility: 'private' } : file),
+    target_state: stateOf(written),
   });
 }
 
