@@ -148,6 +148,18 @@ test('running again fetches only what changed, keeps every link, and leaves alon
   expect(summary(await imports.run(source, { path: 'copy' }))).toEqual({ status: 'complete', imported: 6 });
 });
 
+test('two URLs with one name and the same bytes get a link each, since either may change', async () => {
+  const imports = await importsInto(server.workspace);
+  const source = urls('/note.txt?id=1', '/note.txt?id=2');
+  const serve = (first) => site.serve({ '/note.txt?id=1': tagged(first), '/note.txt?id=2': tagged('soon') });
+  serve('soon');
+  const files = await imports.files(await imports.run(source));
+  serve('ready');
+  const again = await imports.run(source);
+  expect(await Promise.all(files.map(({ newUrl }) => textAt(newUrl)))).toEqual(['ready', 'soon']);
+  expect(summary(again)).toEqual({ status: 'complete', updated: 1, unchanged: 1 });
+});
+
 test('a file that is replaced here while its new bytes are on their way stays as it was replaced', async () => {
   const imports = await importsInto(server.workspace);
   site.serve({ '/a.txt': 'first' });

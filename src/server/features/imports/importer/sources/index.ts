@@ -8,10 +8,11 @@ import { bucketUrlOf } from './s3-client.js';
 import type { Source } from './source.js';
 import { urlSource } from './urls.js';
 
-export function openSource(services: Services, { sealed_source }: ImportRow): Source {
-  if (sealed_source === null) return urlSource(services);
-  const settings: ImportSource = JSON.parse(services.secrets.decrypt(sealed_source));
-  if (settings.type === 'urls') return urlSource(services);
+export function openSource(services: Services, { sealed_source, scan_id }: ImportRow): Source {
+  const settings: ImportSource | undefined =
+    sealed_source === null ? undefined : JSON.parse(services.secrets.decrypt(sealed_source));
+  // A website names one file by many addresses, such as `a.png?v=2`. In a list, each address is a file.
+  if (!settings || settings.type === 'urls') return { ...urlSource(services), hasNoAliases: scan_id === null };
   return settings.type === 's3' ? s3Source(services, settings) : cloudinarySource(services, settings);
 }
 
