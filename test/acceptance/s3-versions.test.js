@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { refusal } from '../support/clients.js';
 import { day, useServer } from '../support/index.js';
 import { bucketFor, connect, followClock, outcomeOf, shownAt, uploadParts } from '../support/s3.js';
 
@@ -168,6 +169,35 @@ describe('versioning', () => {
     await bucket.remove('a', marker.VersionId);
     expect(await bucket.text('a')).toBe('a');
   });
+
+  test.each(['revision', 'file', 'folder', 'trash', 'bucket'])(
+    'only an admin erases the version of a protected bucket with a %s in the bucket that its file has moved to',
+    async (kind) => {
+      const { workspace } = server;
+      const bucket = await versioned({ protected: true });
+      const plain = await bucketFor(server, s3);
+      await bucket.put('dir/a');
+      const assetId = await bucket.idOf('dir/a');
+      await api('PATCH', `/api/assets/object/${assetId}`, { body: { bucketId: plain.id } });
+      for (const Body of ['2', '3']) await plain.put('dir/a', { Body });
+      // This revision is no version of the protected bucket.
+      await workspace.api.ok('DELETE', `/api/assets/${assetId}/versions/2`);
+      if (!['revision', 'bucket'].includes(kind)) await api('DELETE', `/api/assets/${plain.id}/folders?path=dir`);
+      const [folder] = await server.sql(`select id from trashed_folders where bucket_id = '${plain.id}'`);
+      const path = {
+        revision: `/api/assets/${assetId}/versions/1`,
+        file: `/api/trash/${assetId}?versions=true`,
+        folder: `/api/trash/folders/${folder?.id}?versions=true`,
+        trash: `/api/trash?bucket_id=${plain.id}&versions=true`,
+        bucket: `/api/assets/${plain.id}`,
+      }[kind];
+
+      expect(await workspace.api.delete(path)).toMatchObject(refusal(403, 'bucket_protected'));
+      expect(await contentsOf(bucket)).toEqual(['-', 'dir/a']);
+      await api('DELETE', path);
+      expect(await contentsOf(bucket)).toEqual(['-']);
+    },
+  );
 });
 
 describe('lifecycle rules', () => {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { fail } from '../../../http/errors.js';
 import { recordAudit, type WorkspaceActor } from '../../core/events/index.js';
 import type { Services } from '../../feature.js';
@@ -7,6 +8,7 @@ import { announcePublished } from './announce.js';
 import { revisionsNeeded } from './hooks.js';
 import { makeCurrent } from './make-current.js';
 import { overtake, reinstateWrites, writesAhead } from './pending-writes.js';
+import { requireMayEraseVersions } from './protected-versions.js';
 import { findFile, findRevision, getFile, getRevision, isClean } from './queries.js';
 import { discardFile } from './remove-file.js';
 import type { FileRow, RevisionRow } from './tables.js';
@@ -78,6 +80,7 @@ export async function deleteRevision(
 ): Promise<void> {
   const file = await getFile(tx, by.workspaceId, name.assetId);
   requireMayDestroy(by, await getBucket(tx, by.workspaceId, file.bucket_id), 'delete a revision');
+  await requireMayEraseVersions(tx, by, sql`files.id = ${file.id} and revisions.number = ${name.number}`);
   await removeRevision(services, tx, by, name, force);
 }
 

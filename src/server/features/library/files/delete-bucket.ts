@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { minute } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { Job } from '../../../platform/jobs/index.js';
@@ -14,6 +15,7 @@ import {
   requireMayDestroy,
 } from '../buckets/index.js';
 import { eventColumns, type NamedFile, recordDeletions } from './file-events.js';
+import { requireMayEraseVersions } from './protected-versions.js';
 
 const step = 200;
 
@@ -27,6 +29,7 @@ export async function markBucketDeleted(
   bucket: BucketRow,
 ): Promise<void> {
   requireMayDestroy(by, bucket, 'delete it');
+  await requireMayEraseVersions(tx, by, sql`files.bucket_id = ${bucket.id}`);
   const now = services.clock.now();
   await hideBuckets(tx, { id: bucket.id }, now);
   await services.jobs.enqueue(tx, emptyBucketJob, { bucketId: bucket.id }, { runAt: now + minute / 2 });

@@ -15,6 +15,7 @@ import { decodeCursor, encodeCursor } from './cursors.js';
 import { selectEntries } from './file-entries.js';
 import { eventColumns, recordDeletions } from './file-events.js';
 import { placeFile } from './place-file.js';
+import { requireMayEraseVersions } from './protected-versions.js';
 import { eraseFile } from './remove-file.js';
 import { requireDestination } from './rename-file.js';
 import type { FileRow } from './tables.js';
@@ -123,6 +124,7 @@ export function deleteFromTrash(
       .executeTakeFirstOrThrow();
     requireMayDestroy(by, bucket, 'delete a file for good');
     if (!versions && (await holdsVersions(tx, file.id))) refuseHeldFiles();
+    await requireMayEraseVersions(tx, by, sql`files.id = ${file.id}`);
     await eraseFile(services, tx, file);
     await recordAudit(services, tx, by, {
       action: 'trash.delete',
@@ -179,6 +181,8 @@ export async function emptyTrash(
   const postdated = (await db.report(own.where('trashed_at', '>', now))).map(({ id }) => id);
   await writeLocked(db, by.workspaceId, async (tx) => {
     await requireMayEmpty(tx, by, bucket?.id);
+    if (purge.versions)
+      await requireMayEraseVersions(tx, by, sql`files.id in ${own.where('trashed_at', 'is not', null)}`);
     await recordAudit(services, tx, by, { action: 'trash.empty', ...(bucket && { asset: bucket }) });
   });
   const folders = await db.read

@@ -17,6 +17,7 @@ import { requireNoOverlap } from './folder-tasks.js';
 import { newFolder } from './folders.js';
 import { baseName, keyProblem } from './keys.js';
 import { isKeyTaken, placeFile } from './place-file.js';
+import { requireMayEraseVersions } from './protected-versions.js';
 import type { TrashedFolderRow } from './tables.js';
 import { type Purge, refuseHeldFiles, type TrashPage, trashLife } from './trash.js';
 import { isHeldByVersions } from './version-log.js';
@@ -185,6 +186,7 @@ export async function deleteTrashedFolder(
     requireMayDestroy(by, asset, 'delete a folder for good');
     const held = filesOf(tx, found.id).select('id').where(isHeldByVersions).limit(1);
     if (!versions && (await held.executeTakeFirst())) refuseHeldFiles();
+    await requireMayEraseVersions(tx, by, sql`files.trashed_folder_id = ${found.id}`);
     await recordAudit(services, tx, by, { action: 'trash.delete_folder', asset, metadata: { path: found.path } });
     return found;
   });
