@@ -28,6 +28,14 @@ describeWith(['chromium', 'ffmpeg', 'fc-match'], 'links in a browser', () => {
     return page;
   }
 
+  /** A page on an origin of its own. */
+  async function serveSite(html) {
+    const site = createServer((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end(html));
+    onTestFinished(() => void site.close().closeAllConnections());
+    await once(site.listen(0, '127.0.0.1'), 'listening');
+    return `http://127.0.0.1:${site.address().port}`;
+  }
+
   const middleOf = async (page) => (await inspect(await page.screenshot())).at(0.6, 0.4);
 
   test('another site uses a font, a stylesheet, a module and a picture', async () => {
@@ -36,11 +44,9 @@ describeWith(['chromium', 'ffmpeg', 'fc-match'], 'links in a browser', () => {
     const html = `<link rel="stylesheet" href="${await put('a.css', `@font-face{font-family:Own;src:url(${font})}`)}">
       <script type="module" src="${await put('a.mjs', 'document.title = "ran"')}"></script>
       <img src="${await put('a.png', quadrants().png().toBuffer())}?w=60&fm=auto&fbclid=IwAR0">`;
-    const site = createServer((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end(html));
-    onTestFinished(() => void site.close().closeAllConnections());
-    await once(site.listen(0, '127.0.0.1'), 'listening');
+    const site = await serveSite(html);
 
-    const page = await open(`http://127.0.0.1:${site.address().port}`);
+    const page = await open(site);
     expect(await page.evaluate(async () => (await document.fonts.load('12px Own')).map((face) => face.status))).toEqual(
       ['loaded'],
     );
@@ -94,7 +100,7 @@ describeWith(['chromium', 'ffmpeg', 'fc-match'], 'links in a browser', () => {
   test('a page of another origin uploads to a presigned S3 URL, and reads the ETag', async () => {
     const { s3 } = await connect(server);
     const url = await getSignedUrl(s3, new PutObjectCommand({ Bucket: await newBucket(s3), Key: 'sent.json' }));
-    const page = await open(`${server.deliveryUrl}/elsewhere`);
+    const page = await open(await serveSite('<p>Elsewhere</p>'));
     const etag = await page.evaluate(async (url) => {
       const response = await fetch(url, { method: 'PUT', body: '{}', headers: { 'Content-Type': 'application/json' } });
       return response.headers.get('ETag');

@@ -56,7 +56,8 @@ test.skipIf(!existsSync('/proc'))('uploads that stall hold up nobody, and leave 
 
   stalled.forEach(({ upload }, index) => void (index % 2 ? upload.destroy() : upload.socket.resetAndDestroy()));
   await expect.poll(openBlobs).toBe(0);
-  await expect.poll(storedFiles).toBe(before + 1);
+  // The ordinary upload was small, and so made no file.
+  await expect.poll(storedFiles).toBe(before);
   expect((await stalled[0].commit('half.bin')).status).toBe(400);
 });
 
