@@ -30,7 +30,8 @@ test('scheduled backups keep the newest whatever the clock does, and a failure r
 
   await rename(place, `${place}-away`);
   await writeFile(place, 'not a folder');
-  for (const wait of [day, 6 * minute, 6 * minute]) await server.advance(wait);
+  // A day from the first backup, with the hour that the clock went back.
+  for (const wait of [day + hour, 6 * minute, 6 * minute]) await server.advance(wait);
   const cause = expect.stringContaining('not a directory');
   expect(await statusOf(server)).toMatchObject({ lastGood, lastFailure: { cause }, running: false });
   expect((await owner.ok('GET', '/api/notifications')).items).toMatchObject([{ kind: 'backup.failed', body: cause }]);
