@@ -106,9 +106,19 @@ export function withPngProfile(bytes: Buffer): Buffer {
 /** EXIF's interoperability index `R03`, in either byte order: a camera's mark for Adobe RGB (DCF 2.0). */
 const adobeRgbMarks = ['010002000400000052303300', '000100020000000452303300'].map((hex) => Buffer.from(hex, 'hex'));
 
+/** The segments before a JPEG's pixels. Where they cannot be followed, as much as might hold them. */
+function jpegHead(bytes: Buffer): Buffer {
+  const head = bytes.subarray(0, headLength);
+  const startOfScan = 0xda;
+  for (let at = 2; at + 4 <= head.length && head[at] === 0xff; at += 2 + head.readUInt16BE(at + 2)) {
+    if (head[at + 1] === startOfScan) return head.subarray(0, at);
+  }
+  return head;
+}
+
 /** A JPEG with a profile, if its camera was set to Adobe RGB. */
 export function withJpegProfile(bytes: Buffer): Buffer {
-  const head = bytes.subarray(0, headLength);
+  const head = jpegHead(bytes);
   if (!adobeRgbMarks.some((mark) => head.includes(mark)) || head.includes('ICC_PROFILE\0')) return bytes;
   const segment = Buffer.concat([Buffer.from('\xff\xe2\0\0ICC_PROFILE\0\x01\x01', 'latin1'), iccProfile(adobeRgb)]);
   segment.writeUInt16BE(segment.length - 2, 2);
