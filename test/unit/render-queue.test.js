@@ -20,7 +20,7 @@ function queueWith(sizes) {
     await vi.advanceTimersByTimeAsync(milliseconds);
     return tasks.map(({ state }) => state).join(' ');
   };
-  return { tasks, statesAfter };
+  return { queue, tasks, statesAfter };
 }
 
 test('workers, the queue and the wait are bounded, and a failure frees its worker', async () => {
@@ -38,6 +38,36 @@ test('a task beyond the memory budget runs alone, in its turn', async () => {
   expect(await statesAfter()).toBe('done running waiting');
   tasks[1].end();
   expect(await statesAfter()).toBe('done done running');
+});
+
+test('a lull comes to all callers together when the last waiter starts, and at once if none waits', async () => {
+  const { queue, tasks, statesAfter } = queueWith([1, 1, 1, 1]);
+  const heard = vi.fn();
+  queue.lull().then(heard);
+  await statesAfter();
+  tasks[0].end();
+  expect(await statesAfter()).toBe('done running running waiting');
+  queue.lull().then(heard);
+  await statesAfter();
+  expect(heard).not.toHaveBeenCalled();
+  tasks[1].end();
+  await statesAfter();
+  expect(heard).toHaveBeenCalledTimes(2);
+  queue.lull().then(heard);
+  await statesAfter();
+  expect(heard).toHaveBeenCalledTimes(3);
+});
+
+test('a queue that stays busy has a lull every tenth of a second', async () => {
+  const { queue, statesAfter } = queueWith([1, 1, 1]);
+  for (let round = 0; round < 2; round++) {
+    const heard = vi.fn();
+    queue.lull().then(heard);
+    await statesAfter(99);
+    expect(heard).not.toHaveBeenCalled();
+    expect(await statesAfter(1)).toBe('running running waiting');
+    expect(heard).toHaveBeenCalled();
+  }
 });
 
 /** Queues a task for each name, whose letters are its workspace and client, behind one that holds the only worker. */

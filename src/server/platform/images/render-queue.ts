@@ -21,6 +21,8 @@ const defaultLimits: QueueLimits = {
   waitMilliseconds: 20 * second,
 };
 
+const maxLullWaitMilliseconds = 100;
+
 export interface Ticket {
   workspaceId: string;
   client: string;
@@ -60,6 +62,8 @@ export class RenderQueue {
   #waiting = 0;
   #running = 0;
   #memoryBytes = 0;
+  #lull: Promise<void> | undefined;
+  #beginLull: (() => void) | undefined;
 
   constructor(private readonly limits = defaultLimits) {}
 
@@ -72,6 +76,24 @@ export class RenderQueue {
       this.#memoryBytes -= ticket.memoryBytes;
       this.#advance();
     }
+  }
+
+  /**
+   * Resolves for all callers together, once no task is waiting or after a tenth of a second. Whatever follows their
+   * tasks can then be done as a group, while the last tasks keep the workers busy.
+   */
+  async lull(): Promise<void> {
+    if (this.#waiting === 0) return;
+    this.#lull ??= new Promise((resolve) => {
+      const timer = setTimeout(() => this.#beginLull?.(), maxLullWaitMilliseconds);
+      this.#beginLull = () => {
+        clearTimeout(timer);
+        this.#lull = undefined;
+        this.#beginLull = undefined;
+        resolve();
+      };
+    });
+    await this.#lull;
   }
 
   #turn(ticket: Ticket): Promise<void> {
@@ -112,7 +134,7 @@ export class RenderQueue {
     line.splice(line.indexOf(waiter), 1);
     if (line.length === 0) lines.delete(waiter.client);
     if (lines.size === 0) this.#workspaces.delete(waiter.workspaceId);
-    this.#waiting--;
+    if (--this.#waiting === 0) this.#beginLull?.();
   }
 
   /** On a tie the newcomer's own line loses, so that equals do not push each other out. */

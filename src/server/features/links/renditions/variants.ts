@@ -48,6 +48,8 @@ export function variantOf(services: Services, picture: Picture, plan: VariantPla
     makeRoom: plan.isPreset ? undefined : (db, workspace) => makeRoomForVariant(services, db, workspace, picture),
     async produce(stage) {
       const bytes = await render(services, picture, plan, client).catch(refuseImage);
+      // Variants that are stored together share their flushes and commits.
+      await renderQueue(services).lull();
       const blob = await stage([bytes], bytes.length);
       services.blobs.cache.keep(blob, bytes);
       return { blob, mime: `image/${plan.transform.format}` };
