@@ -38,6 +38,7 @@ test('after the clock steps back, waits last as long as they were to, and rate l
   await server.advance(-hour);
   await server.advance(minute + second);
   expect(await deliveries()).toMatchObject([{ status: 'delivered' }]);
+  expect(server.log).toMatch(/"cause":"HTTP 500".*"webhook failed"/);
   expect((await guess()).status).toBe(400);
 });
 
@@ -97,18 +98,34 @@ test('a run that has lost its job records nothing, although the new run has the 
   expect(await server.sql(`select status from jobs where ${own}`)).toEqual([{ status: 'running' }]);
 });
 
-oneNodeTest('chat messages go one at a time and in order, and a 429 is waited out at the cost of no try', async () => {
+oneNodeTest('a chat gets one message a second', async () => {
+  const { publish } = await listening('/paced', 'slack');
+  const arrivals = [];
+  receiver.answers['/paced'] = (response) => {
+    arrivals.push(performance.now());
+    response.writeHead(204).end();
+  };
+  await Promise.all([publish('first'), publish('second')]);
+  await server.settle();
+  expect(arrivals[1] - arrivals[0]).toBeGreaterThanOrEqual(second);
+});
+
+oneNodeTest("a chat's 429 is waited out at the cost of no try, and its messages keep their order", async () => {
   const { publish, deliveries } = await listening('/slack', 'slack');
+  const names = ['first', 'second', 'third', 'latest'];
+  const sent = () => receiver.at('/slack').map(({ body }) => names.find((name) => body.includes(name)));
   receiver.answers['/slack'] = (response) => response.writeHead(429, { 'Retry-After': '90' }).end();
-  for (const name of ['first', 'second']) await publish(name);
-  for (let refusals = 1; refusals <= 6; refusals++) {
-    await server.settle();
-    expect(receiver.at('/slack')).toHaveLength(refusals);
-    if (refusals === 6) delete receiver.answers['/slack'];
-    await server.advance(91 * second);
-  }
-  const delivered = { status: 'delivered', attempts: 1 };
-  expect(await deliveries()).toMatchObject([delivered, delivered]);
-  const sent = receiver.at('/slack').map(({ body }) => /first|second/.exec(body)[0]);
-  expect(sent.slice(6)).toEqual(['first', 'second']);
+  for (const name of names.slice(0, 3)) await publish(name);
+  await server.settle();
+  for (let retries = 0; retries < 5; retries++) await server.advance(91 * second);
+  expect(sent()).toEqual(Array(6).fill('first'));
+
+  delete receiver.answers['/slack'];
+  // This one comes so late in the pause that it could simply wait for the end.
+  await server.advance(87 * second);
+  await publish('latest');
+  await server.settle();
+  await server.advance(4 * second);
+  expect(sent().slice(6)).toEqual(names);
+  expect(await deliveries()).toMatchObject(Array(4).fill({ status: 'delivered', attempts: 1 }));
 });

@@ -11,10 +11,18 @@ const interval = second;
 const longestHold = minute;
 const longestRetryAfter = hour;
 /** After this, a 429 is a failure like any other. */
-const patience = day;
+const retryWindow = day;
+/** Milliseconds between the due times of postponed messages, so that the queue gives them back in order. */
+const spacing = 10;
 
-/** When each endpoint may next be sent to from this node, by the monotonic clock. */
-const turnsOf = perServer(() => new LRUCache<string, number>({ max: 10_000 }));
+/** What this node knows of an endpoint. Times are by the monotonic clock. */
+interface Pace {
+  nextSendAt: number;
+  /** While this lasts, every message is postponed, so that none overtakes one that was. */
+  pause?: { until: number; postponed: number };
+}
+
+const pacesOf = perServer(() => new LRUCache<string, Pace>({ max: 10_000 }));
 
 /** Sends a chat message in its turn, and waits out a 429 without counting it as an attempt. For jobs only. */
 export async function postPaced(
@@ -23,20 +31,28 @@ export async function postPaced(
   send: () => Promise<Outcome>,
 ): Promise<Outcome> {
   const { clock } = services;
-  const turns = turnsOf(services);
+  const pace = pacesOf(services).get(url) ?? { nextSendAt: 0 };
+  pacesOf(services).set(url, pace);
   const began = clock.elapsed();
-  const waitFor = () => (turns.get(url) ?? 0) - clock.elapsed();
-  const holdOff = (length: number) => turns.set(url, clock.elapsed() + Math.max(length, waitFor()));
+  const waitFor = () => pace.nextSendAt - clock.elapsed();
+  const holdOff = (length: number) => {
+    pace.nextSendAt = Math.max(pace.nextSendAt, clock.elapsed() + length);
+  };
   for (;;) {
     for (let wait = waitFor(); wait > 0; wait = waitFor()) {
-      if (clock.elapsed() + wait - began > longestHold) throw new PostponedJobError(wait);
+      if (pace.pause && clock.elapsed() < pace.pause.until)
+        throw new PostponedJobError(wait + ++pace.pause.postponed * spacing);
+      if (pace.nextSendAt - began > longestHold) {
+        pace.pause = { until: pace.nextSendAt, postponed: 0 };
+        throw new PostponedJobError(wait);
+      }
       await sleep(wait, undefined, { signal });
     }
     holdOff(interval);
     const outcome = await send();
     // From the answer, since the endpoint counts from when the message arrived.
     holdOff(interval);
-    if (outcome.response_status !== 429 || clock.now() - queuedAt > patience) return outcome;
+    if (outcome.response_status !== 429 || clock.now() - queuedAt > retryWindow) return outcome;
     holdOff(Math.min(outcome.retryAfter ?? 5 * second, longestRetryAfter));
   }
 }
