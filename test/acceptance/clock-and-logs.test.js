@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { day, hour, useServer } from '../support/index.js';
+import { runJob } from '../support/conversions/jobs.js';
+import { day, describeWith, hour, useServer } from '../support/index.js';
 
 const server = useServer({ env: { HOLDFAST_LOG_LEVEL: 'info', HOLDFAST_ACCESS_LOG: 'on', HOLDFAST_AUDIT_DAYS: '2' } });
 
@@ -27,18 +28,53 @@ test('logs name the client, the actor and the cause of a refusal, and no token',
   expect(server.log).not.toContain(token);
 });
 
-test('after the clock steps back, deleting a folder and emptying the trash take every file', async () => {
+describeWith(['bwrap', 'pdftoppm', 'pdfinfo', 'pdftotext'], "an engine's failure", () => {
+  const damaged = '%PDF-1.4 and nothing more';
+  const saidByEngine = [expect.objectContaining({ engine: expect.stringContaining('xref') })];
+
+  test('in a conversion is logged in its own words', async () => {
+    await runJob(server.workspace.api, 'a.pdf', damaged, 'txt');
+    await expect.poll(() => logged('conversion failed')).toEqual(saidByEngine);
+  });
+
+  test('in drawing a page is logged in its own words', async () => {
+    const { url } = await server.workspace.put(await server.workspace.addBucket(), 'a.pdf', damaged);
+    expect((await fetch(`${url}?page=1`)).status).toBe(422);
+    await expect.poll(() => logged('cannot draw a page or frame')).toEqual(saidByEngine);
+  });
+});
+
+test('after the clock steps back, deleting a folder takes every file', async () => {
   const { workspace } = server;
   const bucket = await workspace.addBucket();
   await Promise.all(Array.from({ length: 105 }, (_, index) => workspace.put(bucket, `folder/${index}`, 'x')));
-  const count = async (condition) =>
-    (await server.sql(`select id from files where bucket_id = '${bucket}' and ${condition}`)).length;
   await server.advance(-hour);
   await workspace.api.ok('DELETE', `/api/assets/${bucket}/folders`, { query: { path: 'folder' } });
-  expect(await count('trashed_at is null')).toBe(0);
+  expect(await server.sql(`select name from files where bucket_id = '${bucket}' and trashed_at is null`)).toEqual([]);
+});
+
+test('after the clock steps back, emptying the trash takes every file', async () => {
+  const { workspace } = server;
+  const bucket = await workspace.addBucket();
+  await workspace.put(bucket, 'a.txt', 'x');
+  await workspace.api.ok('DELETE', `/api/assets/${bucket}/objects`, { query: { key: 'a.txt', trash: true } });
   await server.advance(-hour);
   await workspace.owner.ok('DELETE', '/api/trash');
-  expect(await count('true')).toBe(0);
+  expect(await server.sql(`select name from files where bucket_id = '${bucket}'`)).toEqual([]);
+});
+
+test('after the clock steps back, an upload revives the last file that left its key', async () => {
+  const { workspace } = server;
+  const bucket = await workspace.addBucket({ settings: { trash_on_delete: true } });
+  const remove = () => workspace.api.ok('DELETE', `/api/assets/${bucket}/objects`, { query: { key: 'a.txt' } });
+  await workspace.put(bucket, 'a.txt', 'earlier');
+  await remove();
+  await server.advance(-hour);
+  const { assetId } = await workspace.put(bucket, 'b.txt', 'later');
+  const query = { from_key: 'b.txt', to_key: 'a.txt' };
+  await workspace.api.ok('POST', `/api/assets/${bucket}/objects/rename`, { query });
+  await remove();
+  expect(await workspace.put(bucket, 'a.txt', 'revived')).toMatchObject({ assetId });
 });
 
 test('a delete that is under way spares what arrives in its folder, whatever the clock says', async () => {

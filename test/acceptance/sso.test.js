@@ -268,6 +268,7 @@ test("a provider's failures are named", async () => {
   const workspace = await withSso({}, { clientSecret: 'not the secret' });
   expect((await signIn(startUrl(workspace), null)).error).toMatch(/The person said no/);
   expect((await signIn(startUrl(workspace), person('a@example.com'))).error).toMatch(/client authentication failed/);
+  await expect.poll(() => server.log).toMatch(/"client":.*client authentication failed.*"single sign-on failed"/);
   await configure(workspace.owner, { issuer: `${idp.issuer}/missing` });
   expect((await server.anonymous.get(startUrl(workspace), { headers: newClient() })).status).toBe(502);
   expect((await signIn(startUrl(workspace), null)).error).toMatch(/identity provider failed/);

@@ -3,7 +3,8 @@ export class PdfError extends Error {
   constructor(
     readonly kind: 'unreadable' | 'too_large' | 'busy',
     message: string,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }

@@ -20,11 +20,11 @@ export function runOnPdf(
 ): Promise<Buffer> {
   return withJobFolder(dataDir, async (folder) => {
     await writeFile(folder.file(inputName), source.open());
-    const { exitCode } = await run(folder).catch((error) => {
+    const { exitCode, stderr } = await run(folder).catch((error) => {
       throw error instanceof LimitExceeded ? new PdfError('too_large', error.message) : error;
     });
     const output = exitCode === 0 ? await folder.readOutput(written) : undefined;
-    if (!output) throw new PdfError('unreadable', 'The PDF is damaged or needs a password');
+    if (!output) throw new PdfError('unreadable', 'The PDF is damaged or needs a password', { cause: stderr });
     return output;
   });
 }

@@ -50,12 +50,13 @@ export async function drawStill(
         ? renderPage(settings.dataDir, source, choice.page)
         : extractFrame(settings.dataDir, source, choice.at);
     })
-    .catch(refuse);
+    .catch((error) => refuse(services, file, error));
 }
 
-function refuse(error: unknown): never {
-  if (error instanceof PdfError || error instanceof VideoError) throw new ApiError(422, error.message);
-  return refuseImage(error);
+function refuse({ log }: Services, file: StoredFile, error: unknown): never {
+  if (!(error instanceof PdfError || error instanceof VideoError)) return refuseImage(error);
+  log.info({ blob: file.blob_id, cause: error.message, engine: error.cause }, 'cannot draw a page or frame');
+  throw new ApiError(422, error.message);
 }
 
 /** The still as a picture to make variants from. It is stored, so that each further size costs no child process. */

@@ -27,7 +27,7 @@ export const streamProducer = (services: Services): Producer => ({
   },
 
   async produce(original, work) {
-    const { db, blobs, settings } = services;
+    const { db, blobs, settings, log } = services;
     const plan = planOf(services, await getWorkspace(db.read, original.workspace_id));
     if (original.size > plan.videoMaxBytes)
       fail(413, `The video is larger than the limit of ${plan.videoMaxBytes / MiB} MiB`);
@@ -40,7 +40,9 @@ export const streamProducer = (services: Services): Producer => ({
       shortSide: plan.videoMaxHeight,
     };
     const files = await prepareStreams(settings.dataDir, source, { ...work, max }).catch((error) => {
-      throw error instanceof VideoError ? fail(422, error.message) : error;
+      if (!(error instanceof VideoError)) throw error;
+      log.info({ revisionId: original.revision_id, cause: error.message }, 'cannot prepare streams');
+      return fail(422, error.message);
     });
     // Such streams would be evicted at once, and encoded again for the next viewer.
     if (Object.values(files).reduce((sum, { blob }) => sum + blob.size, 0) > settings.variantCacheBytes) {
