@@ -131,6 +131,8 @@ describeWith(['bsdtar'], 'a server that has bsdtar, but no sandbox or other engi
     const { code, stdout } = await server.cli(['doctor']);
     expect(code).toBe(0);
     expect(stdout).toMatch(/^off +Sandbox +the package bubblewrap is not installed/);
+    expect(stdout.match(/bubblewrap/g)).toHaveLength(1);
+    expect(stdout).toMatch(/^off +Convert archives +needs the sandbox$/m);
     expect(stdout).toMatch(/^off +Convert video +install the package ffmpeg$/m);
   });
 

@@ -5,18 +5,22 @@ import { type FormatGroup, groups } from './groups.js';
 
 const isOutside = (group: FormatGroup): boolean => group.engine.needs.length > 0;
 
+const sandboxRemedy = (problem: string): string =>
+  `provide a sandbox (${problem}), or set HOLDFAST_UNSANDBOXED_ENGINES=on`;
+
 /** What the operator must do before this server can make `output` in `group`; nothing if it can. */
 export async function unavailableReason(
   settings: Settings,
   group: FormatGroup,
   output: string,
+  describeSandboxProblem = sandboxRemedy,
 ): Promise<string | undefined> {
   for (const need of group.engine.needs) {
     const applies = need.outputs?.includes(output) ?? true;
     if (applies && !(await need.isMet())) return `install the package ${need.packageName}`;
   }
   const problem = isOutside(group) && settings.unsandboxedEngines === 'off' && (await sandboxProblem());
-  return problem ? `provide a sandbox (${problem}), or set HOLDFAST_UNSANDBOXED_ENGINES=on` : undefined;
+  return problem ? describeSandboxProblem(problem) : undefined;
 }
 
 export async function allowsAnonymous(settings: Settings, group: FormatGroup): Promise<boolean> {
