@@ -1,19 +1,12 @@
 // Filters by tag, type, size and date in a workspace of a million files.
 // Filling takes minutes. With `--keep FOLDER` the first run fills and later ones measure.
 // `--database URL` uses an empty PostgreSQL database, and `--files N` another multiple of 50,000.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { fillStatements } from '../test/support/fill-bucket.js';
-import { median, millisecondsOf, report, withServer } from './support/index.js';
+import { median, millisecondsOf, report } from './support/index.js';
+import { chunk, database, files, keep, withLargeInstall } from './support/large-install.js';
 
-const text = { type: 'string' };
-const {
-  keep,
-  database,
-  files = 1_000_000,
-} = parseArgs({ options: { keep: text, database: text, files: text } }).values;
-const chunk = database ? 500 : 25_000;
 /** Each tag is on one file in so many. */
 const tags = { sale: 10, red: 7, rare: 10_000 };
 
@@ -66,17 +59,9 @@ async function measure(server, apiKey) {
   }
 }
 
-const env = {
-  ...(keep && { HOLDFAST_DATA_DIR: join(keep, 'data') }),
-  ...(database && { HOLDFAST_DATABASE_URL: database, HOLDFAST_SECRET_KEY: 'the secret of the benchmark of filters' }),
-};
 const record = keep && join(keep, 'api-key');
-if (keep) mkdirSync(keep, { recursive: true });
-await withServer(
-  async (server) => {
-    if (!keep) return measure(server, await fill(server));
-    if (existsSync(record)) return measure(server, readFileSync(record, 'utf8'));
-    writeFileSync(record, await fill(server));
-  },
-  { env, operator: false, pinned: false },
-);
+await withLargeInstall(async (server) => {
+  if (!keep) return measure(server, await fill(server));
+  if (existsSync(record)) return measure(server, readFileSync(record, 'utf8'));
+  writeFileSync(record, await fill(server));
+});

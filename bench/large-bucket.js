@@ -1,32 +1,14 @@
 // Listing, stat and search in a bucket of a million files, and delivery while a folder of 100,000 is renamed.
 // Filling takes minutes. With `--keep FOLDER` a run either fills, from where the last one stopped, or measures.
 // `--database URL` uses an empty PostgreSQL database, and `--files N` another multiple of 250,000 (there, of 5,000).
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { fillStatements } from '../test/support/fill-bucket.js';
-import {
-  clientCore,
-  median,
-  millisecondsOf,
-  percentile,
-  pin,
-  report,
-  serverCore,
-  withServer,
-} from './support/index.js';
+import { clientCore, median, millisecondsOf, percentile, pin, report, serverCore } from './support/index.js';
+import { chunk, database, files, keep, withLargeInstall } from './support/large-install.js';
 
-const text = { type: 'string' };
-const {
-  keep,
-  database,
-  files = 1_000_000,
-} = parseArgs({ options: { keep: text, database: text, files: text } }).values;
-// PostgreSQL slows down as one transaction updates the same totals again and again.
-const total = Number(files);
 const inFolder = files / 10;
-const chunk = database ? 500 : 25_000;
 const words = ['invoice', 'holiday', 'banner', 'contract', 'portrait', 'summary', 'product'];
 const nameOf = (n) => `${words[n % words.length]}-${n}.jpg`;
 const nameInSql = `case n % ${words.length} ${words.map((word, index) => `when ${index} then '${word}'`).join(' ')} end || '-' || n || '.jpg'`;
@@ -41,7 +23,7 @@ async function setUp(server) {
 
 async function fill(server, { assetId }) {
   const [{ present }] = await server.sql('select count(*) as present from files');
-  for (let from = present; from <= total; from += chunk) {
+  for (let from = present; from <= files; from += chunk) {
     const parent = from <= inFolder ? `'moving/'` : `'flat/'`;
     await server.sql(fillStatements({ like: assetId, from, to: from + chunk - 1, parent, name: nameInSql }));
   }
@@ -63,11 +45,11 @@ async function measure(server, { apiKey, bucket, assetId }) {
     for (let run = 0; run < runs; run++) times.push(await millisecondsOf(() => work(run)));
     report(name, median(times), { unit: 'ms', under, note: `slowest of ${runs}: ${Math.max(...times).toFixed(1)}` });
   }
-  const someNumber = (run) => inFolder + 1 + ((run * 104_729) % (total - inFolder));
+  const someNumber = (run) => inFolder + 1 + ((run * 104_729) % (files - inFolder));
 
   let cursor = '';
   for (const limit of [100, 1000]) {
-    await time(`a page of ${limit} in a folder of ${total - inFolder}`, 20, 50, async () => {
+    await time(`a page of ${limit} in a folder of ${files - inFolder}`, 20, 50, async () => {
       ({ nextCursor: cursor } = await call(`${bucket}/objects`, { prefix: 'flat', limit, cursor: cursor ?? '' }));
     });
   }
@@ -123,25 +105,17 @@ async function measure(server, { apiKey, bucket, assetId }) {
   report('delivery meanwhile, slowest', Math.max(...busy), { unit: 'ms', under: 500, note: `of ${busy.length}` });
 }
 
-const env = {
-  ...(keep && { HOLDFAST_DATA_DIR: join(keep, 'data') }),
-  ...(database && { HOLDFAST_DATABASE_URL: database, HOLDFAST_SECRET_KEY: 'the secret of the large-bucket benchmark' }),
-};
 const record = keep && join(keep, 'bucket.json');
 const kept = record && existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : undefined;
 const remember = (state) => record && writeFileSync(record, JSON.stringify(state));
-if (keep) mkdirSync(keep, { recursive: true });
-await withServer(
-  async (server) => {
-    const state = kept ?? (await setUp(server));
-    if (!state.isFilled) {
-      remember(state);
-      await fill(server, state);
-      if (keep) return remember({ ...state, isFilled: true });
-    }
-    pin(server.pid, serverCore);
-    pin(process.pid, clientCore);
-    await measure(server, state);
-  },
-  { env, operator: false, pinned: false },
-);
+await withLargeInstall(async (server) => {
+  const state = kept ?? (await setUp(server));
+  if (!state.isFilled) {
+    remember(state);
+    await fill(server, state);
+    if (keep) return remember({ ...state, isFilled: true });
+  }
+  pin(server.pid, serverCore);
+  pin(process.pid, clientCore);
+  await measure(server, state);
+});

@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import type { SelectQueryBuilder } from 'kysely';
 import type { LifecycleRule } from '../../../../contract/s3-buckets.js';
 import { day, hour } from '../../../platform/clock.js';
-import { type Reader, startsWith } from '../../../platform/db/index.js';
+import { type Reader, startsWith, type Tables } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
@@ -24,10 +25,12 @@ interface Run {
   now: number;
 }
 
+type KeyQuery = SelectQueryBuilder<Tables, 'files' | 'object_versions', { key: string }>;
+
 /** What a rule does with one page of keys: `find` names what is due there, and `remove` deletes it. */
 interface Action<Due> {
-  /** The keys after `after` that the action may bear on, in order. */
-  keys(db: Reader, run: Run, after: string): Promise<{ key: string }[]>;
+  /** Selects each key of the bucket that the action may bear on. */
+  keys(db: Reader, run: Run): KeyQuery;
   find(db: Reader, run: Run, keys: string[]): Promise<Due[]>;
   remove(tx: LockedTx, run: Run, due: Due): Promise<void>;
 }
@@ -46,14 +49,7 @@ async function findExpired(db: Reader, run: Run, keys: string[]) {
 }
 
 const expireObjects: Action<Awaited<ReturnType<typeof findExpired>>[number]> = {
-  keys: (db, run, after) =>
-    liveFiles(db, run)
-      .select('key')
-      .where(startsWith('key', run.rule.prefix))
-      .where('key', '>', after)
-      .orderBy('key')
-      .limit(keysPerStep)
-      .execute(),
+  keys: (db, run) => liveFiles(db, run).select('key'),
   find: findExpired,
   async remove(tx, { services, bucket }, file) {
     // The rule is about the old bytes, and must not take the link from new ones that have been accepted.
@@ -97,15 +93,7 @@ async function findOutdated(db: Reader, run: Run, keys: string[]) {
 }
 
 const expireVersions: Action<Awaited<ReturnType<typeof findOutdated>>[number]> = {
-  keys: (db, run, after) =>
-    versionsIn(db, run)
-      .select('key')
-      .distinct()
-      .where(startsWith('key', run.rule.prefix))
-      .where('key', '>', after)
-      .orderBy('key')
-      .limit(keysPerStep)
-      .execute(),
+  keys: (db, run) => versionsIn(db, run).select('key').distinct(),
   find: findOutdated,
   async remove(tx, { services, bucket }, version) {
     if (!(await whyVersionIsNeeded(services, tx, version)))
@@ -113,11 +101,16 @@ const expireVersions: Action<Awaited<ReturnType<typeof findOutdated>>[number]> =
   },
 };
 
+async function pageOfKeys(query: KeyQuery, prefix: string, after: string): Promise<string[]> {
+  const page = query.where(startsWith('key', prefix)).where('key', '>', after).orderBy('key').limit(keysPerStep);
+  return (await page.execute()).map(({ key }) => key);
+}
+
 /** Looks without the workspace's lock, and takes that only for a page on which something is due. */
 async function apply<Due>(action: Action<Due>, run: Run, signal: AbortSignal): Promise<void> {
   const { db } = run.services;
   for (let after = ''; !signal.aborted; ) {
-    const keys = (await action.keys(db.read, run, after)).map(({ key }) => key);
+    const keys = await pageOfKeys(action.keys(db.read, run), run.rule.prefix, after);
     if (keys.length === 0) return;
     let hasMore = (await action.find(db.read, run, keys)).length > 0;
     while (hasMore && !signal.aborted) {
