@@ -209,14 +209,22 @@ test('no cell of the CSV is a formula, and the maps of servers hold one host eac
   expect((await map({ format: 'apache' })).status).toBe(400);
 });
 
+const guarded =
+  (allows) =>
+  (response, { url, headers }) =>
+    allows(headers)
+      ? answer(fileNamed(url), lookup(url))(response)
+      : answer('No', 'text/html', { status: 403 })(response);
+const fromSite = guarded(({ referer }) => referer?.startsWith(site.url));
+
+test('a picture behind hotlink protection is found and imported', async () => {
+  const { space, scan, bucketId, keys } = await scanned(['/hotlink.png'], { '/hotlink.png': fromSite });
+  expect(scan.media).toMatchObject([{ broken: false, statusCode: 200 }]);
+  await importMedia(space, scan, { bucketId });
+  expect(await keys()).toEqual({ '/hotlink.png': 'hotlink.png' });
+});
+
 test('a scan and an import get what a browser gets from a site that guards its files', async () => {
-  const guarded =
-    (allows) =>
-    (response, { url, headers }) =>
-      allows(headers)
-        ? answer(fileNamed(url), lookup(url))(response)
-        : answer('No', 'text/html', { status: 403 })(response);
-  const fromSite = guarded(({ referer }) => referer?.startsWith(site.url));
   const page = `<link rel=stylesheet href=/site.css><img src=/hotlink.png><img src=/cookie.png><img src=/agent.png>
     <img src=${cdn.url}/hotlink.png><img src=${cdn.url}/no-referrer.png referrerpolicy=no-referrer>`;
   cdn.serve({
@@ -320,6 +328,8 @@ test('a private file is named, and a map says which rules it cannot express', as
   expect(warning).toBe('files/s.png is private, so its new link will not open for visitors.');
   expect(media.filter(({ isPrivate }) => isPrivate)).toMatchObject([{ importedAssetId }]);
 
+  const text = await space.api.ok('GET', `${path}/map`, { query: { format: 'netlify' } });
+  expect(text.match(/^\/\S+/gm)).toEqual(['/files/r.png', '/files/s.png']);
   const notes = (format) => space.api.ok('GET', `${path}/map/notes`, { query: { format } });
   const { hosts, warnings } = await notes('netlify');
   expect([hosts, warnings]).toEqual([
@@ -331,8 +341,6 @@ test('a private file is named, and a map says which rules it cannot express', as
       expect.stringMatching(/cannot tell it from another.*: \/files\/r.png\?b=2&a=1$/),
     ],
   ]);
-  const text = await space.api.ok('GET', `${path}/map`, { query: { format: 'netlify' } });
   for (const said of warnings) expect(text).toContain(`# Warning. ${said}\n`);
-  expect(text.match(/^\/\S+/gm)).toEqual(['/files/r.png', '/files/s.png']);
   expect((await notes('nginx')).warnings).toEqual(warnings.slice(0, 1));
 });

@@ -1,4 +1,6 @@
-import { copyFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { once } from 'node:events';
+import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import {
@@ -96,6 +98,31 @@ async function expectEverythingWorks() {
   expect(used).toBe(summed);
   expect(await succeeds(['verify'])).not.toContain('warning');
 }
+
+test('a URL is never taken for the name of a folder', async () => {
+  const store = createServer((_, response) => response.writeHead(403).end('<Error><Message>Not you</Message></Error>'));
+  await once(store.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void store.close());
+  const url = `s3://bucket/x?endpoint=http://127.0.0.1:${store.address().port}`;
+  const credentials = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'test', AWS_EC2_METADATA_DISABLED: 'true' };
+  expect(await server.cli(['backup', url], credentials)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Not you'),
+  });
+  expect((await server.cli(['backup', 'gs://bucket/x'])).stderr).toContain('a folder or an s3:// URL, not gs:');
+  expect((await readdir(server.folder)).filter((name) => name.endsWith(':'))).toEqual([]);
+});
+
+test('--keep spares the snapshot just made, although the clock has stepped back since the one before', async () => {
+  const backup = folderOf('stepped');
+  const snapshots = join(backup, 'snapshots');
+  await succeeds(['backup', backup]);
+  const [first] = await readdir(snapshots);
+  const postdated = first.replace(/^\d{4}/, '2999');
+  await rename(join(snapshots, first), join(snapshots, postdated));
+  await succeeds(['backup', backup, '--keep', '1']);
+  expect(await readdir(snapshots)).toEqual([expect.not.stringContaining(postdated)]);
+});
 
 test('a backup taken under load restores into an empty install, where revision numbers skip ahead', async () => {
   const backup = folderOf('backup');

@@ -14,7 +14,6 @@ test('scheduled backups keep the newest whatever the clock does, and a failure r
   server.expectsErrors = true;
   const { owner } = server.workspace;
   expect((await owner.post('/api/admin/backups')).status).toBe(409);
-  expect((await server.cli(['backup', 'gs://bucket/x'])).stderr).toContain('a folder or an s3:// URL, not gs:');
   const place = join(server.folder, 'backups');
   const snapshots = () => readdir(join(place, 'snapshots'));
   await server.restart({ env: { HOLDFAST_BACKUP_URL: place, HOLDFAST_BACKUP_KEEP: '1' } });

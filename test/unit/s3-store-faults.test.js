@@ -21,18 +21,23 @@ const refusal = (status, code, headers) => ({ status, headers, body: `<Error><Co
 
 async function answering(answers, call) {
   script.push(...answers);
-  const outcome = await call().catch((error) => error.cause.name);
+  const outcome = await call().catch((error) => (error.cause ?? error).name);
   expect(script.splice(0)).toEqual([]);
   return outcome;
 }
 
-test('a write outlasts a throttle and a timeout', async () => {
-  const answers = [refusal(503, 'SlowDown'), refusal(400, 'RequestTimeout'), refusal(429, 'TooManyRequests'), {}];
-  expect(await answering(answers, () => s3.write('id', [Buffer.from('x')]))).toBeUndefined();
+const write = () => s3.write('id', [Buffer.from('x')]);
+
+test('a write outlasts a throttle of several answers', async () => {
+  const slowDown = refusal(503, 'SlowDown');
+  expect(await answering([slowDown, slowDown, refusal(429, 'TooManyRequests'), {}], write)).toBeUndefined();
+});
+
+test('a write that timed out is sent again', async () => {
+  expect(await answering([refusal(400, 'RequestTimeout'), {}], write)).toBeUndefined();
 });
 
 test('a refusal, and a wait that is too long, end a write at once', async () => {
-  const write = () => s3.write('id', [Buffer.from('x')]);
   expect(await answering([refusal(403, 'AccessDenied')], write)).toBe('AccessDenied');
   expect(await answering([refusal(503, 'SlowDown', { 'Retry-After': '120' })], write)).toBe('SlowDown');
 });

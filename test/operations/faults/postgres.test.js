@@ -1,8 +1,12 @@
-import { appendFile, readdir } from 'node:fs/promises';
+import { execFile } from 'node:child_process';
+import { appendFile, chown, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openDatabase } from '../../../dist/server/platform/db/open.js';
+import { createLogger } from '../../../dist/server/platform/log.js';
 import { describeWith, useServer } from '../../support/index.js';
 import { postgresSettings, startPostgres } from '../../support/postgres.js';
 import { startRelay } from '../../support/relay.js';
@@ -13,7 +17,7 @@ async function query(url, text) {
   return (await client.query(text).finally(() => client.end())).rows;
 }
 
-describeWith(['initdb'], 'PostgreSQL', () => {
+describeWith(['initdb', 'openssl'], 'PostgreSQL', () => {
   let postgres;
   let relay;
   let direct;
@@ -71,6 +75,23 @@ describeWith(['initdb'], 'PostgreSQL', () => {
     await setReadOnly('off');
     await expect.poll(ready).toBe(200);
     await expect.poll(write).toBe(200);
+  });
+
+  test('a certificate that psql would not check is refused with two cures, and both work', async () => {
+    const [{ data_directory: folder }] = await query(postgres.url, 'show data_directory');
+    const request = 'req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt -subj /CN=localhost';
+    await promisify(execFile)('openssl', request.split(' '), { cwd: folder });
+    const { uid, gid } = await stat(folder);
+    await chown(join(folder, 'server.key'), uid, gid);
+    for (const text of ['alter system set ssl = on', 'select pg_reload_conf()']) await query(postgres.url, text);
+    await expect.poll(() => query(postgres.url, 'show ssl')).toEqual([{ ssl: 'on' }]);
+
+    const { HOLDFAST_DATABASE_URL: empty } = await postgresSettings(postgres.url);
+    const url = `${empty.replace('127.0.0.1', 'localhost')}?sslmode=require`;
+    const open = (cure) => openDatabase({ databaseUrl: url + cure, dataDir: folder }, [], createLogger('error'));
+    await expect(open('')).rejects.toThrow(/self-signed certificate.*Add sslrootcert=.*or uselibpqcompat=true/);
+    for (const cure of [`&sslrootcert=${join(folder, 'server.crt')}`, '&uselibpqcompat=true'])
+      await (await open(cure)).close();
   });
 
   test("another program's tables are neither backed up nor touched by a restore", async () => {
