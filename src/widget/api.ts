@@ -1,5 +1,6 @@
 import type { ErrorBody } from '../contract/common.js';
 import type { PublicWidget, WidgetResult, WidgetSession, WidgetSessionState } from '../contract/public-widgets.js';
+import { addDoubt, dropDoubt, dropDoubtsOf, tokenInDoubt } from './in-doubt.js';
 
 type Result = Pick<WidgetResult, 'status' | 'assetId'>;
 
@@ -53,9 +54,6 @@ function put(url: string, file: File, onProgress: (loaded: number) => void): Pro
   });
 }
 
-/** Tokens of sessions whose bytes were sent, and of which it is not known whether they were handed in. */
-const inDoubt = new Map<string, string>();
-
 const bearing = (token: string) => ({ headers: { Authorization: `Bearer ${token}` } });
 
 /** Undefined if the session was never handed in. */
@@ -65,14 +63,18 @@ async function findResult(widgetUrl: string, token: string): Promise<Result | un
     if (error.status === 401) return { status: 'uploading', assetId: null } as const;
     throw new UploadError('It is not known whether this file arrived. Choose it again; it will not be sent twice.');
   });
-  for (const [key, kept] of inDoubt) if (kept === token) inDoubt.delete(key);
+  dropDoubt(token);
   if (status === 'failed') throw new UploadError('This file was not accepted.', 422);
   return status === 'uploading' ? undefined : { status, assetId };
 }
 
-export async function upload(widgetUrl: string, file: File, onProgress: (loaded: number) => void): Promise<Result> {
-  const key = JSON.stringify([widgetUrl, file.name, file.size, file.lastModified]);
-  const earlier = inDoubt.get(key);
+export async function upload(
+  widgetUrl: string,
+  mode: PublicWidget['mode'],
+  file: File,
+  onProgress: (loaded: number) => void,
+): Promise<Result> {
+  const earlier = tokenInDoubt(widgetUrl, file);
   const arrived = earlier && (await findResult(widgetUrl, earlier));
   if (arrived) return arrived;
 
@@ -82,13 +84,21 @@ export async function upload(widgetUrl: string, file: File, onProgress: (loaded:
     body: JSON.stringify({ filename: file.name, size: file.size, contentType: file.type || undefined }),
   });
   await put(uploadUrl, file, onProgress);
+  // This file takes the place of earlier ones, so one of those that is chosen again has to be sent again.
+  if (mode === 'replace') dropDoubtsOf(widgetUrl);
+  // Noted first, since the page may be reloaded before any answer comes.
+  addDoubt(widgetUrl, file, sessionToken);
   try {
-    return await call<WidgetResult>(`${widgetUrl}/complete`, { method: 'POST', ...bearing(sessionToken) });
+    const result = await call<WidgetResult>(`${widgetUrl}/complete`, { method: 'POST', ...bearing(sessionToken) });
+    dropDoubt(sessionToken);
+    return result;
   } catch (error) {
     const { status } = error as UploadError;
     // A browser may repeat a request whose connection broke, and then hears that the session is used.
-    if (status !== 0 && status !== 409 && status < 500) throw error;
-    inDoubt.set(key, sessionToken);
+    if (status !== 0 && status !== 409 && status < 500) {
+      dropDoubt(sessionToken);
+      throw error;
+    }
     const result = await findResult(widgetUrl, sessionToken);
     if (result) return result;
     throw error;

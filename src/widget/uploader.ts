@@ -41,13 +41,16 @@ class Uploader extends HTMLElement {
       const problem = index > 0 && widget.mode === 'replace' ? 'Send one file at a time.' : sizeProblem(file, widget);
       if (problem) this.#fail(file, row, new UploadError(problem));
       else if (this.hasAttribute('preview')) row.end('done', 'This is a preview, so nothing was sent.');
-      else this.#queue = this.#queue.then(() => this.#send(file, row).catch((error) => this.#fail(file, row, error)));
+      else
+        this.#queue = this.#queue.then(() =>
+          this.#send(widget, file, row).catch((error) => this.#fail(file, row, error)),
+        );
     }
   }
 
-  async #send(file: File, row: Row): Promise<void> {
+  async #send({ mode }: PublicWidget, file: File, row: Row): Promise<void> {
     this.#emit('start', { file });
-    const { status, assetId } = await upload(this.#url, file, (loaded) => {
+    const { status, assetId } = await upload(this.#url, mode, file, (loaded) => {
       row.advance(loaded);
       this.#emit('progress', { file, loaded, total: file.size });
     });
