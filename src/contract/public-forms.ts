@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { access } from './access.js';
 import { flag, id, timestamp } from './common.js';
+import { fileHeadLength } from './file-head.js';
 import { declaredType } from './inbox.js';
 import { operation } from './operation.js';
 import { publicRequestedFile } from './request-forms.js';
@@ -34,6 +35,15 @@ const formUpload = z.object({
 });
 export type FormUpload = z.output<typeof formUpload>;
 
+const fileToCheck = formUpload.extend({
+  head: z
+    .base64()
+    .max(Math.ceil(fileHeadLength / 3) * 4)
+    .optional()
+    .describe('The first 16 KiB, to have the type of the content checked too'),
+});
+export type FileToCheck = z.output<typeof fileToCheck>;
+
 const submissionState = z.object({
   name: z.string().nullable(),
   email: z.string().nullable(),
@@ -64,7 +74,7 @@ export const publicFormOperations = {
     path: `${form}/check`,
     summary: 'Ask which files would be refused by name, type or size, without sending any',
     access: access.public,
-    body: z.object({ files: z.array(formUpload).max(25) }),
+    body: z.object({ files: z.array(fileToCheck).max(25) }),
     response: z.object({ refusals: z.array(z.object({ fieldId: id, message: z.string() })) }),
     errors: refusals('120 reads a minute'),
   }),

@@ -1,6 +1,7 @@
 // What an outsider has sent is neither lost nor doubled, and what is said of it stays true.
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { beforeEach, expect, test } from 'vitest';
-import { day, hour, MiB, picture, putBytes, sha256, useServer } from '../support/index.js';
+import { day, hour, KiB, MiB, noise, picture, putBytes, sha256, useServer } from '../support/index.js';
 import { ahead, intakeWorkspace, statusOf, textAt } from '../support/intake.js';
 
 const server = useServer();
@@ -106,6 +107,31 @@ test('a respondent can ask what would be refused and what has arrived', async ()
   await answer.finish();
   expect((await read(form)).body.isFinished).toBe(true);
   expect((await space.inbox()).items).toMatchObject([{ isUnfinished: false }]);
+});
+
+test('the check of a file’s first bytes refuses what its upload would, and nothing that it would take', async () => {
+  const word = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document';
+  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, dataDescriptor: false });
+  await zip.add('[Content_Types].xml', new Uint8ArrayReader(Buffer.from(`<Override ContentType="${word}.main+xml"/>`)));
+  await zip.add('word/media/a.bin', new Uint8ArrayReader(noise(100 * KiB)));
+  const document = Buffer.from(await zip.close());
+  // A tag of 32 KiB puts the first frame beyond what is checked.
+  const tag = Buffer.concat([Buffer.from('49443303000000020000', 'hex'), Buffer.alloc(32 * KiB)]);
+  const song = Buffer.concat([tag, Buffer.from('fffb9064', 'hex'), Buffer.alloc(32 * KiB)]);
+
+  async function outcomes(rule, filename, bytes) {
+    const form = await space.addForm([{ acceptedTypes: [rule], maxBytes: MiB }]);
+    const head = bytes.subarray(0, 16 * KiB).toString('base64');
+    const files = [{ fieldId: form.fields[0].id, filename, size: bytes.length, head }];
+    const { refusals } = await outsider.ok('POST', `${form.link}/check`, { body: { files } });
+    return [refusals.length, (await (await form.start()).send(bytes, { filename })).status];
+  }
+  expect(await outcomes('.pdf', 'a.pdf', await picture())).toEqual([1, 415]);
+  expect(await outcomes('.pdf', 'a.pdf', document)).toEqual([1, 415]);
+  expect(await outcomes(word, 'a.docx', document)).toEqual([0, 200]);
+  expect(await outcomes('audio/*', 'a.mp3', song)).toEqual([0, 200]);
+  await restrict({ allowed_mime_prefixes: ['image/'] });
+  expect(await outcomes('*', 'a.png', Buffer.from('<html>'))).toEqual([1, 415]);
 });
 
 test("a widget's sender can ask what became of a session, but not what a reviewer decided", async () => {

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { expectAccessible, openPage, phone, press } from '../support/dashboard.js';
-import { describeWith, MiB, useServer } from '../support/index.js';
+import { describeWith, MiB, picture, useServer } from '../support/index.js';
 import { intakeWorkspace, textAt } from '../support/intake.js';
 
 describeWith(['chromium'], 'files from outsiders, when things go wrong', () => {
@@ -143,6 +143,26 @@ describeWith(['chromium'], 'files from outsiders, when things go wrong', () => {
     expect(await page.getByLabel('Your name').inputValue()).toBe('');
   });
 
+  test('a form sends nothing while the content of one file is of a refused type', async () => {
+    const form = await space.addForm([{}, { acceptedTypes: ['.pdf'] }]);
+    const page = await asOutsider(form.publicPath, { refusals: [415] });
+    const choosePdf = (buffer) =>
+      field(page, 'File 2')
+        .locator('input[type=file]')
+        .setInputFiles({ name: 'scan.pdf', mimeType: 'application/pdf', buffer });
+    await choose(field(page, 'File 1'), '1.txt');
+    await choosePdf(await picture());
+    await press(page, 'Send files');
+    const refusal = await field(page, 'File 2').getByRole('alert').textContent();
+    expect([await submissions(), await waiting()]).toEqual([[], []]);
+    expect(refusal).toContain('PNG');
+
+    await press(page, 'Remove scan.pdf');
+    await choosePdf(Buffer.from('%PDF-1.7'));
+    await press(page, 'Send files');
+    await page.getByText('Your files were received').waitFor();
+  });
+
   test('a form finds out what arrived when its answers are lost', async () => {
     const page = await asOutsider((await space.addForm([{}, {}])).publicPath);
     for (const number of [1, 2]) await choose(field(page, `File ${number}`), `${number}.txt`);
@@ -176,6 +196,28 @@ describeWith(['chromium'], 'files from outsiders, when things go wrong', () => {
     await page.locator('.box').dispatchEvent('drop', { dataTransfer });
     expect(await page.locator('li p').nth(2).textContent()).toBe('Received. It will be reviewed.');
     expect(await waiting()).toEqual(['a.txt', 'b.txt']);
+  });
+
+  test('a widget remembers, after a reload, a file whose answer never came', async () => {
+    const { publicKey } = await space.addWidget({ allowedOrigins: [origin] });
+    const page = await asOutsider(`${origin}/${publicKey}`);
+    async function drop() {
+      await page.getByRole('button').waitFor();
+      const dataTransfer = await page.evaluateHandle(() => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File(['a'], 'a.txt', { lastModified: 1 }));
+        return transfer;
+      });
+      await page.locator('.box').dispatchEvent('drop', { dataTransfer });
+    }
+    await page.route('**/complete', (route) => route.fetch(), { times: 1 });
+    await drop();
+    await expect.poll(waiting).toEqual(['a.txt']);
+    await page.reload();
+    await drop();
+    await page.getByText('Received.').waitFor();
+    expect(await waiting()).toEqual(['a.txt']);
+    expect(await page.evaluate(() => localStorage.length)).toBe(0);
   });
 
   test('the replacement page finds out what arrived when its answer is lost', async () => {

@@ -2,8 +2,8 @@ import { useState } from 'react';
 import type { PublicForm, Respondent, SubmissionState } from '../../contract/public-forms.js';
 import type { PublicRequestedFile } from '../../contract/request-forms.js';
 import { client, refresh } from '../lib/anonymous.js';
-import { messageOf } from '../ui/index.js';
-import { linkToken, putFile, sizeProblem } from './send-file.js';
+import { inPlainWords, messageOf } from '../ui/index.js';
+import { linkToken, putFile, readHead, sizeProblem } from './send-file.js';
 import { useLeaveWarning } from './use-leave-warning.js';
 import type { Submission } from './use-submission.js';
 
@@ -27,6 +27,10 @@ const announce = ({ fieldId, file }: Chosen) => ({
   size: file.size,
 });
 
+type Announced = ReturnType<typeof announce>;
+
+const announceWithHead = async (choice: Chosen) => ({ ...announce(choice), head: await readHead(choice.file) });
+
 export const sentName = (state: SubmissionState | null | undefined, fieldId: string): string | undefined =>
   state?.files.find((file) => file.fieldId === fieldId)?.filename;
 
@@ -38,9 +42,13 @@ export function useAnswers(form: PublicForm, submission: Submission) {
   const set = (id: string, answer: Answer) => setAnswers((all) => ({ ...all, [id]: answer }));
 
   /** Marks the files that the server would refuse, and says whether it would take them all. */
-  async function check(chosen: Chosen[]): Promise<boolean> {
-    const { refusals } = await forms.checkFiles(linkToken, { files: chosen.map(announce) });
-    for (const { fieldId, message: problem } of refusals) {
+  async function check(
+    chosen: Chosen[],
+    describe: (choice: Chosen) => Announced | Promise<Announced>,
+  ): Promise<boolean> {
+    const { refusals } = await forms.checkFiles(linkToken, { files: await Promise.all(chosen.map(describe)) });
+    for (const { fieldId, message } of refusals) {
+      const problem = inPlainWords(message);
       const file = chosen.find((choice) => choice.fieldId === fieldId)?.file;
       setAnswers((all) => (all[fieldId]?.file === file ? { ...all, [fieldId]: { file, problem } } : all));
     }
@@ -50,8 +58,8 @@ export function useAnswers(form: PublicForm, submission: Submission) {
   function choose(field: PublicRequestedFile, file: File | undefined): void {
     const problem = file && sizeProblem(file, field.maxBytes);
     set(field.id, problem ? { problem } : { file });
-    // Sending checks again, and reports a check that cannot be made.
-    if (file && !problem) check([{ fieldId: field.id, file }]).catch(() => undefined);
+    // No content leaves until the person sends. That checks again, and reports a check that cannot be made.
+    if (file && !problem) check([{ fieldId: field.id, file }], announce).catch(() => undefined);
   }
 
   /** A step whose answer was lost may have been carried out all the same. */
@@ -92,7 +100,8 @@ export function useAnswers(form: PublicForm, submission: Submission) {
     if (chosen.length === 0 && unsent.length === form.files.length) throw new Error('Choose at least one file');
     setBusy(true);
     try {
-      if (!(await check(chosen))) throw new Error('Choose other files for those that are marked above');
+      if (!(await check(chosen, announceWithHead)))
+        throw new Error('Choose other files for those that are marked above');
       const { id, state } = await submission.open(respondent);
       if (state.isFinished) return;
       for (const choice of chosen) if (!sentName(state, choice.fieldId)) await sendOne(id, choice);

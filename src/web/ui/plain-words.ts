@@ -22,6 +22,17 @@ const tooLarge = (bytes: string, limit: string) =>
     ? `The file is just over the limit of ${size(limit)}`
     : `The file has ${size(bytes)}; the limit is ${size(limit)}`;
 
+/** Such as "a picture (PNG)" for `image/png`. */
+function kindOfFile(family: string, subtype: string): string {
+  const format = subtype.replace(/^x-|\+xml$/g, '').toUpperCase();
+  if (family === 'image') return `a picture (${format})`;
+  if (family === 'video' || family === 'audio') return `${family === 'video' ? 'a video' : 'sound'} (${format})`;
+  if (subtype === 'html') return 'a web page';
+  if (family === 'text') return 'text';
+  if (/officedocument|opendocument|^msword|^vnd\.ms-(excel|powerpoint)/.test(subtype)) return 'an office document';
+  return ['pdf', 'zip'].includes(subtype) ? `a ${format} file` : 'another kind of file';
+}
+
 const rewrites: [pattern: RegExp, words: (...groups: string[]) => string][] = [
   [/The request failed: ([A-Z][A-Z_\d]+)\b/g, networkFault],
   [/\b(?:connect|read|write|getaddrinfo) (E[A-Z_]+)(?: \S*\w)?/g, networkFault],
@@ -37,6 +48,10 @@ const rewrites: [pattern: RegExp, words: (...groups: string[]) => string][] = [
   ],
   [/(\d+) bytes; (the limit for [\w ]+ is) (\d+)/g, (bytes, what, limit) => `${size(bytes)}; ${what} ${size(limit)}`],
   [/\b(\d{4,}) bytes\b/g, size],
+  [
+    /The content of this file is (\w+)\/(\S+), which is not accepted/g,
+    (family, subtype) => `Whatever its name says, this is ${kindOfFile(family, subtype)}, which is not accepted`,
+  ],
   [/Rate limit exceeded/g, () => 'There have been too many attempts'],
   [/Try again in (\d+) seconds/g, (seconds) => `Try again in ${formatWait(Number(seconds))}`],
 ];

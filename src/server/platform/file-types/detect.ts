@@ -37,17 +37,16 @@ function unlessUnavailable(error: unknown): undefined {
   if (error instanceof UnavailableError) throw error;
 }
 
-async function binaryType(file: Sampler, head: Buffer): Promise<string | undefined> {
+async function binaryType(file: Sampler): Promise<string | undefined> {
   const found =
     (await fileTypeFromBlob(file.asBlob()).catch(unlessUnavailable)) ??
-    (file.gaveUp ? await fileTypeFromBuffer(head).catch(() => undefined) : undefined);
+    (file.gaveUp ? await fileTypeFromBuffer(file.head).catch(() => undefined) : undefined);
   const type = found?.mime.replace(/;.*/, '').toLowerCase();
   return type && ((await containers[type]?.(file).catch(unlessUnavailable)) ?? usualNames[type] ?? type);
 }
 
-/** The media type that the bytes show. Most files need no read: staging kept their first bytes. */
-export async function detectType(blobs: Blobs, blob: StagedBlob, filename: string): Promise<string> {
-  const head = blob.head ?? (await blobs.readAll(blob, { start: 0, end: Math.min(blob.size, headLength) - 1 }));
+async function typeOf(file: Sampler, filename: string): Promise<string> {
+  const { head } = file;
   const start = head.toString('latin1', 0, 12);
   const signed = signatures.find(([signature]) => signature.test(start));
   if (signed) return signed[1];
@@ -57,11 +56,24 @@ export async function detectType(blobs: Blobs, blob: StagedBlob, filename: strin
   // Text comes before the short signatures: "BMW,Audi" is no bitmap, and a UTF-16 mark starts no MP3.
   const text = asText(head);
   if (text !== undefined) return hasPdfHeader && named === 'application/pdf' ? named : textType(text, filename);
-  const file = new Sampler(blobs, blob, head);
-  const type = await binaryType(file, head);
+  const type = await binaryType(file);
   if (type === 'video/webm' && named === 'audio/webm') return named;
   if (type) return type;
   if (hasPdfHeader) return 'application/pdf';
   if (named === 'audio/mpeg' && (await isPaddedMp3(file).catch(unlessUnavailable))) return named;
   return isTextual(named) && !head.includes(0) ? named : unknownType;
+}
+
+/** The media type that the bytes show. Most files need no read: staging kept their first bytes. */
+export async function detectType(blobs: Blobs, blob: StagedBlob, filename: string): Promise<string> {
+  const head = blob.head ?? (await blobs.readAll(blob, { start: 0, end: Math.min(blob.size, headLength) - 1 }));
+  return typeOf(new Sampler(blob.size, head, (range) => blobs.readAll(blob, range)), filename);
+}
+
+/** What `detectType` will say of a file that begins with `start`. Undefined if that depends on later bytes. */
+export async function detectTypeByStart(start: Buffer, size: number, filename: string): Promise<string | undefined> {
+  if (start.length < Math.min(size, headLength)) return undefined;
+  const file = new Sampler(size, start.subarray(0, headLength), async (range) => start.subarray(range.start));
+  const type = await typeOf(file, filename);
+  return file.gaveUp ? undefined : type;
 }

@@ -1,7 +1,8 @@
-import type { FormUpload } from '../../../../contract/public-forms.js';
+import type { FileToCheck, FormUpload } from '../../../../contract/public-forms.js';
 import type { RequestedFile } from '../../../../contract/request-forms.js';
 import { ApiError, fail } from '../../../http/errors.js';
 import { insertRow } from '../../../platform/db/index.js';
+import { detectTypeByStart } from '../../../platform/file-types/index.js';
 import { newId } from '../../../platform/ids.js';
 import type { Services } from '../../feature.js';
 import { uploadUrlFor } from '../../library/uploads/index.js';
@@ -35,11 +36,22 @@ async function checkAnnounced({ db }: Services, field: RequestedFile, { mime, si
   return declared.filename;
 }
 
-export async function checkFiles(services: Services, token: string, uploads: FormUpload[]) {
+/** Also refuses a file by its content, where its first bytes tell the type. */
+async function checkFile(services: Services, field: RequestedFile, { head = '', ...upload }: FileToCheck) {
+  const filename = await checkAnnounced(services, field, upload);
+  const { size } = upload;
+  const mime = await detectTypeByStart(Buffer.from(head, 'base64'), size, filename);
+  if (!mime) return;
+  const detected = { mime, filename, source: 'detected' } as const;
+  requireAccepted(field.acceptedTypes, detected);
+  requireFits(await findTargetBucket(services.db.read, field.replacementAssetId, field.bucketId), size, detected);
+}
+
+export async function checkFiles(services: Services, token: string, uploads: FileToCheck[]) {
   const form = await getByToken(services, services.db.read, token);
   const refusals: { fieldId: string; message: string }[] = [];
   for (const upload of uploads) {
-    await checkAnnounced(services, getField(form, upload.fieldId), upload).catch((error) => {
+    await checkFile(services, getField(form, upload.fieldId), upload).catch((error) => {
       if (!(error instanceof ApiError)) throw error;
       refusals.push({ fieldId: upload.fieldId, message: error.message });
     });
