@@ -107,11 +107,11 @@ describeWith(['initdb', 'openssl'], 'PostgreSQL', () => {
     const shared = await target('shared');
     // This migrates the database, and finds no account.
     await server.cli(['admin', 'users'], shared);
-    await query(shared.HOLDFAST_DATABASE_URL, invoices);
+    await query(shared.HOLDFAST_DATABASE_URL, `${invoices}; insert into invoices default values`);
     expect((await server.cli(['restore', backup], shared)).stderr).toContain(
       "another program's tables, such as invoices",
     );
-    expect(await query(shared.HOLDFAST_DATABASE_URL, 'select id from invoices')).toEqual([{ id: 1 }]);
+    expect(await query(shared.HOLDFAST_DATABASE_URL, 'select id from invoices')).toEqual([{ id: 1 }, { id: 2 }]);
 
     // The first release dumped such tables.
     const [snapshot] = await readdir(join(backup, 'snapshots'));
