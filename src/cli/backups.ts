@@ -4,7 +4,7 @@ import type { Settings } from '../server/settings/index.js';
 import { formatSize } from './client/output.js';
 import { withProgress } from './client/progress.js';
 import { localSettings, withExistingInstall } from './local-install.js';
-import { type PartOptions, restorePart, wantedBy } from './restore-files.js';
+import { type PartOptions, restorePart, restoreScopeOf } from './restore-files.js';
 
 /** A bar on a terminal; elsewhere, as under cron, a line every ten seconds. */
 function showingProgress<Result>(work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
@@ -81,8 +81,8 @@ export function restore(program: Command): void {
       ]),
     )
     .action(async (folder: string, options: PartOptions & { nothingWrittenSince?: boolean }) => {
-      const wanted = wantedBy(options);
-      if (wanted) return restorePart(folder, wanted, options);
+      const scope = restoreScopeOf(options);
+      if (scope) return restorePart(folder, scope, options);
       const settings = await localSettings();
       const backups = await import('../server/app/backups/restore.js');
       const result = await showingProgress((onProgress) => backups.restore(settings, folder, options, onProgress));

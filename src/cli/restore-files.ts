@@ -1,4 +1,4 @@
-import type { FileOutcome, Wanted } from '../server/features/operator/backups/index.js';
+import type { FileOutcome, RestoreScope } from '../server/features/operator/backups/index.js';
 import { asPrefix, assetIdIn, splitRemotePath } from './client/remote.js';
 import { withExistingInstall } from './local-install.js';
 
@@ -10,7 +10,7 @@ export interface PartOptions {
 }
 
 /** What the options of `restore` narrow it to; undefined for a whole install. */
-export function wantedBy({ file, bucket, reopen }: PartOptions): Wanted | undefined {
+export function restoreScopeOf({ file, bucket, reopen }: PartOptions): RestoreScope | undefined {
   if (bucket !== undefined) {
     const place = splitRemotePath(bucket);
     return { bucket: place.bucket, folder: asPrefix(place.path) };
@@ -26,7 +26,11 @@ export function wantedBy({ file, bucket, reopen }: PartOptions): Wanted | undefi
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-export function restorePart(place: string, wanted: Wanted, { snapshot, reopen = false }: PartOptions): Promise<void> {
+export function restorePart(
+  place: string,
+  scope: RestoreScope,
+  { snapshot, reopen = false }: PartOptions,
+): Promise<void> {
   return withExistingInstall(async (services) => {
     const { restoreFiles } = await import('../server/features/operator/backups/index.js');
     const totals = { restored: 0, completed: 0, whole: 0, failed: 0 };
@@ -38,7 +42,7 @@ export function restorePart(place: string, wanted: Wanted, { snapshot, reopen = 
       if (problem) totals.failed++;
       else if (added === 0) totals.whole++;
     }
-    const { remade, ...result } = await restoreFiles(services, place, wanted, { snapshot, reopen, onFile });
+    const { remade, ...result } = await restoreFiles(services, place, scope, { snapshot, reopen, onFile });
     if (remade) console.log(`The bucket ${remade.name} was made again${reopen ? '' : ', private'}.`);
     if (remade?.lostSlug) console.log(`warning: it has no slug, since another bucket has taken ${remade.lostSlug}`);
     console.log(

@@ -1,20 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anythingIn, ChangeLog, keySubject } from '../../dist/server/features/core/link-changes/change-log.js';
+import { ChangeLog, keySubject, workspaceWildcard } from '../../dist/server/features/core/link-changes/change-log.js';
 
 const nothing = { source: 'test', workspaceId: null, bucketId: null, fileId: null, key: null };
 const aboutFile = (fileId) => ({ ...nothing, workspaceId: 'w', bucketId: 'b', fileId, key: `${fileId}.txt` });
 
 test.each([
-  [aboutFile('f'), ['f', keySubject('b', 'f.txt'), anythingIn('w')]],
-  [{ ...nothing, workspaceId: 'w', bucketId: 'b', key: 'f.txt' }, [keySubject('b', 'f.txt'), anythingIn('w')]],
-  [{ ...nothing, workspaceId: 'w', bucketId: 'b' }, ['b', anythingIn('w')]],
-  [{ ...nothing, workspaceId: 'w' }, ['w', anythingIn('w')]],
-  [nothing, ['f', keySubject('b', 'f.txt'), 'b', 'w', anythingIn('w'), 'other']],
+  [aboutFile('f'), ['f', keySubject('b', 'f.txt'), workspaceWildcard('w')]],
+  [{ ...nothing, workspaceId: 'w', bucketId: 'b', key: 'f.txt' }, [keySubject('b', 'f.txt'), workspaceWildcard('w')]],
+  [{ ...nothing, workspaceId: 'w', bucketId: 'b' }, ['b', workspaceWildcard('w')]],
+  [{ ...nothing, workspaceId: 'w' }, ['w', workspaceWildcard('w')]],
+  [nothing, ['f', keySubject('b', 'f.txt'), 'b', 'w', workspaceWildcard('w'), 'other']],
 ])('a notice outdates only what it names: %j', (notice, outdated) => {
   const log = new ChangeLog();
   log.record(notice);
-  const subjects = ['f', keySubject('b', 'f.txt'), 'b', 'w', anythingIn('w'), 'other'];
+  const subjects = ['f', keySubject('b', 'f.txt'), 'b', 'w', workspaceWildcard('w'), 'other'];
   expect(subjects.filter((subject) => log.hasChanged([subject], 0))).toEqual(outdated);
   expect(log.hasChanged([], 0)).toBe(true);
   expect(log.hasChanged(subjects, 1)).toBe(false);

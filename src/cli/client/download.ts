@@ -19,7 +19,7 @@ import { CliError, exitCodes, kindOf } from './exit-codes.js';
 import { count, formatSize, note } from './output.js';
 import { withProgress } from './progress.js';
 import { listBuckets } from './remote.js';
-import { holdsBytes, saveFile, type Wanted } from './save-file.js';
+import { type FileToSave, holdsBytes, saveFile } from './save-file.js';
 
 interface Options {
   concurrency: number;
@@ -29,7 +29,7 @@ interface Options {
 
 type Described = Pick<FileEntry, 'objectAssetId' | 'key' | 'size' | 'etag' | 'lastModified'>;
 
-const wantedAt = (path: string, { objectAssetId, key, size, etag, lastModified }: Described): Wanted => ({
+const toFileToSave = (path: string, { objectAssetId, key, size, etag, lastModified }: Described): FileToSave => ({
   assetId: objectAssetId,
   key,
   size,
@@ -54,13 +54,13 @@ async function plan(client: Client, entry: RemoteEntry, target: string | undefin
     const isFolder =
       target === undefined || /[\\/]$/.test(target) || statSync(target, { throwIfNoEntry: false })?.isDirectory();
     const path = isFolder ? localPath(target ?? '.', nameOf(entry)) : target;
-    return { files: [wantedAt(path, await client.files.stat(entry.assetId))], folders: [] };
+    return { files: [toFileToSave(path, await client.files.stat(entry.assetId))], folders: [] };
   }
   const root = target ?? localPath('.', nameOf(entry) || (await folderForBucket(client, entry.bucketId)));
   const below = (key: string) => localPath(root, key.slice(entry.key.length));
   const query = { bucket_id: entry.bucketId, prefix: entry.key };
-  const files: Wanted[] = [];
-  for await (const file of client.files.iterateAll(query)) files.push(wantedAt(below(file.key), file));
+  const files: FileToSave[] = [];
+  for await (const file of client.files.iterateAll(query)) files.push(toFileToSave(below(file.key), file));
   const { folders } = await client.files.listAll({ ...query, limit: 1, includeFolders: true });
   return { files, folders: [root, ...folders.map(({ path }) => below(path))] };
 }
@@ -73,13 +73,13 @@ async function run(place: string, target: string | undefined, options: Options):
   const { files, folders } = await plan(client, await resolveEntry(client, place), target);
   const signal = abortOnInterrupt();
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
-  const downloaded: Wanted[] = [];
-  const unchanged: Wanted[] = [];
+  const downloaded: FileToSave[] = [];
+  const unchanged: FileToSave[] = [];
   const failed: { key: string; error: Error }[] = [];
   const keysByPath = new Map<string, string>();
   let sentBytes = 0;
 
-  async function fetchOne(file: Wanted, show?: (progress: { sentBytes: number; totalBytes: number }) => void) {
+  async function fetchOne(file: FileToSave, show?: (progress: { sentBytes: number; totalBytes: number }) => void) {
     signal.throwIfAborted();
     const other = keysByPath.get(identityOf(file.path));
     if (other) throw new CliError('refused', `It would take the place of ${other} on this disk`);

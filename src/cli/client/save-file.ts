@@ -8,7 +8,7 @@ import { sha256Of } from './local-files.js';
 
 const attempts = 4;
 
-export interface Wanted {
+export interface FileToSave {
   assetId: string;
   key: string;
   size: number;
@@ -27,12 +27,17 @@ interface Saving {
 
 const sizeAt = async (path: string): Promise<number | undefined> => (await stat(path).catch(() => undefined))?.size;
 
-export async function holdsBytes(source: string, { size, etag }: Pick<Wanted, 'size' | 'etag'>): Promise<boolean> {
+export async function holdsBytes(source: string, { size, etag }: Pick<FileToSave, 'size' | 'etag'>): Promise<boolean> {
   return (await sizeAt(source)) === size && (await sha256Of({ source, size }).catch(() => '')) === etag;
 }
 
 /** Adds to the part that is there. Resolves with the hash of the revision that the server is sending. */
-async function fetchRest(client: Client, file: Wanted, part: string, { signal, onProgress }: Saving): Promise<string> {
+async function fetchRest(
+  client: Client,
+  file: FileToSave,
+  part: string,
+  { signal, onProgress }: Saving,
+): Promise<string> {
   const { url } = await client.files.preview(file.assetId, { download: true }, { signal });
   const kept = (await sizeAt(part)) ?? 0;
   const resume = kept > 0 && kept < file.size && { Range: `bytes=${kept}-`, 'If-Range': `"${file.etag}"` };
@@ -51,7 +56,7 @@ async function fetchRest(client: Client, file: Wanted, part: string, { signal, o
 }
 
 /** The bytes gather in a hidden file, which a later run resumes, and take the file's name only once their hash is right. */
-export async function saveFile(client: Client, file: Wanted, saving: Saving): Promise<void> {
+export async function saveFile(client: Client, file: FileToSave, saving: Saving): Promise<void> {
   await mkdir(dirname(file.path), { recursive: true });
   const part = join(dirname(file.path), `.holdfast-${file.assetId}.part`);
   let problem = '';

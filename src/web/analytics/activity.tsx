@@ -3,7 +3,7 @@ import { useSearchParams } from 'react-router';
 import type { ActivityEntry } from '../../contract/analytics.js';
 import { client, FilePicker, useApi } from '../app/index.js';
 import { Paged, withCursor } from '../settings/paged.js';
-import { Named, Options } from '../settings/parts.js';
+import { NameCell, Options } from '../settings/parts.js';
 import { Badge, Button, type Column, EmptyState, Select, Table, Time } from '../ui/index.js';
 
 const limit = 50;
@@ -67,7 +67,7 @@ function Who({ entry: { actor, actorName, userId, keyId, keyName } }: { entry: A
       {actor ? `${actorName} (you)` : actorName}
     </button>
   );
-  return <Named name={name} detail={keyName && (userId ? `S3 key “${keyName}”` : 'API key')} />;
+  return <NameCell name={name} detail={keyName && (userId ? `S3 key “${keyName}”` : 'API key')} />;
 }
 
 const columns: Column<ActivityEntry>[] = [
@@ -75,7 +75,7 @@ const columns: Column<ActivityEntry>[] = [
     header: 'What',
     cell: (entry) => (
       <span className="flex items-center gap-2">
-        <Named name={entry.title} detail={subjectOf(entry)} />
+        <NameCell name={entry.title} detail={subjectOf(entry)} />
         {!entry.success && <Badge tone="danger">Failed</Badge>}
       </span>
     ),

@@ -1,6 +1,6 @@
 import { Link } from 'react-router';
 import { filePath, parentOf } from '../app/index.js';
-import { Named } from '../settings/parts.js';
+import { NameCell } from '../settings/parts.js';
 
 export function FileLink({
   assetId,
@@ -15,7 +15,7 @@ export function FileLink({
 }) {
   return (
     <Link to={filePath(assetId, tab)} className="block hover:text-accent">
-      <Named name={name} detail={path && parentOf(path)} />
+      <NameCell name={name} detail={path && parentOf(path)} />
     </Link>
   );
 }

@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import type { StorageReport } from '../../contract/analytics.js';
 import { folderPath, useApi } from '../app/index.js';
 import { unlimited } from '../settings/contract-values.js';
-import { Named } from '../settings/parts.js';
+import { NameCell } from '../settings/parts.js';
 import { Card, type Column, cx, EmptyState, formatBytes, formatNumber, Loaded, Section, Table } from '../ui/index.js';
 import { FileLink } from './file-link.js';
 
@@ -15,7 +15,7 @@ const bucketColumns: Column<BucketUse>[] = [
     header: 'Bucket',
     cell: ({ bucketId, name }) => (
       <Link to={folderPath(bucketId)} className="block hover:text-accent">
-        <Named name={name} />
+        <NameCell name={name} />
       </Link>
     ),
   },

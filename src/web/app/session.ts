@@ -33,7 +33,7 @@ token.subscribe(() => {
 });
 
 /** Reads again who is signed in, and their role in each workspace. */
-export function refreshStanding(): void {
+export function refreshMemberships(): void {
   for (const route of ['GET /api/auth/me', 'GET /api/workspaces'])
     void queryClient.invalidateQueries({ queryKey: [route] }, { cancelRefetch: false });
 }
@@ -42,7 +42,7 @@ const fetchInSession: typeof fetch = async (url, init) => {
   const response = await fetch(url, init);
   const sent = new Headers(init?.headers).get('authorization');
   if (response.status === 401 && sent === `Bearer ${token.get()}`) setSession('');
-  if (response.status === 403) refreshStanding();
+  if (response.status === 403) refreshMemberships();
   return response;
 };
 

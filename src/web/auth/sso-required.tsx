@@ -1,7 +1,7 @@
 import { client, useWorkspace } from '../app/index.js';
 import { CardPage, Form } from '../ui/index.js';
+import { LeaveLinks } from './leave-links.js';
 import { submitWith } from './parts.js';
-import { WaysOut } from './ways-out.js';
 
 export default function SsoRequired() {
   const workspace = useWorkspace();
@@ -9,7 +9,7 @@ export default function SsoRequired() {
     <CardPage
       title={`${workspace.name} requires single sign-on`}
       description="Sign in through its identity provider to go on."
-      footer={<WaysOut />}
+      footer={<LeaveLinks />}
     >
       <Form
         onSubmit={async () => location.assign((await client.request('POST /api/platform/sso/link')).url)}

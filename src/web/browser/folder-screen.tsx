@@ -5,7 +5,7 @@ import { BucketBadges, nameOf, parentOf, useBuckets, useCan } from '../app/index
 import { createFolder } from '../file-actions/name-dialog.js';
 import { Badge, Button, Menu, MenuItem, toastError, useFileDrop, useTitle } from '../ui/index.js';
 import { DropOverlay } from '../uploads/drop-overlay.js';
-import { type Gathered, gatherChosen, gatherDropped, gatherPasted } from '../uploads/gather.js';
+import { gatherChosen, gatherDropped, gatherPasted, type UploadSelection } from '../uploads/gather.js';
 import { startUploads } from '../uploads/queue.js';
 import { useFileChooser } from '../uploads/use-file-chooser.js';
 import { Breadcrumbs } from './breadcrumbs.js';
@@ -19,7 +19,7 @@ export default function FolderScreen() {
   const name = path ? nameOf(path) : bucket?.name;
   useTitle(name);
 
-  const upload = (gathered: Gathered) => startUploads(bucketId, path, gathered);
+  const upload = (gathered: UploadSelection) => startUploads(bucketId, path, gathered);
   const files = useFileChooser('files', (chosen) => upload(gatherChosen(chosen)));
   const folder = useFileChooser('folder', (chosen) => upload(gatherChosen(chosen)));
   const { over, handlers } = useFileDrop((transfer) => gatherDropped(transfer).then(upload, toastError), canWrite);

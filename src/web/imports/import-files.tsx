@@ -19,7 +19,7 @@ import {
 } from '../ui/index.js';
 import { RestoreButton } from './restore-button.js';
 
-export const fileLooks: Record<ImportFileStatus, [string, Tone]> = {
+export const fileStatusBadges: Record<ImportFileStatus, [string, Tone]> = {
   pending: ['Not reached', 'neutral'],
   imported: ['New', 'success'],
   updated: ['Updated', 'accent'],
@@ -44,7 +44,7 @@ const fileCell = ({ assetId, isTrashed, key, originalUrl, status, reason }: Impo
 
 const statusCell = ({ status, assetId, isTrashed, newUrl, key }: ImportFile) => (
   <span className="flex items-center gap-1">
-    <Badge tone={fileLooks[status][1]}>{fileLooks[status][0]}</Badge>
+    <Badge tone={fileStatusBadges[status][1]}>{fileStatusBadges[status][0]}</Badge>
     {assetId && isTrashed && <RestoreButton assetIds={[assetId]} label="Restore" />}
     {newUrl && !isTrashed && <CopyButton value={newUrl} label={`Copy the link of ${key}`} />}
   </span>
@@ -74,7 +74,7 @@ export function ImportFiles({ run }: { run: Import }) {
           <option value="">All files ({formatNumber(run.counts.total)})</option>
           {importFileStatuses.map((name) => (
             <option key={name} value={name}>
-              {fileLooks[name][0]} ({formatNumber(run.counts[name])})
+              {fileStatusBadges[name][0]} ({formatNumber(run.counts[name])})
             </option>
           ))}
         </Select>

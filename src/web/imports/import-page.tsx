@@ -21,7 +21,7 @@ import {
   Time,
 } from '../ui/index.js';
 import { NewImportDialog, RetryDialog } from './import-dialogs.js';
-import { fileLooks, ImportFiles } from './import-files.js';
+import { fileStatusBadges, ImportFiles } from './import-files.js';
 import { ImportBadges } from './import-status.js';
 import { useMapMenu } from './map-menu.js';
 
@@ -108,7 +108,7 @@ function Details({ run }: { run: Import }) {
       {isOpen && <Work run={run} />}
       <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
         {(['imported', 'updated', 'unchanged', 'skipped', 'failed'] as const).map((name) => (
-          <Stat key={name} label={fileLooks[name][0]} value={formatNumber(run.counts[name])} />
+          <Stat key={name} label={fileStatusBadges[name][0]} value={formatNumber(run.counts[name])} />
         ))}
       </div>
       {run.counts.total > 0 && <ImportFiles key={run.status} run={run} />}

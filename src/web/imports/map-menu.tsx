@@ -13,10 +13,10 @@ const labels: Record<MapFormat, string> = {
 };
 
 type MapRoutes = typeof client.imports | typeof client.siteImports;
-type Wanted = { format: MapFormat; host?: string };
+type MapRequest = { format: MapFormat; host?: string };
 
 /** The route needs the session's header, so a plain link would not do. */
-async function saveMap(routes: MapRoutes, id: string, query: Wanted): Promise<void> {
+async function saveMap(routes: MapRoutes, id: string, query: MapRequest): Promise<void> {
   const response = await routes.map(id, query);
   const download = /filename="(.*?)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? '';
   // As text, the browser would add `.txt` to Netlify's `_redirects`.
@@ -25,7 +25,15 @@ async function saveMap(routes: MapRoutes, id: string, query: Wanted): Promise<vo
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function HostDialog({ hosts, onSave, onClose }: { hosts: string[]; onSave(wanted: Wanted): unknown; onClose(): void }) {
+function HostDialog({
+  hosts,
+  onSave,
+  onClose,
+}: {
+  hosts: string[];
+  onSave(wanted: MapRequest): unknown;
+  onClose(): void;
+}) {
   return (
     <FormDialog
       title="The map of one host"
@@ -57,7 +65,7 @@ function HostDialog({ hosts, onSave, onClose }: { hosts: string[]; onSave(wanted
 /** The menu that downloads a map, and the notice of what the last download could not hold. */
 export function useMapMenu(routes: MapRoutes, id: string) {
   const [warnings, setWarnings] = useState<string[]>([]);
-  async function download(wanted: Wanted) {
+  async function download(wanted: MapRequest) {
     await saveMap(routes, id, wanted);
     setWarnings((await routes.mapNotes(id, wanted)).warnings);
   }

@@ -4,14 +4,14 @@ import type { PortalBranding } from '../../contract/portals.js';
 import { Button, Field, Form, Input } from '../ui/index.js';
 import { backgroundStyle } from './frame.js';
 
-interface DoorProps {
+interface AccessScreenProps {
   icon: LucideIcon;
   title: string;
   advice: string;
   children?: ReactNode;
 }
 
-export function Door({ icon: Icon, title, advice, children }: DoorProps) {
+export function AccessScreen({ icon: Icon, title, advice, children }: AccessScreenProps) {
   return (
     <div className="mx-auto flex w-full max-w-md flex-col gap-4 rounded-xl border bg-surface p-6 shadow-xs sm:mt-[8vh] sm:p-8">
       <Icon className="size-7 text-muted" />
@@ -25,7 +25,7 @@ export function Door({ icon: Icon, title, advice, children }: DoorProps) {
 }
 
 export const Unknown = () => (
-  <Door
+  <AccessScreen
     icon={Link2Off}
     title="This link does not work"
     advice="Check that it was copied whole. The files may also have been made private."
@@ -33,7 +33,7 @@ export const Unknown = () => (
 );
 
 export const Expired = ({ branding }: { branding: PortalBranding }) => (
-  <Door
+  <AccessScreen
     icon={CalendarX}
     title="This link has expired"
     advice={`If you still need these files, ask ${branding.name} to open it again.`}
@@ -53,7 +53,7 @@ export function Locked({ branding, onUnlock }: LockedProps) {
     </Button>
   );
   return (
-    <Door
+    <AccessScreen
       icon={LockKeyhole}
       title="These files need a password"
       advice={`Enter the one that ${branding.name} gave you.`}
@@ -63,6 +63,6 @@ export function Locked({ branding, onUnlock }: LockedProps) {
           <Input name="password" type="password" required autoFocus autoComplete="off" className="h-10" />
         </Field>
       </Form>
-    </Door>
+    </AccessScreen>
   );
 }

@@ -63,7 +63,7 @@ const breakable = (text: ReactNode) =>
     : text;
 
 /** A name over a line of detail. */
-export const Named = ({ name, detail }: { name: ReactNode; detail?: ReactNode }) => (
+export const NameCell = ({ name, detail }: { name: ReactNode; detail?: ReactNode }) => (
   <span className="block min-w-0 wrap-anywhere">
     <span className="block font-medium">{breakable(name)}</span>
     <span className="block text-xs text-muted">{breakable(detail)}</span>
@@ -77,7 +77,7 @@ export function ActionRow({ title, action, children }: { title: string; action: 
   return (
     <Card className="flex flex-wrap items-center gap-x-6 gap-y-3">
       <div className="min-w-0 flex-1 basis-56">
-        <Named name={title} detail={children} />
+        <NameCell name={title} detail={children} />
       </div>
       {action}
     </Card>

@@ -1,6 +1,6 @@
 import { Ban, CalendarX, CircleCheck, Download, FileX } from 'lucide-react';
 import { useAction } from '../lib/anonymous.js';
-import { Door } from '../portal/access-screens.js';
+import { AccessScreen } from '../portal/access-screens.js';
 import { Button } from '../ui/index.js';
 import type { Asked } from './use-share-visit.js';
 
@@ -22,10 +22,10 @@ export function ClosedScreen({ code, sender, asked, onRepeat }: ClosedProps) {
   const saving = useAction(onRepeat);
   if (code !== 'share_spent' || asked.length === 0) {
     const reason = reasons[code as keyof typeof reasons] ?? reasons.share_gone;
-    return <Door {...reason} advice={`If you still need the files, ask ${sender} for a new link.`} />;
+    return <AccessScreen {...reason} advice={`If you still need the files, ask ${sender} for a new link.`} />;
   }
   return (
-    <Door
+    <AccessScreen
       {...reasons[code]}
       advice="If your download did not finish, you can repeat it here for an hour after it began."
     >
@@ -34,6 +34,6 @@ export function ClosedScreen({ code, sender, asked, onRepeat }: ClosedProps) {
           <span className="truncate">{download.name}</span>
         </Button>
       ))}
-    </Door>
+    </AccessScreen>
   );
 }

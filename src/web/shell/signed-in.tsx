@@ -4,7 +4,7 @@ import { ssoRequired, switchWorkspace, token, useApi, workspaceId } from '../app
 import { WorkspaceContext } from '../app/workspace.js';
 import { Dialogs, ErrorState, Loading, onDemand } from '../ui/index.js';
 import { Shell } from './shell.js';
-import { useStandingChanges } from './use-standing-changes.js';
+import { useMembershipChanges } from './use-membership-changes.js';
 
 const SignIn = onDemand(() => import('../auth/sign-in.js'));
 const NoWorkspace = onDemand(() => import('../auth/no-workspace.js'));
@@ -29,7 +29,7 @@ function InWorkspace() {
   const find = (id: string | null) => workspaces?.find((candidate) => candidate.id === id);
   const workspace = find(asked) ?? find(chosenId) ?? workspaces?.[0];
 
-  useStandingChanges(workspace, workspaces);
+  useMembershipChanges(workspace, workspaces);
   useLayoutEffect(() => {
     if (!workspace) return;
     switchWorkspace(workspace.id);

@@ -4,7 +4,7 @@ export interface LocalFile {
   path: string;
 }
 
-export interface Gathered {
+export interface UploadSelection {
   files: LocalFile[];
   emptyFolders?: string[];
 }
@@ -13,14 +13,14 @@ export interface Gathered {
 const litter = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 
 /** From a file input, which gives a chosen folder's files their paths. */
-export const gatherChosen = (files: Iterable<File>): Gathered => ({
+export const gatherChosen = (files: Iterable<File>): UploadSelection => ({
   files: [...files]
     .filter((file) => !(file.webkitRelativePath && litter.test(file.name)))
     .map((file) => ({ file, path: file.webkitRelativePath.replace(/[^/]*$/, '') })),
 });
 
 /** Browsers call every screenshot `image.png`, which would make each a revision of the last. */
-export function gatherPasted(files: FileList): Gathered {
+export function gatherPasted(files: FileList): UploadSelection {
   const time = new Date().toLocaleString('sv').replaceAll(':', '.');
   return gatherChosen(
     [...files].map((file) =>
@@ -41,7 +41,7 @@ async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemE
 }
 
 /** Call it during the drop event: the browser empties the transfer afterwards. */
-export async function gatherDropped(transfer: DataTransfer): Promise<Gathered> {
+export async function gatherDropped(transfer: DataTransfer): Promise<UploadSelection> {
   const dropped = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const [files, emptyFolders]: [LocalFile[], string[]] = [[], []];
 

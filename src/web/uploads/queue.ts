@@ -2,7 +2,7 @@ import type { Client, UploadOutcome } from '../../sdk/index.js';
 import { clientForLongWork, refresh } from '../app/index.js';
 import { token, workspaceId } from '../app/session.js';
 import { createStore, messageOf, toastError } from '../ui/index.js';
-import type { Gathered, LocalFile } from './gather.js';
+import type { LocalFile, UploadSelection } from './gather.js';
 
 export interface Upload extends LocalFile {
   id: number;
@@ -80,7 +80,7 @@ const fresh = () => ({
   problem: undefined,
 });
 
-export function startUploads(bucketId: string, folder: string, { files, emptyFolders = [] }: Gathered): void {
+export function startUploads(bucketId: string, folder: string, { files, emptyFolders = [] }: UploadSelection): void {
   const shared = { client: clientForLongWork(), workspaceId: workspaceId.get(), bucketId };
   const group = files.map(({ file, path }) => ({ ...shared, ...fresh(), file, path: folder + path }));
   const earlier = uploads.get();

@@ -2,11 +2,11 @@ import { changeLog, linkFeed, maxLinkLag } from '../../features/core/link-change
 import type { Services } from '../../features/feature.js';
 
 /** A process that has not answered by then reads the notices of its own accord before it serves a link. */
-const patience = maxLinkLag + 50;
+const timeout = maxLinkLag + 50;
 
-function withinPatience(telling: Promise<unknown>): Promise<void> {
+function withinTimeout(telling: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, patience);
+    const timer = setTimeout(resolve, timeout);
     const end = () => {
       clearTimeout(timer);
       resolve();
@@ -35,7 +35,7 @@ export function shareChanges(services: Services): () => Promise<void> {
       () => changes.version === told.version,
       () => false,
     );
-    if (!isKnown) told = { version: changes.version, done: withinPatience(tellOthers()) };
+    if (!isKnown) told = { version: changes.version, done: withinTimeout(tellOthers()) };
     // Even with nothing new to tell, this write's notice may be among those that are being told.
     await told.done;
   };

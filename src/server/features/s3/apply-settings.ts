@@ -5,13 +5,13 @@ import type { Services } from '../feature.js';
 import { createBucket } from '../library/buckets/index.js';
 import { changeConfig } from './config/bucket-config.js';
 import { publicReadPolicy } from './config/policy.js';
-import { applyKeySettings, serverIn } from './keys/workspace-keys.js';
+import { applyKeySettings, systemActor } from './keys/workspace-keys.js';
 import { findBucketByName } from './objects/buckets.js';
 
 async function createListedBuckets(services: Services): Promise<void> {
   const { db, settings } = services;
   const workspaceId = await db.write((tx) => firstWorkspace(services, tx));
-  const by = serverIn(workspaceId);
+  const by = systemActor(workspaceId);
   const exists = async (name: string) => {
     const bucket = await findBucketByName(db.read, name);
     if (!bucket || bucket.workspace_id === workspaceId) return bucket !== undefined;

@@ -6,7 +6,7 @@ import type { S3Error } from './protocol/errors.js';
 /** Finished requests, by their operation and error code with a space between. A success has no code. */
 export const s3RequestCounts = perServer(() => new Map<string, number>());
 
-export interface Finished {
+export interface FinishedS3Request {
   operation: string;
   bucket: string | undefined;
   response: ServerResponse;
@@ -16,7 +16,7 @@ export interface Finished {
 /** Sync tools ask these questions for every file, and the refusal is the answer that they expect. */
 const routine = new Set(['NoSuchKey', 'BucketAlreadyOwnedByYou']);
 
-export function observeRequest(services: Services, { operation, bucket, response, refusal }: Finished): void {
+export function observeRequest(services: Services, { operation, bucket, response, refusal }: FinishedS3Request): void {
   const counts = s3RequestCounts(services);
   const labels = `${operation} ${refusal?.s3Code ?? ''}`;
   counts.set(labels, (counts.get(labels) ?? 0) + 1);

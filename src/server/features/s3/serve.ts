@@ -14,7 +14,7 @@ import { postObject } from './forms/post-object.js';
 import { readSignedForm } from './forms/signed-form.js';
 import { refuseUnsupportedHeaders } from './header-rules.js';
 import { lookUpBucket } from './objects/buckets.js';
-import { type Finished, observeRequest } from './observe.js';
+import { type FinishedS3Request, observeRequest } from './observe.js';
 import { refuse } from './protocol/errors.js';
 import { type Addressing, S3Request } from './protocol/request.js';
 import { sendS3Error } from './protocol/respond.js';
@@ -50,7 +50,7 @@ async function serve(
   response: ServerResponse,
   addressing: Addressing,
 ): Promise<void> {
-  const finished: Finished = { operation: 'Unknown', bucket: undefined, response, refusal: undefined };
+  const finished: FinishedS3Request = { operation: 'Unknown', bucket: undefined, response, refusal: undefined };
   try {
     const request = new S3Request(incoming, response, addressing);
     const hasSignature = isSigned(request);

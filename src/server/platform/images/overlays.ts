@@ -54,7 +54,7 @@ export async function textOverlay(picture: Size, text: NonNullable<Transform['te
 }
 
 /** For each rounded corner, a small picture that erases what lies outside its arc. */
-export function cornerErasers({ width, height }: Size, radii: number[]): OverlayOptions[] {
+export function cornerMasks({ width, height }: Size, radii: number[]): OverlayOptions[] {
   return radii.flatMap((wanted, corner) => {
     const radius = Math.min(wanted, Math.floor(Math.min(width, height) / 2));
     if (radius === 0) return [];

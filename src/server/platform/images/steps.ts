@@ -2,7 +2,7 @@ import type { OverlayOptions } from 'sharp';
 import type { Canvas } from './canvas.js';
 import { requirePixels } from './engine.js';
 import { areaOf, factorToFit, type Layout, layOut, rotatedBounds, scaled, windowAround } from './geometry.js';
-import { cornerErasers, markOverlay, textOverlay } from './overlays.js';
+import { cornerMasks, markOverlay, textOverlay } from './overlays.js';
 import { resize } from './resize.js';
 import type { Transform } from './transform.js';
 
@@ -106,7 +106,7 @@ const drawMark: Step = async (canvas, { mark }, render) => {
 };
 
 const roundCorners: Step = (canvas, { cornerRadii }) =>
-  cornerRadii && canvas.apply((image) => image.composite(cornerErasers(canvas, cornerRadii)));
+  cornerRadii && canvas.apply((image) => image.composite(cornerMasks(canvas, cornerRadii)));
 
 const fillBackground: Step = (canvas, { background }) => {
   if (!background || !canvas.hasAlpha) return undefined;

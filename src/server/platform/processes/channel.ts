@@ -7,7 +7,7 @@ export interface Port {
 }
 
 /** Arguments and results travel as JSON. */
-export type Answerer = (name: string, argument: never) => unknown;
+export type CallHandler = (name: string, argument: never) => unknown;
 
 type Question = { id: number; name: string; argument: unknown };
 type Reply = { id: number; result?: unknown; error?: string; unavailable?: UnavailableError['part'] | undefined };
@@ -21,7 +21,7 @@ export class Channel {
 
   constructor(
     private readonly port: Port,
-    private readonly answer: Answerer,
+    private readonly answer: CallHandler,
   ) {
     port.on('message', (batch: (Question | Reply)[]) => {
       for (const message of batch) 'name' in message ? this.#reply(message) : this.#waiting.get(message.id)?.(message);

@@ -1,4 +1,4 @@
-import type { Answerer, Channel } from './channel.js';
+import type { CallHandler, Channel } from './channel.js';
 
 /** The other processes of this node: in a worker the main one, and in the main one its workers, if it has any. */
 export class Processes {
@@ -14,7 +14,7 @@ export class Processes {
     this.#handlers.set(name, handler);
   }
 
-  readonly answer: Answerer = (name, argument) => {
+  readonly answer: CallHandler = (name, argument) => {
     const handler = this.#handlers.get(name);
     if (!handler) throw new Error(`Nothing in this process answers "${name}"`);
     return handler(argument);

@@ -9,7 +9,7 @@ export interface RateWindow {
 const capacity = 100_000;
 
 /** The latest that an open window can end. One that ends later dates from before the clock stepped back. */
-export const latestEnd = (now: number, length: number): number => now + 2 * length;
+export const latestWindowEnd = (now: number, length: number): number => now + 2 * length;
 
 /** Windows of one length, counted on this node alone and without waiting. */
 export class LocalWindows {
@@ -45,7 +45,7 @@ export class LocalWindows {
   }
 
   #isOpen({ endsAt }: RateWindow, now: number): boolean {
-    return endsAt > now && endsAt <= latestEnd(now, this.length);
+    return endsAt > now && endsAt <= latestWindowEnd(now, this.length);
   }
 
   /** Drops what has ended, and then the oldest beyond `size`. */

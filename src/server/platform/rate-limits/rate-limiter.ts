@@ -1,7 +1,7 @@
 import { unlimited } from '../../../contract/plans.js';
 import type { Clock } from '../clock.js';
 import type { Database } from '../db/index.js';
-import { LocalWindows, latestEnd, type RateWindow } from './local-windows.js';
+import { LocalWindows, latestWindowEnd, type RateWindow } from './local-windows.js';
 import { hitShared, peekShared, pruneShared } from './shared-windows.js';
 
 export interface RateRule {
@@ -24,7 +24,7 @@ export interface Rate {
 const queryFor = ({ name, window }: RateRule, subject: string, now: number) => ({
   key: `${name} ${subject}`,
   now,
-  latestEnd: latestEnd(now, window),
+  latestEnd: latestWindowEnd(now, window),
 });
 
 /** Counts in memory on SQLite, and in the database on PostgreSQL, where there may be several nodes. */

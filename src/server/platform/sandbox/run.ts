@@ -10,7 +10,7 @@ import { commandLine, environmentFor, niceness, type SpawnSpec } from './command
 import { findProgram } from './find-program.js';
 import type { JobFolder } from './job-folder.js';
 import { sandboxProblem } from './sandbox-problem.js';
-import { bytesUnder, inferExceededLimit, LimitExceeded, type Limits, whenLargerThan } from './watch-limits.js';
+import { folderSize, inferExceededLimit, LimitExceeded, type Limits, whenLargerThan } from './watch-limits.js';
 
 export interface RunOptions {
   /** The child's working folder. Name its files by relative paths. */
@@ -38,7 +38,7 @@ const signalNames = new Map(Object.entries(constants.signals).map(([name, number
 async function run(program: string, args: string[], readable: string[], options: RunOptions): Promise<RunResult> {
   const { folder, limits, signal } = options;
   const launch: SpawnSpec = { program, args, folder, limits, readable, isolated: !(await sandboxProblem()) };
-  const maxFolderBytes = (await bytesUnder(folder.path)) + limits.outputBytes;
+  const maxFolderBytes = (await folderSize(folder.path)) + limits.outputBytes;
   signal?.throwIfAborted();
   const [command = program, ...commandArgs] = commandLine(launch);
   // A session of its own has no terminal to reach, and can be killed as one group.

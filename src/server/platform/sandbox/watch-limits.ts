@@ -18,18 +18,18 @@ export class LimitExceeded extends Error {
 }
 
 /** Links are not followed, and files may vanish during the count. */
-export async function bytesUnder(path: string): Promise<number> {
+export async function folderSize(path: string): Promise<number> {
   const found = await lstat(path).catch(() => undefined);
   if (!found?.isDirectory()) return found?.size ?? 0;
   let total = 0;
-  for (const name of await readdir(path).catch(() => [])) total += await bytesUnder(join(path, name));
+  for (const name of await readdir(path).catch(() => [])) total += await folderSize(join(path, name));
   return total;
 }
 
 /** Resolves when the folder holds more than `maxBytes`, and rejects once `signal` is aborted. */
 export async function whenLargerThan(path: string, maxBytes: number, signal: AbortSignal): Promise<void> {
   do await sleep(second, undefined, { signal });
-  while ((await bytesUnder(path)) <= maxBytes);
+  while ((await folderSize(path)) <= maxBytes);
 }
 
 const outOfMemory = /out of memory|cannot allocate memory|bad_alloc|MemoryError|allocation failed/i;

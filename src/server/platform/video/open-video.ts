@@ -30,7 +30,7 @@ export const quickLimits = { milliseconds: 30 * second, memoryBytes: 2 * GiB, ou
 
 export const isVideo = (mime: string): boolean => mime.startsWith('video/');
 
-export const probeIn = (folder: JobFolder, input: string, signal: AbortSignal | undefined): Promise<Media> =>
+export const probeVideo = (folder: JobFolder, input: string, signal: AbortSignal | undefined): Promise<Media> =>
   probeMedia({ input, inputFormat: 'video', run: { folder, limits: quickLimits, signal } });
 
 /** Lays a recording out for child processes and probes it. Whatever is wrong with it becomes a `VideoError`. */
@@ -43,7 +43,7 @@ export function withMedia<Result>(
   return withJobFolder(dataDir, async (folder) => {
     await writeFile(folder.file(inputName), source.open(), { signal });
     try {
-      return await work({ ...(await probeIn(folder, inputName, signal)), folder });
+      return await work({ ...(await probeVideo(folder, inputName, signal)), folder });
     } catch (error) {
       throw error instanceof ConversionError || error instanceof LimitExceeded ? new VideoError(error.message) : error;
     }

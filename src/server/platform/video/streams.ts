@@ -8,7 +8,7 @@ import { ladderFor, lowerRungArguments, topRungArguments } from './ladder.js';
 import {
   inputName,
   type OpenedMedia,
-  probeIn,
+  probeVideo,
   requireVideo,
   runFfmpeg,
   VideoError,
@@ -93,7 +93,7 @@ export function prepareStreams(dataDir: string, source: VideoSource, options: St
     const encoding = topRungArguments(media, video, rungs[0] as (typeof rungs)[0], source.size);
     const cutOff = ['-t', String(options.max.seconds + 2)];
     await pass(inputName, [...encoding, ...cutOff, '-movflags', '+faststart', mp4Name], shares[0] as number);
-    const top = await probeIn(folder, mp4Name, options.signal);
+    const top = await probeVideo(folder, mp4Name, options.signal);
     requireWithin(options, top.seconds);
     const files: StreamFiles = {
       [mp4Name]: { blob: (await stageOutput(folder, mp4Name, options)).blob, mime: 'video/mp4' },

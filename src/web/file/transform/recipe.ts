@@ -46,7 +46,7 @@ export const crops = ({ w, h, fit, preset }: Recipe): boolean =>
   !preset && (fit === 'cover' || fit === 'crop') && w !== '' && h !== '';
 
 /** Leaves out what is empty, and the details of a watermark or a text that is not there. */
-export function filledIn<Value>(values: Record<string, Value | undefined>): Record<string, Value> {
+export function withoutEmptyValues<Value>(values: Record<string, Value | undefined>): Record<string, Value> {
   const isSet = (name: string) => String(values[name] ?? '').trim() !== '';
   const isNeeded = (name: string) => isSet(name) && isSet(/^(mark|txt|trim|rot)-/.exec(name)?.[1] ?? name);
   return Object.fromEntries(Object.entries(values).filter(([name]) => isNeeded(name))) as Record<string, Value>;
@@ -55,10 +55,10 @@ export function filledIn<Value>(values: Record<string, Value | undefined>): Reco
 /** `point` is a focal point that is not saved, and so must travel in the link. */
 export function parametersOf(recipe: Recipe, point: FocalPoint | undefined): Parameters {
   const { w, h, fit, focus, fm, q, preset, page, at, ...edits } = recipe;
-  if (preset) return filledIn({ preset, page, at });
+  if (preset) return withoutEmptyValues({ preset, page, at });
   const aim = focus ? { focus } : { 'fp-x': point?.x, 'fp-y': point?.y };
   const quality = q === usualQuality || fm === 'png' ? undefined : q;
-  return filledIn<string | number>({
+  return withoutEmptyValues<string | number>({
     page,
     at,
     w,

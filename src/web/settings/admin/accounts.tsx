@@ -13,7 +13,7 @@ import {
   Table,
 } from '../../ui/index.js';
 import { Paged } from '../paged.js';
-import { Named, reveal } from '../parts.js';
+import { NameCell, reveal } from '../parts.js';
 
 function ResetLink({ user: { id, email } }: { user: AdminUser }) {
   const reset = useAction(async () => {
@@ -53,7 +53,7 @@ function ResetTwoFactor({ user: { id, email } }: { user: AdminUser }) {
 const columns: Column<AdminUser>[] = [
   {
     header: 'Account',
-    cell: ({ name, email, isOperator }) => <Named name={isOperator ? `${name} (operator)` : name} detail={email} />,
+    cell: ({ name, email, isOperator }) => <NameCell name={isOperator ? `${name} (operator)` : name} detail={email} />,
   },
   { header: 'Workspaces', align: 'right', wideOnly: true, cell: ({ workspaceCount }) => workspaceCount },
   { header: 'Joined', wideOnly: true, cell: ({ createdAt }) => formatDate(createdAt) },

@@ -14,7 +14,7 @@ import {
   Table,
   Time,
 } from '../../ui/index.js';
-import { Named, TimeOrNever } from '../parts.js';
+import { NameCell, TimeOrNever } from '../parts.js';
 
 const problems = { missing: 'Missing', damaged: 'Altered', unreadable: 'Cannot be read' };
 
@@ -22,7 +22,7 @@ const nameOf = ({ files }: DamagedBlob): string =>
   files.map(({ key, version }) => `${key}, revision ${version}`).join('; ') || 'A converted file or a waiting upload';
 
 const columns: Column<DamagedBlob>[] = [
-  { header: 'File', cell: (blob) => <Named name={nameOf(blob)} detail={`Blob ${blob.blobId}`} /> },
+  { header: 'File', cell: (blob) => <NameCell name={nameOf(blob)} detail={`Blob ${blob.blobId}`} /> },
   { header: 'Problem', cell: ({ problem }) => <Badge tone="danger">{problems[problem]}</Badge> },
   { header: 'Found', wideOnly: true, cell: ({ foundAt }) => <Time value={foundAt} /> },
 ];

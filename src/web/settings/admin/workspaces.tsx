@@ -15,7 +15,7 @@ import {
   Table,
 } from '../../ui/index.js';
 import { Paged } from '../paged.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 import { billingNames, PlanDialog } from './plan-dialog.js';
 
 const liftSso = ({ id, name }: AdminWorkspace) =>
@@ -39,8 +39,8 @@ const remarksOn = ({ plan, effectivePlan, billingStatus, periodEnd, apiAccess }:
     .join(' · ');
 
 const columns: Column<AdminWorkspace>[] = [
-  { header: 'Workspace', cell: ({ name, ownerEmail }) => <Named name={name} detail={ownerEmail} /> },
-  { header: 'Plan', cell: (row) => <Named name={planNames[row.effectivePlan]} detail={remarksOn(row)} /> },
+  { header: 'Workspace', cell: ({ name, ownerEmail }) => <NameCell name={name} detail={ownerEmail} /> },
+  { header: 'Plan', cell: (row) => <NameCell name={planNames[row.effectivePlan]} detail={remarksOn(row)} /> },
   { header: 'Members', align: 'right', wideOnly: true, cell: ({ memberCount }) => memberCount },
   { header: 'Stored', align: 'right', wideOnly: true, cell: ({ usedBytes }) => formatBytes(usedBytes) },
   {

@@ -14,11 +14,11 @@ import {
   Section,
   Table,
 } from '../../ui/index.js';
-import { Named } from '../parts.js';
-import { OneBucket } from './one-bucket.js';
+import { NameCell } from '../parts.js';
+import { BucketSettingsPage } from './bucket-settings-page.js';
 
 const columns: Column<BucketSummary>[] = [
-  { header: 'Bucket', cell: ({ name, slug }) => <Named name={name} detail={slug} /> },
+  { header: 'Bucket', cell: ({ name, slug }) => <NameCell name={name} detail={slug} /> },
   {
     header: 'Access',
     cell: (bucket) => (
@@ -47,7 +47,7 @@ export default function BucketsPage() {
       New bucket
     </Button>
   );
-  if (bucketId) return <OneBucket key={bucketId} bucketId={bucketId} />;
+  if (bucketId) return <BucketSettingsPage key={bucketId} bucketId={bucketId} />;
   return (
     <Section title="All buckets" actions={create}>
       <Loaded query={buckets}>

@@ -13,7 +13,7 @@ import {
   openDialog,
   Section,
 } from '../../ui/index.js';
-import { ActionRow, Named } from '../parts.js';
+import { ActionRow, NameCell } from '../parts.js';
 import { describeRule } from './describe-rule.js';
 
 interface Props {
@@ -97,7 +97,7 @@ function Configuration({ view }: { view: S3BucketView }) {
       {facts.map(
         ({ name, lines }) =>
           lines.length > 0 && (
-            <Named
+            <NameCell
               key={name}
               name={name}
               detail={[...new Set(lines)].map((line) => (

@@ -18,7 +18,7 @@ import {
   Time,
   toast,
 } from '../../ui/index.js';
-import { Named, TimeOrNever } from '../parts.js';
+import { NameCell, TimeOrNever } from '../parts.js';
 import { ConnectionDialog } from './connection-dialog.js';
 import { providerNames } from './providers.js';
 
@@ -56,7 +56,7 @@ function Connection({ connection }: { connection: CdnConnection }) {
   return (
     <Card className="flex flex-col gap-3">
       <div className="flex items-start justify-between gap-2">
-        <Named name={providerNames[provider]} detail={target} />
+        <NameCell name={providerNames[provider]} detail={target} />
         {allWorkspaces && <Badge>Every workspace</Badge>}
       </div>
       {failures > 0 && (

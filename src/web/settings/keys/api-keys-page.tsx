@@ -3,7 +3,7 @@ import type { ApiKey } from '../../../contract/api-keys.js';
 import { parseTimestamp } from '../../../contract/time.js';
 import { mutate, useApi } from '../../app/index.js';
 import { Badge, Button, type Column, EmptyState, Loaded, Notice, openDialog, Section, Table } from '../../ui/index.js';
-import { Named, TimeOrNever } from '../parts.js';
+import { NameCell, TimeOrNever } from '../parts.js';
 import { NewApiKeyDialog } from './new-api-key.js';
 import { RevokeKey } from './revoke.js';
 import { apiSnippets, Snippets } from './snippets.js';
@@ -22,7 +22,7 @@ function Standing({ apiKey }: { apiKey: ApiKey }) {
 }
 
 const columns: Column<ApiKey>[] = [
-  { header: 'Key', cell: ({ name, scopes }) => <Named name={name} detail={scopes.join(', ')} /> },
+  { header: 'Key', cell: ({ name, scopes }) => <NameCell name={name} detail={scopes.join(', ')} /> },
   { header: 'Last used', wideOnly: true, cell: ({ lastUsedAt }) => <TimeOrNever value={lastUsedAt} /> },
   { header: 'Expires', cell: ({ expiresAt, revokedAt }) => !revokedAt && <TimeOrNever value={expiresAt} /> },
   { header: 'Actions', actions: true, cell: (apiKey) => <Standing apiKey={apiKey} /> },

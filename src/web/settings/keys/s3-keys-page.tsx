@@ -16,7 +16,7 @@ import {
   Section,
   Table,
 } from '../../ui/index.js';
-import { Named, reveal, TimeOrNever } from '../parts.js';
+import { NameCell, reveal, TimeOrNever } from '../parts.js';
 import { RevokeKey } from './revoke.js';
 import { Snippets, s3Snippets } from './snippets.js';
 
@@ -65,7 +65,7 @@ function OthersKeys({ columns }: { columns: Column<ListedS3Key>[] }) {
   const owner: Column<ListedS3Key> = {
     header: 'Owner',
     cell: (key) => (
-      <Named name={key.owner?.name ?? 'The workspace'} detail={key.owner?.email ?? 'Outlasts any member'} />
+      <NameCell name={key.owner?.name ?? 'The workspace'} detail={key.owner?.email ?? 'Outlasts any member'} />
     ),
   };
   return (
@@ -91,8 +91,8 @@ export default function S3KeysPage() {
   const reach = ({ bucketId }: S3Key) =>
     bucketId ? (buckets?.find(({ id }) => id === bucketId)?.name ?? 'One bucket') : 'All buckets';
   const columns: Column<S3Key>[] = [
-    { header: 'Key', cell: ({ name, accessKeyId }) => <Named name={name} detail={accessKeyId} /> },
-    { header: 'Access', cell: (key) => <Named name={key.readOnly ? 'Read' : 'Read, write'} detail={reach(key)} /> },
+    { header: 'Key', cell: ({ name, accessKeyId }) => <NameCell name={name} detail={accessKeyId} /> },
+    { header: 'Access', cell: (key) => <NameCell name={key.readOnly ? 'Read' : 'Read, write'} detail={reach(key)} /> },
     { header: 'Last used', wideOnly: true, cell: ({ lastUsedAt }) => <TimeOrNever value={lastUsedAt} /> },
     {
       header: 'Actions',

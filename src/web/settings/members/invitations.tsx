@@ -22,7 +22,7 @@ import {
   Table,
   Time,
 } from '../../ui/index.js';
-import { Named, Options, reveal } from '../parts.js';
+import { NameCell, Options, reveal } from '../parts.js';
 import { roleHints, roleNames, useManagedRoles } from './roles.js';
 
 const isOnItsWay = ({ mail }: Invitation) => mail?.status === 'sending' || mail?.status === 'retrying';
@@ -111,7 +111,7 @@ const columnsFor = (managed: Record<string, string>, sendsMail: boolean): Column
   {
     header: 'Invited',
     cell: ({ email, role, invitedBy }) => (
-      <Named name={email} detail={invitedBy ? `${roleNames[role]}, by ${invitedBy}` : roleNames[role]} />
+      <NameCell name={email} detail={invitedBy ? `${roleNames[role]}, by ${invitedBy}` : roleNames[role]} />
     ),
   },
   ...(sendsMail ? [{ header: 'Mail', cell: ({ mail }: Invitation) => <MailCell mail={mail} /> }] : []),

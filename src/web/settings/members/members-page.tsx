@@ -13,7 +13,7 @@ import {
   Select,
   Table,
 } from '../../ui/index.js';
-import { Named, Options } from '../parts.js';
+import { NameCell, Options } from '../parts.js';
 import { Invitations, InviteDialog } from './invitations.js';
 import { RemoveMemberDialog } from './remove-member.js';
 import { RequireTwoFactor } from './require-two-factor.js';
@@ -53,7 +53,7 @@ export default function MembersPage() {
           <span className="max-sm:hidden">
             <Avatar name={name} />
           </span>
-          <Named name={userId === me.id ? `${name} (you)` : name} detail={email} />
+          <NameCell name={userId === me.id ? `${name} (you)` : name} detail={email} />
           {twoFactorEnabled && <Badge tone="success">Two-factor</Badge>}
         </span>
       ),

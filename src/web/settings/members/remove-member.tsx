@@ -1,7 +1,7 @@
 import type { Member } from '../../../contract/members.js';
 import { mutate, useApi } from '../../app/index.js';
 import { Checkbox, FormDialog, type FormValues, Loaded, plural } from '../../ui/index.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 import { roleNames } from './roles.js';
 
 export function RemoveMemberDialog({ member: { userId, name }, onClose }: { member: Member; onClose(): void }) {
@@ -35,7 +35,7 @@ export function RemoveMemberDialog({ member: { userId, name }, onClose }: { memb
               <ul aria-label="Their open invitations" className="flex flex-col gap-2 rounded-lg border p-3">
                 {open.map(({ id, email, role }) => (
                   <li key={id}>
-                    <Named name={email} detail={roleNames[role]} />
+                    <NameCell name={email} detail={roleNames[role]} />
                   </li>
                 ))}
               </ul>

@@ -2,7 +2,7 @@ import Bowser from 'bowser';
 import type { Session } from '../../../contract/sessions.js';
 import { mutate, useAction, useApi } from '../../app/index.js';
 import { Badge, Button, type Column, confirm, Loaded, Section, Table, Time } from '../../ui/index.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 
 /** Such as "Firefox on Linux". A program is shown as it names itself. */
 function deviceName({ userAgent }: Session): string {
@@ -27,7 +27,7 @@ const columns: Column<Session>[] = [
   {
     header: 'Device',
     cell: (session) => (
-      <Named
+      <NameCell
         name={deviceName(session)}
         detail={[session.address, session.method === 'sso' && 'single sign-on'].filter(Boolean).join(', ')}
       />

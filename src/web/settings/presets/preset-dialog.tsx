@@ -1,7 +1,7 @@
 import type { TransformPreset } from '../../../contract/delivery.js';
 import { client, mutate } from '../../app/index.js';
 import { fits, OperationFields } from '../../file/transform/operation-fields.js';
-import { filledIn, operations } from '../../file/transform/recipe.js';
+import { operations, withoutEmptyValues } from '../../file/transform/recipe.js';
 import { PresetNameField, WidthsField } from '../../file/transform/save-preset-dialog.js';
 import { Field, FormDialog, type FormFields, type FormValues, Input, Select } from '../../ui/index.js';
 import { Options } from '../parts.js';
@@ -24,7 +24,7 @@ export function PresetDialog({ preset, onClose }: { preset?: TransformPreset; on
       Object.fromEntries(editable.map((field) => [field, fields.text(field)]));
     // The route replaces the preset, so whatever was not changed here is sent as it is stored now.
     const merged = stored ? { ...stored.params, ...changes(read) } : read({ text });
-    const body = filledIn<string | number | boolean | number[]>(merged);
+    const body = withoutEmptyValues<string | number | boolean | number[]>(merged);
     return mutate('PUT /api/platform/transform-presets/{name}', { params: { name }, body });
   }
 

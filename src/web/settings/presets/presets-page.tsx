@@ -15,7 +15,7 @@ import {
   Table,
   Time,
 } from '../../ui/index.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 import { PresetDialog } from './preset-dialog.js';
 
 const remove = ({ name }: TransformPreset) =>
@@ -37,7 +37,7 @@ export default function PresetsPage() {
   const isAdmin = useCan()('workspace:admin');
   const edit = (preset?: TransformPreset) => openDialog((close) => <PresetDialog preset={preset} onClose={close} />);
   const columns: Column<TransformPreset>[] = [
-    { header: 'Preset', cell: (preset) => <Named name={preset.name} detail={describe(preset)} /> },
+    { header: 'Preset', cell: (preset) => <NameCell name={preset.name} detail={describe(preset)} /> },
     { header: 'Changed', wideOnly: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
     {
       header: 'Actions',

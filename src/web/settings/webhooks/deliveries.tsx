@@ -14,7 +14,7 @@ import {
   Time,
   type Tone,
 } from '../../ui/index.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 
 const states: Record<WebhookDelivery['status'], { label: string; tone: Tone; over?: true }> = {
   queued: { label: 'Queued', tone: 'neutral' },
@@ -67,7 +67,7 @@ export function DeliveriesDialog({
     }),
   );
   const columns: Column<WebhookDelivery>[] = [
-    { header: 'Event', cell: (delivery) => <Named name={delivery.event} detail={outcomeOf(delivery)} /> },
+    { header: 'Event', cell: (delivery) => <NameCell name={delivery.event} detail={outcomeOf(delivery)} /> },
     { header: 'Status', cell: ({ status }) => <Badge tone={states[status].tone}>{states[status].label}</Badge> },
     { header: 'When', wideOnly: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
     {

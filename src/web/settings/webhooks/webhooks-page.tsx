@@ -14,7 +14,7 @@ import {
   openDialog,
   Section,
 } from '../../ui/index.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 import { DeliveriesDialog, SendTest } from './deliveries.js';
 import { LossNotices, useWebhookLosses } from './losses.js';
 import { destinationNames, eventNames } from './names.js';
@@ -35,7 +35,7 @@ function Endpoint({ webhook }: { webhook: Webhook }) {
     });
   return (
     <Card className="flex flex-col gap-3">
-      <Named name={url} detail={`${destinationNames[destinationType]} · Added ${formatDate(createdAt)}`} />
+      <NameCell name={url} detail={`${destinationNames[destinationType]} · Added ${formatDate(createdAt)}`} />
       <div className="flex flex-wrap gap-1.5">
         {events.map((event) => (
           <Badge key={event}>{eventNames[event]}</Badge>

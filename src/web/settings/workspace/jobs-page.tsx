@@ -16,7 +16,7 @@ import {
   Table,
   Time,
 } from '../../ui/index.js';
-import { Named } from '../parts.js';
+import { NameCell } from '../parts.js';
 import { countFailed, LossNotices, useWebhookLosses } from '../webhooks/losses.js';
 import { jobName } from './job-names.js';
 
@@ -42,7 +42,7 @@ function Retry({ job }: { job: BackgroundJob }) {
 }
 
 const columns: Column<BackgroundJob>[] = [
-  { header: 'Job', cell: ({ type, error }) => <Named name={jobName(type)} detail={error && inPlainWords(error)} /> },
+  { header: 'Job', cell: ({ type, error }) => <NameCell name={jobName(type)} detail={error && inPlainWords(error)} /> },
   {
     header: 'Status',
     wideOnly: true,

@@ -6,14 +6,14 @@ import { linkFeed } from './link-feed.js';
 export const keySubject = (bucketId: string, key: string): string => `${bucketId}/${key}`;
 
 /** The subject that every notice about a workspace, or about anything in it, names. */
-export const anythingIn = (workspaceId: string): string => `${workspaceId}/*`;
+export const workspaceWildcard = (workspaceId: string): string => `${workspaceId}/*`;
 
 function subjectsOf({ workspaceId, bucketId, fileId, key }: LinkChange): string[] {
   const narrow = [fileId, bucketId !== null && key !== null ? keySubject(bucketId, key) : null].filter(
     (subject) => subject !== null,
   );
   const named = narrow.length > 0 ? narrow : [bucketId ?? workspaceId].filter((subject) => subject !== null);
-  return workspaceId === null ? named : [...named, anythingIn(workspaceId)];
+  return workspaceId === null ? named : [...named, workspaceWildcard(workspaceId)];
 }
 
 /** Numbers the notices that this process has heard, and remembers the last one about each subject. */

@@ -9,7 +9,7 @@ export interface Cursor {
   pending: number[];
 }
 
-export interface Reading {
+export interface ChangeBatch {
   cursor: Cursor;
   /** Undefined where they cannot be listed, so that anything may have changed. */
   changes: LinkChange[] | undefined;
@@ -74,7 +74,7 @@ function parseCursor(snapshot: string): Cursor {
 }
 
 /** What has been committed since `after`, in one query and in no particular order. */
-export async function readChanges(db: Reader, after: Cursor | undefined): Promise<Reading> {
+export async function readChanges(db: Reader, after: Cursor | undefined): Promise<ChangeBatch> {
   // Nearly always nothing has changed, which a far cheaper query can tell.
   if (after && isSqlite(db) && (await selectLast(db, {}))[0]?.last === after.next - 1)
     return { cursor: after, changes: [] };

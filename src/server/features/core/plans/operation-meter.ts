@@ -6,7 +6,7 @@ class Tally {
   stored = 0;
   unwritten = 0;
   /** Whether anyone has asked for it since the last flush. */
-  wanted = true;
+  isInUse = true;
   readonly loaded: Promise<Tally>;
 
   constructor(
@@ -39,15 +39,15 @@ class OperationMeter {
     }
     // A flush may have dropped it during a slow load.
     if (this.#tallies.get(name) !== tally) return this.tally(key);
-    tally.wanted = true;
+    tally.isInUse = true;
     return tally;
   }
 
   async flush(): Promise<void> {
     const writes = [...this.#tallies].map(async ([name, tally]) => {
       if (tally.unwritten !== 0) return this.#write(tally);
-      if (!tally.wanted) this.#tallies.delete(name);
-      tally.wanted = false;
+      if (!tally.isInUse) this.#tallies.delete(name);
+      tally.isInUse = false;
     });
     const failure = (await Promise.allSettled(writes)).find((outcome) => outcome.status === 'rejected');
     if (failure) throw failure.reason;

@@ -48,10 +48,13 @@ export function requireFits(bucket: BucketRow | undefined, size: number, file?: 
   if (error) fail(status ?? error.status, error.detail);
 }
 
-export type Waiting = Pick<Candidate, 'filename' | 'mime' | 'declared_type'> & { size: number };
+export type CandidateFile = Pick<Candidate, 'filename' | 'mime' | 'declared_type'> & { size: number };
 
 /** Which of the bucket's rules stands in the way of an approval, if any. */
-export function obstacleIn(bucket: BucketRow, { filename, mime, declared_type, size }: Waiting): string | null {
+export function findBucketObstacle(
+  bucket: BucketRow,
+  { filename, mime, declared_type, size }: CandidateFile,
+): string | null {
   const error = sizeRefusal(bucket, size) ?? typeRefusal(bucket, { filename, mime, source: 'detected' });
   if (error) return `The bucket “${bucket.name}” does not take this file. ${error.message}`;
   if (!bucketRulesOf(bucket).blocksMismatch || !isTypeMismatch(declared_type, mime)) return null;

@@ -5,7 +5,7 @@ import { scanCandidates } from './scan.js';
 
 export { approveCandidate, type Destination, requireSchedulable } from './approve.js';
 export { type Candidate, getCandidate, listCandidates, nothingToReviewMessage } from './candidates.js';
-export { findTargetBucket, obstacleIn, requireFits, sizeLimitOf, type Waiting } from './destination.js';
+export { type CandidateFile, findBucketObstacle, findTargetBucket, requireFits, sizeLimitOf } from './destination.js';
 export { openCandidate } from './open.js';
 export { inspectSlot, offerSlot, reserveSlot, submitCandidate, withdrawCandidate } from './receive.js';
 export { maxIntakeBytes, readFilename, readTypeRules, requireAccepted, requireAtMost } from './rules.js';

@@ -3,12 +3,12 @@ import { fail } from '../../../http/errors.js';
 import type { Reader } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
-import { findTargetBucket, getCandidate, obstacleIn, type Waiting } from '../candidates/index.js';
+import { type CandidateFile, findBucketObstacle, findTargetBucket, getCandidate } from '../candidates/index.js';
 
 /** What stands between a file and the destination that it was sent for. */
-export async function findObstacle(db: Reader, target: Pick<InboxItem, 'assetId' | 'bucketId'>, file: Waiting) {
+export async function findObstacle(db: Reader, target: Pick<InboxItem, 'assetId' | 'bucketId'>, file: CandidateFile) {
   const bucket = await findTargetBucket(db, target.assetId, target.bucketId);
-  if (bucket) return obstacleIn(bucket, file);
+  if (bucket) return findBucketObstacle(bucket, file);
   if (target.bucketId) return 'Its bucket has been deleted.';
   return 'The file that this would replace has been deleted. Restore it if it is in the trash.';
 }
@@ -22,10 +22,10 @@ async function findSlotId(db: Reader, workspaceId: string, id: string): Promise<
   return null;
 }
 
-export async function obstacleInBucket(services: Services, workspaceId: string, itemId: string, bucketId: string) {
+export async function findItemObstacle(services: Services, workspaceId: string, itemId: string, bucketId: string) {
   const db = services.db.read;
   const candidate = await getCandidate(services, await findSlotId(db, workspaceId, itemId), 404);
   const bucket = await findBucket(db, bucketId);
   if (bucket?.workspace_id !== workspaceId) fail(422, 'The bucket is not in this workspace');
-  return obstacleIn(bucket, { ...candidate, size: candidate.blob.size });
+  return findBucketObstacle(bucket, { ...candidate, size: candidate.blob.size });
 }

@@ -48,7 +48,7 @@ export async function moveFirstUploads(
 }
 
 /** A column's path, with the folder `from` at its start replaced by `to`. */
-export const rebased = (column: string, from: string, to: string): RawBuilder<string> =>
+export const replacePathPrefix = (column: string, from: string, to: string): RawBuilder<string> =>
   sql<string>`${to} || substr(${sql.ref(column)}, cast(${[...from].length + 1} as integer))`;
 
 /** Does a bounded part of a move or delete: first the files, then the empty folders. */
@@ -130,7 +130,7 @@ async function moveFiles(
   for (const parent of parents) await ensureFolder(tx, bucket_id, moved(parent), services.clock.now());
   await tx
     .updateTable('files')
-    .set({ key: rebased('key', from_path, to), parent: rebased('parent', from_path, to) })
+    .set({ key: replacePathPrefix('key', from_path, to), parent: replacePathPrefix('parent', from_path, to) })
     .where(
       'id',
       'in',

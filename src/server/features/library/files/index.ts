@@ -29,7 +29,7 @@ export {
 } from './pending-writes.js';
 export { isKeyTaken, placeFile } from './place-file.js';
 export { type PreparedRevision, prepareRevision, type RevisionInput } from './prepare-revision.js';
-export { findMissing, type PutBack, putFileBack } from './put-back.js';
+export { type BackedUpFile, findMissing, putFileBack } from './put-back.js';
 export {
   effectiveVisibility,
   findFile,
@@ -42,12 +42,12 @@ export {
 } from './queries.js';
 export { discardFile, removeFile } from './remove-file.js';
 export { removeVersion, whyVersionIsNeeded } from './remove-version.js';
+export { renameOverFile } from './rename-over-file.js';
 export { scanColumnsOf } from './scan-before-commit.js';
 export { setVersioning } from './set-versioning.js';
 export { applyVisibility } from './set-visibility.js';
 export { stageUpload } from './stage-upload.js';
 export { storeScanResult } from './store-scan-result.js';
-export { supplantFile } from './supplant-file.js';
 export type { FileRow, FolderRow, FolderTaskRow, RevisionRow, VersionRow } from './tables.js';
 export { transferOf } from './transfer-steps.js';
 export { isHeldByVersions, latestVersion, logVersions, rankOfVersion } from './version-log.js';

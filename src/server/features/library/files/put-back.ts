@@ -14,7 +14,7 @@ import { isKeyTaken, placeFile } from './place-file.js';
 import { findFile } from './queries.js';
 import type { FileRow, RevisionRow } from './tables.js';
 
-export interface PutBack {
+export interface BackedUpFile {
   /** Its row in a backup. */
   saved: FileRow;
   /** Rows of the backup, each with the blob that was staged from its bytes. */
@@ -52,7 +52,7 @@ export async function putFileBack(
   services: Services,
   tx: LockedTx,
   by: WorkspaceActor,
-  { saved, revisions, reopen, skip }: PutBack,
+  { saved, revisions, reopen, skip }: BackedUpFile,
 ): Promise<{ file: FileRow; wasGone: boolean; added: number }> {
   const { file: existing, missing } = await findMissing(
     tx,
@@ -96,7 +96,7 @@ async function insertHidden(
   tx: LockedTx,
   saved: FileRow,
   numbers: number[],
-  { reopen, skip }: Pick<PutBack, 'reopen' | 'skip'>,
+  { reopen, skip }: Pick<BackedUpFile, 'reopen' | 'skip'>,
 ): Promise<FileRow> {
   if (!numbers.includes(saved.current_number)) fail(409, 'the backup has no good copy of its current revision');
   const now = clock.now();

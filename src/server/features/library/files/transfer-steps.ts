@@ -6,7 +6,7 @@ import type { Services } from '../../feature.js';
 import type { LockedTx } from '../../locked.js';
 import { type BucketRow, findBucket } from '../buckets/index.js';
 import { markFolder } from './folder-rows.js';
-import { moveMarks, rebased, type Step } from './folder-steps.js';
+import { moveMarks, replacePathPrefix, type Step } from './folder-steps.js';
 import type { FolderTaskRow, Transfer } from './tables.js';
 import { makeCopy, moveToBucket, requireAdmitted, requireFreeKey } from './transfer-file.js';
 
@@ -99,7 +99,7 @@ export async function stepTransfer(
 
 /** Copies folders that were made on purpose. True if there may be more. */
 async function copyMarks({ clock }: Services, tx: LockedTx, task: FolderTaskRow, bucketId: string): Promise<boolean> {
-  const path = rebased('folders.path', task.from_path, task.to_path as string);
+  const path = replacePathPrefix('folders.path', task.from_path, task.to_path as string);
   const copied = tx
     .selectFrom('folders as copy')
     .select('copy.path')

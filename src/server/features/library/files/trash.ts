@@ -21,7 +21,7 @@ import { requireDestination } from './rename-file.js';
 import type { FileRow } from './tables.js';
 import { holdsVersions, isHeldByVersions } from './version-log.js';
 
-export const trashLife = 30 * day;
+export const trashRetention = 30 * day;
 const stepSize = 100;
 const position = z.tuple([z.int(), z.string()]);
 
@@ -67,7 +67,7 @@ export async function listTrash(
       folderId: row.trashed_folder_id,
       holdsVersions: Boolean(row.holds_versions),
       trashedAt: formatTimestamp(row.trashed_at),
-      expiresAt: formatTimestamp(row.trashed_at + trashLife),
+      expiresAt: formatTimestamp(row.trashed_at + trashRetention),
     })),
     nextCursor: last ? encodeCursor([last.trashed_at, last.id]) : null,
   };
@@ -234,7 +234,7 @@ export const expireTrash = (services: Services): Chore => ({
   every: hour,
   async run(signal) {
     const { db, clock } = services;
-    const cutOff = clock.now() - trashLife;
+    const cutOff = clock.now() - trashRetention;
     await db.writeInSteps(async (tx) => {
       const expired = await tx
         .deleteFrom('files')

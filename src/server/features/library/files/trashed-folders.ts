@@ -12,14 +12,14 @@ import { getBucket, requireMayDestroy, requireOwn } from '../buckets/index.js';
 import { decodeCursor, encodeCursor } from './cursors.js';
 import { eventColumns, recordDeletions } from './file-events.js';
 import { markFolder } from './folder-rows.js';
-import { rebased } from './folder-steps.js';
+import { replacePathPrefix } from './folder-steps.js';
 import { requireNoOverlap } from './folder-tasks.js';
 import { newFolder } from './folders.js';
 import { baseName, keyProblem } from './keys.js';
 import { isKeyTaken, placeFile } from './place-file.js';
 import { requireMayEraseVersions } from './protected-versions.js';
 import type { TrashedFolderRow } from './tables.js';
-import { type Purge, refuseHeldFiles, type TrashPage, trashLife } from './trash.js';
+import { type Purge, refuseHeldFiles, type TrashPage, trashRetention } from './trash.js';
 import { isHeldByVersions } from './version-log.js';
 
 const stepSize = 100;
@@ -69,7 +69,7 @@ export async function listTrashedFolders(
       size: row.size ?? 0,
       holdsVersions: Boolean(row.holds_versions),
       trashedAt: formatTimestamp(row.trashed_at),
-      expiresAt: formatTimestamp(row.trashed_at + trashLife),
+      expiresAt: formatTimestamp(row.trashed_at + trashRetention),
     })),
     nextCursor: last ? encodeCursor([last.trashed_at, last.id]) : null,
   };
@@ -90,7 +90,7 @@ async function requireFreeKeys(db: Database, folder: TrashedFolderRow, to: strin
       .innerJoin('files as live', (join) =>
         join
           .onRef('live.bucket_id', '=', 'trashed.bucket_id')
-          .on('live.key', '=', rebased('trashed.key', folder.path, to))
+          .on('live.key', '=', replacePathPrefix('trashed.key', folder.path, to))
           .on('live.trashed_at', 'is', null),
       )
       .select('live.key')

@@ -18,7 +18,7 @@ import {
 import { endSchedule, queueSwitch, skipIfChanged, waitingSchedules } from './rows.js';
 import type { ScheduleRow } from './tables.js';
 
-const scanPatience = day;
+const scanTimeout = day;
 const scanPoll = 5 * second;
 
 const dueFiles = prepared((db, { now }: { now: number }) =>
@@ -80,7 +80,7 @@ async function runDueSchedules(services: Services, tx: LockedTx, fileId: string)
 }
 
 const hasWaitedTooLong = ({ status, publish_at, rollback_at }: ScheduleRow, now: number): boolean =>
-  status === 'processing' && now >= Math.min(publish_at + scanPatience, rollback_at ?? Number.POSITIVE_INFINITY);
+  status === 'processing' && now >= Math.min(publish_at + scanTimeout, rollback_at ?? Number.POSITIVE_INFINITY);
 
 const authorOf = (row: ScheduleRow): WorkspaceActor => ({
   workspaceId: row.workspace_id,

@@ -22,8 +22,8 @@ async function* untilCut(stream: Readable): AsyncIterable<Buffer> {
 const completed = () => fail(409, 'The upload has been completed');
 
 /** Under the minute after which common proxies give up on an answer. */
-const requestPatience = 45 * second;
-const lockedPatience = 2 * second;
+const requestTimeout = 45 * second;
+const lockedTimeout = 2 * second;
 
 /** An answer to HEAD has no body, so a header tells this from a fault. */
 const stillJoining = () =>
@@ -43,15 +43,15 @@ export class PieceStore extends DataStore {
 
   /** An upload is reported whole only when it can be completed. This runs under the upload's lock, so it waits little. */
   override async getUpload(token: string): Promise<Upload> {
-    return this.finish(token, lockedPatience);
+    return this.finish(token, lockedTimeout);
   }
 
   /** Joins the pieces of an upload that has them all, which also mends a crash after its last piece. */
-  async finish(token: string, patience = requestPatience): Promise<Upload> {
+  async finish(token: string, timeout = requestTimeout): Promise<Upload> {
     const { size, slot, session } = await findUpload(this.services, token);
     const offset = slot && !slot.blob_id ? (await lastPiece(this.services.db.read, slot.id)).end_offset : size;
     if (slot && offset === size) {
-      if (!slot.blob_id) await this.#join(slot.id, patience);
+      if (!slot.blob_id) await this.#join(slot.id, timeout);
       if (session?.status === 'created') await this.#changeSession(session, 'uploaded');
     }
     return new Upload({ id: token, size, offset });
@@ -70,9 +70,9 @@ export class PieceStore extends DataStore {
   }
 
   /** A client that asks again waits for the copy under way, which goes on whether or not anyone waits. */
-  #join(slotId: string, patience: number): Promise<void> {
+  #join(slotId: string, timeout: number): Promise<void> {
     const { clock } = this.services;
-    const giveUpAt = clock.elapsed() + patience;
+    const giveUpAt = clock.elapsed() + timeout;
     return new Promise((resolve, reject) => {
       const timer = setInterval(() => {
         if (clock.elapsed() < giveUpAt) return;

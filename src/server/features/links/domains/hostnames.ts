@@ -7,7 +7,7 @@ export const hostnamePattern =
   /^(?=.{1,253}$)(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z](?:[a-z0-9-]{0,61}[a-z0-9])$/;
 
 /** Makes a test for the install's own host names and those under them. */
-export function ownNames({ baseUrl, portalUrl, deliveryUrl, s3Url }: Settings): (hostname: string) => boolean {
+export function ownHostMatcher({ baseUrl, portalUrl, deliveryUrl, s3Url }: Settings): (hostname: string) => boolean {
   const own = [baseUrl, portalUrl, deliveryUrl, s3Url].map((url) => `.${new URL(url).hostname}`);
   return (hostname) => own.some((suffix) => `.${hostname}`.endsWith(suffix));
 }
@@ -25,6 +25,6 @@ export function parseHostname(text: string): string {
 
 export function parseNewHostname(settings: Settings, text: string): string {
   const hostname = parseHostname(text);
-  if (ownNames(settings)(hostname)) refuse(`${hostname} is under this server's own domain`);
+  if (ownHostMatcher(settings)(hostname)) refuse(`${hostname} is under this server's own domain`);
   return hostname;
 }

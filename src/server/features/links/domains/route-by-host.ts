@@ -7,7 +7,7 @@ import { MiB } from '../../../platform/sizes.js';
 import { deliveryGate } from '../../core/access/index.js';
 import { LinkCache } from '../../core/link-changes/index.js';
 import { perServer, type Services } from '../../feature.js';
-import { hostnamePattern, ownNames } from './hostnames.js';
+import { hostnamePattern, ownHostMatcher } from './hostnames.js';
 
 export const probePrefix = '/.well-known/holdfast/';
 
@@ -41,7 +41,7 @@ export const domainOwners = perServer(
 export function routeByDomain(services: Services, delivery: RequestListener, next: RequestListener): RequestListener {
   const owners = domainOwners(services);
   const gate = deliveryGate(services);
-  const isOwn = ownNames(services.settings);
+  const isOwn = ownHostMatcher(services.settings);
   // Nearly every request names the same host as the one before it.
   let lastOrdinaryHost = '';
 

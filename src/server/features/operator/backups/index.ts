@@ -9,7 +9,7 @@ export { copyBlob, hasCompleteBlob } from './copy-blob.js';
 export { type BlobReport, eachBlob, type OnProgress } from './each-blob.js';
 export { type Backup, openBackup, readText, secretFile } from './open-backup.js';
 export { type FileOutcome, restoreFiles } from './restore-files.js';
-export type { Wanted } from './saved-files.js';
+export type { RestoreScope } from './saved-files.js';
 export { blobsIn, listSnapshots, type Manifest, openSnapshot, readPages, skippedNumbers } from './snapshots.js';
 export { readBackupStatus };
 

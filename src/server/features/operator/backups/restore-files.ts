@@ -14,22 +14,22 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket, putBucketBack } from '../../library/buckets/index.js';
 import { changeDetails, parseDetails } from '../../library/details/index.js';
-import { findMissing, folderExists, markFolder, type PutBack, putFileBack } from '../../library/files/index.js';
+import { type BackedUpFile, findMissing, folderExists, markFolder, putFileBack } from '../../library/files/index.js';
 import { putGrantsBack } from '../../links/signed-links/index.js';
 import { openBackup } from './open-backup.js';
 import {
   batchesOf,
   bucketGrantsOf,
   markedFoldersOf,
+  type RestoreScope,
   type SavedFile,
   type Selection,
   select,
-  type Wanted,
 } from './saved-files.js';
 import { skippedNumbers } from './snapshots.js';
 
 export interface RestoreFilesOptions {
-  /** The newest that holds what is wanted, unless given. */
+  /** The newest that holds any of the scope, unless given. */
   snapshot?: string | undefined;
   /** What comes back is as public as it was in the snapshot, and has its signed links. */
   reopen: boolean;
@@ -64,11 +64,11 @@ interface Restore extends Selection {
 export async function restoreFiles(
   services: Services,
   place: string,
-  wanted: Wanted,
+  scope: RestoreScope,
   { snapshot: snapshotName, reopen, onFile }: RestoreFilesOptions,
 ): Promise<RestoredFiles> {
   const { db, clock, settings } = services;
-  const selection = await select(await openBackup(settings, place), wanted, snapshotName);
+  const selection = await select(await openBackup(settings, place), scope, snapshotName);
   const { snapshot, bucket } = selection;
   if (snapshot.manifest.installId !== (await findInstallValue(db.read, 'id')))
     throw new StartupError(`${snapshot.backup.name} holds the backups of another install.`);
@@ -89,7 +89,7 @@ export async function restoreFiles(
     for await (const { files, blobs } of batchesOf(selection))
       for (const saved of files) onFile(await restoreFile(services, restore, saved, blobs));
   });
-  for await (const { path, attributes, created_at } of markedFoldersOf(selection, wanted)) {
+  for await (const { path, attributes, created_at } of markedFoldersOf(selection, scope)) {
     await writeLocked(db, by.workspaceId, async (tx) => {
       if ((await findBucket(tx, bucket.id)) && !(await folderExists(tx, bucket.id, path)))
         await markFolder(tx, bucket.id, path, clock.now(), { attributes, created_at });
@@ -105,7 +105,7 @@ async function restoreFile(
   blobs: Map<string, StoredBlob>,
 ): Promise<FileOutcome> {
   const outcome: FileOutcome = { assetId: saved.file.id, key: saved.file.key, wasGone: false, added: 0 };
-  const staged: PutBack['revisions'] = [];
+  const staged: BackedUpFile['revisions'] = [];
   try {
     // Asked before any bytes are copied, and again under the lock.
     const { file, missing } = await findMissing(services.db.read, saved.file, saved.revisions);
@@ -161,7 +161,7 @@ function commit(
   services: Services,
   { snapshot, bucket, by, reopen }: Restore,
   saved: SavedFile,
-  revisions: PutBack['revisions'],
+  revisions: BackedUpFile['revisions'],
 ): Promise<Pick<FileOutcome, 'key' | 'wasGone' | 'added'>> {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const skip = skippedNumbers(snapshot.manifest, services.clock.now());

@@ -7,7 +7,7 @@ import type { Backup } from './open-backup.js';
 import { listSnapshots, openSnapshot, readPages, rowsIn, type Snapshot } from './snapshots.js';
 
 /** A bucket is given by its id, slug or name. A folder ends in `/`, or is empty for the whole bucket. */
-export type Wanted = { fileId: string } | { bucket: string; key: string } | { bucket: string; folder: string };
+export type RestoreScope = { fileId: string } | { bucket: string; key: string } | { bucket: string; folder: string };
 
 export interface Selection {
   snapshot: Snapshot;
@@ -44,23 +44,23 @@ async function findBucket(snapshot: Snapshot, given: string): Promise<BucketRow 
 }
 
 /** Accents are typed in another Unicode form than some systems store them in. */
-function covers(wanted: Wanted, path: string): boolean {
-  if ('key' in wanted) return path.normalize() === wanted.key.normalize();
-  return 'folder' in wanted && path.normalize().startsWith(wanted.folder.normalize());
+function covers(scope: RestoreScope, path: string): boolean {
+  if ('key' in scope) return path.normalize() === scope.key.normalize();
+  return 'folder' in scope && path.normalize().startsWith(scope.folder.normalize());
 }
 
-function describe(wanted: Wanted): string {
-  if ('fileId' in wanted) return `the file ${wanted.fileId}`;
-  return 'key' in wanted ? `the file ${wanted.bucket}/${wanted.key}` : `any file in ${wanted.bucket}/${wanted.folder}`;
+function describe(scope: RestoreScope): string {
+  if ('fileId' in scope) return `the file ${scope.fileId}`;
+  return 'key' in scope ? `the file ${scope.bucket}/${scope.key}` : `any file in ${scope.bucket}/${scope.folder}`;
 }
 
 /** Undefined if the snapshot holds no such file. One that was in the trash is found only by its id. */
-async function selectIn(snapshot: Snapshot, wanted: Wanted): Promise<Selection | undefined> {
-  const named = 'bucket' in wanted ? await findBucket(snapshot, wanted.bucket) : undefined;
+async function selectIn(snapshot: Snapshot, scope: RestoreScope): Promise<Selection | undefined> {
+  const named = 'bucket' in scope ? await findBucket(snapshot, scope.bucket) : undefined;
   const includes = (file: FileRow) =>
-    'fileId' in wanted
-      ? file.id === wanted.fileId
-      : file.bucket_id === named?.id && file.trashed_at === null && covers(wanted, file.key);
+    'fileId' in scope
+      ? file.id === scope.fileId
+      : file.bucket_id === named?.id && file.trashed_at === null && covers(scope, file.key);
   for await (const file of rowsWhere(snapshot, 'files', includes)) {
     const bucket = named ?? (await findBucket(snapshot, file.bucket_id));
     return bucket && { snapshot, bucket, includes };
@@ -69,14 +69,18 @@ async function selectIn(snapshot: Snapshot, wanted: Wanted): Promise<Selection |
 }
 
 /** Looks in the snapshot that is named, or else from the newest back, since that may have been taken after the loss. */
-export async function select(backup: Backup, wanted: Wanted, snapshotName: string | undefined): Promise<Selection> {
+export async function select(
+  backup: Backup,
+  scope: RestoreScope,
+  snapshotName: string | undefined,
+): Promise<Selection> {
   const first = await openSnapshot(backup, snapshotName);
   for (const name of snapshotName ? [first.name] : (await listSnapshots(backup)).reverse()) {
-    const selection = await selectIn(name === first.name ? first : await openSnapshot(backup, name), wanted);
+    const selection = await selectIn(name === first.name ? first : await openSnapshot(backup, name), scope);
     if (selection) return selection;
   }
   const where = snapshotName ? `The snapshot ${snapshotName} does not hold` : `No snapshot in ${backup.name} holds`;
-  throw new StartupError(`${where} ${describe(wanted)}.`);
+  throw new StartupError(`${where} ${describe(scope)}.`);
 }
 
 /** The selected files with all that belongs to them, and the blobs of their revisions by id. */
@@ -117,9 +121,9 @@ export const bucketGrantsOf = ({ snapshot, bucket }: Selection): Promise<SignedL
   allWhere<SignedLinkRow>(snapshot, 'signed_links', ({ bucket_id }) => bucket_id === bucket.id);
 
 /** The folders that were made on purpose, and so may be empty. */
-export const markedFoldersOf = ({ snapshot, bucket }: Selection, wanted: Wanted): AsyncIterable<FolderRow> =>
+export const markedFoldersOf = ({ snapshot, bucket }: Selection, scope: RestoreScope): AsyncIterable<FolderRow> =>
   rowsWhere<FolderRow>(
     snapshot,
     'folders',
-    (folder) => folder.bucket_id === bucket.id && folder.is_explicit === 1 && covers(wanted, folder.path),
+    (folder) => folder.bucket_id === bucket.id && folder.is_explicit === 1 && covers(scope, folder.path),
   );

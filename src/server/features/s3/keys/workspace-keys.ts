@@ -8,7 +8,7 @@ import { findBucketByName } from '../objects/buckets.js';
 import { insertKey, newAccessKeyId, newSecret } from './manage-keys.js';
 
 /** The server itself, as the audit log names it. */
-export const serverIn = (workspaceId: string) => ({ workspaceId, userId: null, keyId: null });
+export const systemActor = (workspaceId: string) => ({ workspaceId, userId: null, keyId: null });
 
 export interface WorkspaceKeyRequest {
   name: string;
@@ -31,7 +31,7 @@ export function createWorkspaceKey(
     if (bucketName !== undefined && bucket?.workspace_id !== workspaceId)
       fail(404, `There is no bucket ${bucketName} here`);
     const pair = { accessKeyId: newAccessKeyId(), secretAccessKey: newSecret() };
-    return insertKey(services, tx, serverIn(workspaceId), { name, readOnly, bucketId: bucket?.id, ...pair });
+    return insertKey(services, tx, systemActor(workspaceId), { name, readOnly, bucketId: bucket?.id, ...pair });
   });
 }
 
@@ -52,7 +52,7 @@ export function applyKeySettings(services: Services): Promise<void> {
       if (isCurrent) return;
       await tx.deleteFrom('s3_keys').where('id', '=', old.id).execute();
       const metadata = { keyId: old.id, name: old.name };
-      await recordAudit(services, tx, serverIn(old.workspace_id), { action: 'workspace.s3_key_revoke', metadata });
+      await recordAudit(services, tx, systemActor(old.workspace_id), { action: 'workspace.s3_key_revoke', metadata });
     }
     if (!wanted) return;
     if (
@@ -61,6 +61,6 @@ export function applyKeySettings(services: Services): Promise<void> {
       throw new StartupError('HOLDFAST_S3_ACCESS_KEY is the id of a key that was made in another way. Choose another.');
     }
     const key = { ...wanted, name: 'HOLDFAST_S3_ACCESS_KEY', readOnly: false, isFromSettings: true };
-    await insertKey(services, tx, serverIn(wanted.workspaceId), key);
+    await insertKey(services, tx, systemActor(wanted.workspaceId), key);
   });
 }

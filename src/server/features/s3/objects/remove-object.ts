@@ -23,19 +23,24 @@ import { s3TagsAt, swapTags } from './object-tags.js';
 import { setPublicAcl } from './public-acl.js';
 import { hasLog, requireVersionId } from './versions.js';
 
-export interface Removal extends DeleteConditions {
+export interface ObjectToDelete extends DeleteConditions {
   key: string;
   versionId: string | undefined;
 }
 
 /** The version that a delete removed, or the delete marker that it added. */
-export interface Removed {
+export interface DeleteResult {
   versionId: string | undefined;
   isDeleteMarker: boolean;
 }
 
 /** A key or version that is already gone is a success, whatever the conditions. */
-export async function removeObject(call: Call, tx: LockedTx, { id }: BucketRow, removal: Removal): Promise<Removed> {
+export async function removeObject(
+  call: Call,
+  tx: LockedTx,
+  { id }: BucketRow,
+  removal: ObjectToDelete,
+): Promise<DeleteResult> {
   const { key, versionId } = removal;
   if (versionId !== undefined) requireVersionId('versionId', versionId);
   const bucket = await getBucket(tx, call.by.workspaceId, id);
@@ -51,7 +56,7 @@ export async function removeObject(call: Call, tx: LockedTx, { id }: BucketRow, 
 }
 
 /** False if the key holds nothing. */
-async function removeCurrent(call: Call, tx: LockedTx, bucket: BucketRow, removal: Removal): Promise<boolean> {
+async function removeCurrent(call: Call, tx: LockedTx, bucket: BucketRow, removal: ObjectToDelete): Promise<boolean> {
   const { services, by } = call;
   const { key } = removal;
   const object = await findObject(tx, bucket.id, key);
@@ -75,7 +80,7 @@ async function removeNamed(
   { services, by }: Call,
   tx: LockedTx,
   bucket: BucketRow,
-  removal: Removal,
+  removal: ObjectToDelete,
 ): Promise<boolean> {
   const { key, versionId } = removal;
   const found = await findVersion(tx, bucket.id, key, versionId);

@@ -2,7 +2,7 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { BucketOperation, Call } from '../call.js';
-import { type Removal, removeObject } from '../objects/remove-object.js';
+import { type ObjectToDelete, removeObject } from '../objects/remove-object.js';
 import type { XmlElement } from '../payload/parse-xml.js';
 import { Payload } from '../payload/payload.js';
 import { refuse, S3Error } from '../protocol/errors.js';
@@ -12,7 +12,7 @@ import { element, elements } from '../protocol/xml.js';
 const maxKeys = 1000;
 const keysPerTransaction = 100;
 
-const parseEntry = (entry: XmlElement): Removal => ({
+const parseEntry = (entry: XmlElement): ObjectToDelete => ({
   key: entry.field('Key') || refuse('MalformedXML', 'Each object needs a Key'),
   versionId: entry.field('VersionId') || undefined,
   etag: entry.field('ETag'),
@@ -21,7 +21,13 @@ const parseEntry = (entry: XmlElement): Removal => ({
 });
 
 /** The entry's line in the answer. A refusal of one key comes before any change, and does not stop the others. */
-async function removeOne(call: Call, tx: LockedTx, bucket: BucketRow, entry: Removal, quiet: boolean): Promise<string> {
+async function removeOne(
+  call: Call,
+  tx: LockedTx,
+  bucket: BucketRow,
+  entry: ObjectToDelete,
+  quiet: boolean,
+): Promise<string> {
   const named = { Key: entry.key, VersionId: entry.versionId };
   try {
     const { versionId, isDeleteMarker } = await removeObject(call, tx, bucket, entry);

@@ -8,7 +8,7 @@ import {
   type FileRow,
   findFileByKey,
   pendingWritesAt,
-  supplantFile,
+  renameOverFile,
 } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import type { Call } from '../call.js';
@@ -40,8 +40,8 @@ async function takeOver(call: Call, tx: LockedTx, bucket: BucketRow, file: FileR
   const partList = tx.selectFrom('s3_part_lists').select('parts').where('revision_id', '=', shown.revision_id);
   const { parts } = (await partList.executeTakeFirst()) ?? {};
 
-  const supplanting = { bucket, file, other: target, addsRevision, attributes: JSON.stringify(attributes) };
-  const moved = await supplantFile(call.services, tx, call.by, supplanting);
+  const replacement = { bucket, file, other: target, addsRevision, attributes: JSON.stringify(attributes) };
+  const moved = await renameOverFile(call.services, tx, call.by, replacement);
   const object = await requireObject(call, bucket, tx, { key });
   const revision_id = object.revision_id as string;
   await swapTags(tx, moved, ownAttributes.tags, tags);

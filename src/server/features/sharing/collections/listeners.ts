@@ -2,7 +2,7 @@ import { type Listener, on } from '../../../platform/hooks.js';
 import type { Services } from '../../feature.js';
 import { collectionExists, collectionFileAdded } from '../../intake/widgets/index.js';
 import { revisionsNeeded } from '../../library/files/index.js';
-import { appendItem, holdsFile, maxItems, touch } from './manage-items.js';
+import { appendItem, holdsFile, maxItems, touchCollection } from './manage-items.js';
 import { countItems, findCollection } from './queries.js';
 
 export const collectionListeners = (services: Services): Listener[] => [
@@ -27,6 +27,6 @@ export const collectionListeners = (services: Services): Listener[] => [
     if (!(await findCollection(tx, workspaceId, collectionId))) return;
     if ((await holdsFile(tx, collectionId, fileId)) || (await countItems(tx, collectionId)) >= maxItems) return;
     await appendItem(services, tx, { collection_id: collectionId, file_id: fileId, pinned_number: null });
-    await touch(services, tx, collectionId);
+    await touchCollection(services, tx, collectionId);
   }),
 ];

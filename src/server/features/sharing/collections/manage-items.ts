@@ -19,7 +19,7 @@ interface Edit {
   collectionId: string;
 }
 
-export async function touch({ clock }: Services, tx: Tx, collectionId: string): Promise<void> {
+export async function touchCollection({ clock }: Services, tx: Tx, collectionId: string): Promise<void> {
   await tx.updateTable('collections').set({ updated_at: clock.now() }).where('id', '=', collectionId).execute();
 }
 
@@ -31,7 +31,7 @@ export function editItems<Result>(
 ) {
   return writeLocked(services.db, by.workspaceId, async (tx) => {
     const { id: collectionId } = await getCollection(tx, by.workspaceId, id);
-    await touch(services, tx, collectionId);
+    await touchCollection(services, tx, collectionId);
     return work({ services, tx, by, collectionId });
   });
 }

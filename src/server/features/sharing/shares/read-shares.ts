@@ -56,7 +56,7 @@ async function warningsFor(db: Database, share: FoundShare): Promise<ShareReport
   return [{ code: 'public_link', message }];
 }
 
-export async function reportOn(services: Services, workspaceId: string, id: string): Promise<ShareReport> {
+export async function readShareReport(services: Services, workspaceId: string, id: string): Promise<ShareReport> {
   const { db } = services;
   const share = await getShare(services, db.read, workspaceId, id);
   return { ...toShare(services, share), warnings: await warningsFor(db, share), visits: await listVisits(db.read, id) };

@@ -2,7 +2,7 @@
 // This rewrites a flat document so that its body holds, as plain paragraphs, just what a reader would read.
 import type { Document, Element, Node } from '@xmldom/xmldom';
 import { ConversionError } from '../conversion-error.js';
-import { counted } from '../wording.js';
+import { pluralize } from '../wording.js';
 import { handleRequest, warn } from './child.js';
 import { childrenOf, closest, descendants, readFlatDocument, styleReader, writeFlatDocument } from './open-document.js';
 
@@ -53,7 +53,7 @@ function dropDeletions(document: Document, root: Element): void {
 function dropUnseen(document: Document): void {
   const styleOf = styleReader(document);
   const comments = descendants(document, 'office:annotation').length;
-  if (comments > 0) warn('content_left_out', `Left out: ${counted(comments, 'comment')}.`);
+  if (comments > 0) warn('content_left_out', `Left out: ${pluralize(comments, 'comment')}.`);
   const isUnseen = (element: Element) =>
     /^(text:(tracked-changes|change|change-start|change-end)|office:annotation(-end)?)$/.test(element.nodeName) ||
     (element.nodeName === 'text:section' && element.getAttribute('text:display') === 'none') ||
@@ -101,7 +101,7 @@ function unwrapDrawings(body: Element): void {
   const pictures = descendants(body, 'draw:frame').filter((frame) =>
     childrenOf(frame).some(({ nodeName }) => /^draw:(image|object)/.test(nodeName)),
   );
-  if (pictures.length > 0) warn('content_left_out', `Left out: ${counted(pictures.length, 'picture')}.`);
+  if (pictures.length > 0) warn('content_left_out', `Left out: ${pluralize(pictures.length, 'picture')}.`);
   for (const object of descendants(body, 'draw:object')) remove(object);
   // From the last, so that inner drawings come out first and each lands ahead of those that follow it.
   for (const drawing of descendants(body, '*').reverse()) {

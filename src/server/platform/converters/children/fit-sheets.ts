@@ -2,7 +2,7 @@
 // of ###, and rows fit the width of the page.
 import { copyFile } from 'node:fs/promises';
 import type { Document, Element } from '@xmldom/xmldom';
-import { listed } from '../wording.js';
+import { listNames } from '../wording.js';
 import { handleRequest, warn } from './child.js';
 import { childrenOf, descendants, readFlatDocument, styleReader, writeFlatDocument } from './open-document.js';
 
@@ -181,7 +181,7 @@ await handleRequest(async ({ input, output }) => {
   const hidden = sheets.filter(
     (sheet) => styles.read(sheet.getAttribute('table:style-name'), 'table:display') === 'false',
   );
-  const names = (list: Element[]) => listed(list.map((sheet) => sheet.getAttribute('table:name') ?? ''));
+  const names = (list: Element[]) => listNames(list.map((sheet) => sheet.getAttribute('table:name') ?? ''));
   if (hidden.length > 0) warn('content_left_out', `Hidden sheets were left out: ${names(hidden)}.`);
   const partial = sheets.filter((sheet) => sheet.hasAttribute('table:print-ranges') && !hidden.includes(sheet));
   if (partial.length > 0) warn('content_left_out', `Only the print area was kept of ${names(partial)}.`);

@@ -1,7 +1,7 @@
 // These run inside Chromium, each by itself, so they may use nothing from outside their own bodies.
 
 /** Lets what would scroll take the room that it needs, since paper does not scroll. Returns the page's width. */
-export function unrollScrollers(): number {
+export function expandScrollAreas(): number {
   const set = (element: HTMLElement, styles: Record<string, string>) => {
     for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, 'important');
   };

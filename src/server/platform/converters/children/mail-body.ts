@@ -28,7 +28,7 @@ export function parseBody(html: string): { page: Dom.Document; pictures: Dom.Ele
 }
 
 /** The page, with more HTML at the start of its head, and around what its body holds. */
-export function framed(page: Dom.Document, added: { head: string; before: string; after: string }): string {
+export function wrapBody(page: Dom.Document, added: { head: string; before: string; after: string }): string {
   const childNamed = (parent: Dom.ParentNode | undefined, name: string) =>
     parent?.childNodes.find((node) => node.nodeName === name) as Dom.Element | undefined;
   const nodesOf = (html: string) => parseFragment(html).childNodes;

@@ -1,8 +1,8 @@
 // Lays out a message, with its headers, inline pictures and a list of attachments, as text or as one HTML file.
 import { writeFile } from 'node:fs/promises';
-import { counted, listed } from '../wording.js';
+import { listNames, pluralize } from '../wording.js';
 import { handleRequest, warn } from './child.js';
-import { attributeOf, framed, parseBody, replaceWithText } from './mail-body.js';
+import { attributeOf, parseBody, replaceWithText, wrapBody } from './mail-body.js';
 import { escapeMarkup } from './markup.js';
 import { type Attachment, type Mail, readMail } from './read-mail.js';
 import { readInputFile } from './read-text.js';
@@ -15,11 +15,11 @@ const unstyled = 'all: revert; font: 11pt Arial, sans-serif; color: black; backg
 const headersOf = (mail: Mail) => Object.entries(mail.headers).filter((entry): entry is [string, string] => !!entry[1]);
 
 const describe = ({ name, content: { length } }: Attachment): string =>
-  `${name} (${length < 1024 ? counted(length, 'byte') : `${Math.round(length / 1024)} KB`})`;
+  `${name} (${length < 1024 ? pluralize(length, 'byte') : `${Math.round(length / 1024)} KB`})`;
 
 function warnOfAttachments(attachments: Attachment[]): void {
   const names = attachments.map(({ name }) => name);
-  if (names.length > 0) warn('content_left_out', `Attachments are listed, but not included: ${listed(names)}.`);
+  if (names.length > 0) warn('content_left_out', `Attachments are listed, but not included: ${listNames(names)}.`);
 }
 
 /** What stands before and after the body in plain text. */
@@ -45,7 +45,7 @@ function asPageForText(mail: Mail, html: string): string {
   const verbatim = (text: string) => text && `<pre style="${unstyled}">${escapeMarkup(text)}</pre>`;
   const { page, pictures } = parseBody(html);
   for (const picture of pictures) replaceWithText(picture);
-  return framed(page, { head: '', before: verbatim(before), after: verbatim(after) });
+  return wrapBody(page, { head: '', before: verbatim(before), after: verbatim(after) });
 }
 
 /** The attributes that embed a picture at a size that fits the page; nothing if the bytes are no picture. */
@@ -100,7 +100,7 @@ async function withPictures(mail: Mail) {
       replaceWithText(picture);
     }
   }
-  if (missing > 0) warn('content_left_out', `Left out: ${counted(missing, 'picture')} that the file does not hold.`);
+  if (missing > 0) warn('content_left_out', `Left out: ${pluralize(missing, 'picture')} that the file does not hold.`);
   return { page, attachments: [...rest] };
 }
 
@@ -110,7 +110,7 @@ async function asPage(mail: Mail): Promise<string> {
   const { Subject: subject = '' } = mail.headers;
   const headers = headersOf(mail).filter(([name]) => name !== 'Subject');
   const list = attachments.map((attachment) => `<br>${escapeMarkup(describe(attachment))}`).join('');
-  return framed(page, {
+  return wrapBody(page, {
     head: `<title>${escapeMarkup(subject)}</title>
 <style>@page { size: 21cm 29.7cm; margin: 1.27cm } body { font: 11pt Arial, sans-serif }</style>`,
     before: `<h2 style="${unstyled}; font-size: 16pt; font-weight: bold">${escapeMarkup(subject || '(no subject)')}</h2>
@@ -125,7 +125,7 @@ await handleRequest(async (spec) => {
   const mail = await readMail(await readInputFile(input), spec);
   const write = (format: 'html' | 'txt', content: string) => writeFile(output, content).then(() => format);
   if (inputFormat === 'mhtml')
-    return write('html', framed((await withPictures(mail)).page, { head: '', before: '', after: '' }));
+    return write('html', wrapBody((await withPictures(mail)).page, { head: '', before: '', after: '' }));
   if (outputFormat !== 'txt') return write('html', await asPage(mail));
   return mail.html ? write('html', asPageForText(mail, mail.html)) : write('txt', asText(mail));
 });

@@ -1,7 +1,7 @@
 import { chromium, type Page } from 'playwright-core';
 import { findProgram } from '../../sandbox/find-program.js';
 import { ConversionError } from '../conversion-error.js';
-import { counted } from '../wording.js';
+import { pluralize } from '../wording.js';
 import { warn } from './child.js';
 
 /** No such host can exist. Being a web address, it keeps a page from naming local files. */
@@ -48,7 +48,10 @@ export async function withPage<Result>(
     await page.goto(address);
     const result = await work(page);
     if (missing.size > 0) {
-      warn('content_left_out', `Left out: ${counted(missing.size, 'linked file')}, such as pictures or style sheets.`);
+      warn(
+        'content_left_out',
+        `Left out: ${pluralize(missing.size, 'linked file')}, such as pictures or style sheets.`,
+      );
     }
     return result;
   } finally {

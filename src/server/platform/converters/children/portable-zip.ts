@@ -1,7 +1,7 @@
 // Rewrites a ZIP with names that Windows Explorer opens. It shows nothing of one whose names start with ./ or /.
 import { ConversionError } from '../conversion-error.js';
 import { portableName, withoutRoot } from '../engines/archive-names.js';
-import { listed } from '../wording.js';
+import { listNames } from '../wording.js';
 import { handleRequest, warn } from './child.js';
 import { withZip, writeZip } from './open-zip.js';
 
@@ -11,7 +11,7 @@ await handleRequest(({ input, output }) =>
     const byName = new Map(entries.map((entry) => [withoutRoot(entry.filename), entry]));
     byName.delete('');
     const names = [...byName.keys()];
-    const renamed = listed(names.filter((name) => portableName(name) !== name));
+    const renamed = listNames(names.filter((name) => portableName(name) !== name));
     if (new Set(names.map(portableName)).size < names.length) {
       const cause = `Without the signs that Windows forbids, two names would be the same: ${renamed}`;
       throw new ConversionError('unsupported_content', `${cause}. Convert to TAR or 7z.`);

@@ -1,12 +1,12 @@
 // Lays out a UTF-8 page in Chromium, and writes it as a PDF, or as the HTML of what a reader sees.
 import { readFile, writeFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
-import { counted } from '../wording.js';
+import { pluralize } from '../wording.js';
 import { handleRequest, warn } from './child.js';
 import { withPage } from './open-page.js';
 
 interface InPage {
-  unrollScrollers(): number;
+  expandScrollAreas(): number;
   statesPageSize(): boolean;
   visibleHtml(): string;
   countFrames(): number;
@@ -28,7 +28,7 @@ const maxWidth = 19_000;
 
 async function print(page: Page, path: string): Promise<void> {
   await page.emulateMedia({ media: 'print' });
-  const needed = await page.evaluate(inPage.unrollScrollers);
+  const needed = await page.evaluate(inPage.expandScrollAreas);
   const settings = { path, printBackground: true, tagged: true };
   const margins = { top: margin, right: margin, bottom: margin, left: margin };
   const room = a4.width - 2 * margin;
@@ -50,7 +50,7 @@ await handleRequest(async ({ input, output, outputFormat }) => {
     const hasScripts = await page.evaluate(inPage.hasScripts);
     if (hasScripts) warn('content_left_out', 'Scripts were not run, so whatever they would add is missing.');
     const frames = outputFormat === 'pdf' ? 0 : await page.evaluate(inPage.countFrames);
-    if (frames > 0) warn('content_left_out', `Left out: ${counted(frames, 'frame')}.`);
+    if (frames > 0) warn('content_left_out', `Left out: ${pluralize(frames, 'frame')}.`);
     if (outputFormat === 'pdf') await print(page, output);
     else await writeFile(output, `\uFEFF${await page.evaluate(inPage.visibleHtml)}`);
     return page.evaluate(inPage.shownCharacters);

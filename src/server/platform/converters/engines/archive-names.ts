@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type ConversionError, unknownEncoding } from '../conversion-error.js';
-import { counted, listed } from '../wording.js';
+import { listNames, pluralize } from '../wording.js';
 import type { Task } from './engine.js';
 
 /** Where the C library knows an encoding by another name, or by this name knows only a part of it. */
@@ -41,14 +41,14 @@ export function warnOfTwinNames({ warn }: Task, names: string[]): void {
   const last = new Map(files.map((name) => [name.toLowerCase(), name]));
   const twins = files.filter((name) => last.get(name.toLowerCase()) !== name);
   if (twins.length === 0) return;
-  warn('approximated', `Windows and macOS unpack only one of the names that differ just in case: ${listed(twins)}.`);
+  warn('approximated', `Windows and macOS unpack only one of the names that differ just in case: ${listNames(twins)}.`);
 }
 
 /** bsdtar's arguments that leave out what macOS adds to an archive, which other systems show as broken files. */
 export function withoutMacMetadata({ warn }: Task, names: string[]): string[] {
   const metadata = names.filter((name) => /(^|\/)(__MACOSX\/|\._)/.test(name) && !name.endsWith('/'));
   if (metadata.length > 0) {
-    warn('content_left_out', `Left out: ${counted(metadata.length, 'file')} of macOS metadata (__MACOSX and ._*).`);
+    warn('content_left_out', `Left out: ${pluralize(metadata.length, 'file')} of macOS metadata (__MACOSX and ._*).`);
   }
   return ['--exclude', '__MACOSX', '--exclude', '._*'];
 }

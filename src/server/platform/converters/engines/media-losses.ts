@@ -1,4 +1,4 @@
-import { counted } from '../wording.js';
+import { pluralize } from '../wording.js';
 import type { Task } from './engine.js';
 import type { Media } from './probe-media.js';
 import { isHdr } from './video-filters.js';
@@ -13,7 +13,7 @@ export function warnOfLosses({ outputFormat, warn }: Task, media: Media, keepsVi
   const kinds = keepsVideo ? ['video', 'audio', 'subtitle'] : ['audio'];
   const lost = kinds
     .filter((kind) => others(kind).length > 0)
-    .map((kind) => counted(others(kind).length, `${kind} track`));
+    .map((kind) => pluralize(others(kind).length, `${kind} track`));
   if (lost.length > 0) warn('content_left_out', `Only the main tracks were kept. Left out: ${lost.join(', ')}.`);
   if (outputFormat === 'gif' && audio) warn('content_left_out', 'A GIF has no sound.');
   if ((outputFormat === 'mp3' || outputFormat === 'avi') && (audio?.channels ?? 0) > 2) {

@@ -52,6 +52,6 @@ export async function openSource(source: Task): Promise<{ task: Task; content: C
   return { task, content };
 }
 
-export function ofAnotherFormat({ inputFormat }: Task): never {
+export function refuseWrongFormat({ inputFormat }: Task): never {
   throw unreadable(inputFormat, 'it is of another format');
 }

@@ -1,6 +1,6 @@
 import { rename } from 'node:fs/promises';
 import { type Engine, runChild, type Task } from './engine.js';
-import { type Content, ofAnotherFormat, openSource } from './office-formats.js';
+import { type Content, openSource, refuseWrongFormat } from './office-formats.js';
 import { type OfficeFormat, officeDependency, runOffice } from './run-office.js';
 import { convertPage } from './web-pages.js';
 
@@ -33,7 +33,7 @@ async function convertDocument(source: Task): Promise<void> {
   if (content === 'html' || content === 'mhtml') return convertText(task, content);
   if (inputFormat === 'html') return convertText(task, 'html');
   if (content === 'text' && (inputFormat === 'doc' || inputFormat === 'rtf')) return convertText(task, content);
-  const format = (content && writer[content]) ?? ofAnotherFormat(task);
+  const format = (content && writer[content]) ?? refuseWrongFormat(task);
   if (task.outputFormat !== 'txt') return runOffice(task, format);
   await runOffice({ ...task, output: 'flat.in', outputFormat: 'fodt' }, format);
   task.report(0.5);
@@ -48,6 +48,6 @@ export const presentations: Engine = {
   needs: [officeDependency('impress')],
   async convert(source) {
     const { task, content } = await openSource(source);
-    await runOffice(task, (content && impress[content]) ?? ofAnotherFormat(task));
+    await runOffice(task, (content && impress[content]) ?? refuseWrongFormat(task));
   },
 };

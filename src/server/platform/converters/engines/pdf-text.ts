@@ -1,6 +1,6 @@
 import { runProgram } from '../../sandbox/index.js';
 import { ConversionError, encrypted, unreadable } from '../conversion-error.js';
-import { listed } from '../wording.js';
+import { listNames } from '../wording.js';
 import type { Task } from './engine.js';
 
 /** Poppler finds the columns of a page and reads each in turn, where calibre reads across them. */
@@ -30,5 +30,5 @@ export async function pdfToText(task: Task): Promise<void> {
     );
   }
   if (blank.length > 0)
-    task.warn('content_left_out', `These pages hold no text, and may be scans: ${listed(blank, 10)}.`);
+    task.warn('content_left_out', `These pages hold no text, and may be scans: ${listNames(blank, 10)}.`);
 }

@@ -1,7 +1,7 @@
 import { ConversionError } from '../conversion-error.js';
-import { listed } from '../wording.js';
+import { listNames } from '../wording.js';
 import { type Engine, runChild, type Task } from './engine.js';
-import { type Content, ofAnotherFormat, openSource } from './office-formats.js';
+import { type Content, openSource, refuseWrongFormat } from './office-formats.js';
 import { type OfficeFormat, type OfficeSettings, officeDependency, runOffice } from './run-office.js';
 
 export interface Workbook {
@@ -25,7 +25,7 @@ function chooseSheet({ options, warn }: Task, { sheets }: Workbook): number {
   const visible = sheets.filter(({ isHidden }) => !isHidden);
   const asked = sheets.find(({ name }) => name.toLowerCase() === options.sheet?.toLowerCase());
   if (options.sheet && !asked) {
-    const names = listed(
+    const names = listNames(
       sheets.map(({ name }) => name),
       10,
     );
@@ -34,7 +34,10 @@ function chooseSheet({ options, warn }: Task, { sheets }: Workbook): number {
   const chosen = asked ?? visible.find(({ isEmpty }) => !isEmpty) ?? visible[0];
   const others = sheets.filter((sheet) => sheet !== chosen && !sheet.isEmpty).map(({ name }) => name);
   if (chosen && !asked && others.length > 0) {
-    warn('content_left_out', `A CSV holds one sheet, here ${listed([chosen.name])}. Left out: ${listed(others)}.`);
+    warn(
+      'content_left_out',
+      `A CSV holds one sheet, here ${listNames([chosen.name])}. Left out: ${listNames(others)}.`,
+    );
   }
   return chosen ? sheets.indexOf(chosen) + 1 : 1;
 }
@@ -65,7 +68,7 @@ async function convert(source: Task): Promise<void> {
   }
   // Whatever is not clearly something else is a CSV if its name says so.
   if (content === 'text' || (inputFormat === 'csv' && (!content || !readers[content]))) return convertCsv(task);
-  const format = (content && readers[content]) ?? ofAnotherFormat(task);
+  const format = (content && readers[content]) ?? refuseWrongFormat(task);
   if (format === 'htmlTable') {
     await runChild(content === 'html' ? 'text' : 'mail', task, { inputFormat: content, output: 'unicode.in' });
     await runChild('html-sheet', task, { input: 'unicode.in', output: 'marked.in' });

@@ -2,7 +2,7 @@ import { Link } from 'react-router';
 import { signOut, useWorkspace, useWorkspaces } from '../app/index.js';
 
 /** The footer of a page that stands before a workspace. */
-export function WaysOut() {
+export function LeaveLinks() {
   const workspace = useWorkspace();
   const others = useWorkspaces().filter(({ id }) => id !== workspace.id);
   return (

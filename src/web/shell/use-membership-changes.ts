@@ -1,23 +1,23 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
 import { useNavigate } from 'react-router';
 import type { Workspace } from '../../contract/workspaces.js';
-import { refreshStanding } from '../app/session.js';
+import { refreshMemberships } from '../app/session.js';
 import { closeDialogs, toast } from '../ui/index.js';
 
 const pollEvery = 15_000;
 
 /** Keeps an open tab true to what others do: a change of role, a removal, or the workspace's deletion. */
-export function useStandingChanges(workspace: Workspace | undefined, workspaces: Workspace[] | undefined): void {
+export function useMembershipChanges(workspace: Workspace | undefined, workspaces: Workspace[] | undefined): void {
   const navigate = useNavigate();
   const last = useRef(workspace);
 
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || refreshStanding(), pollEvery);
+    const timer = setInterval(() => document.hidden || refreshMemberships(), pollEvery);
     // Queries are read again when a tab is shown, but a window that stands beside another only gets the focus.
-    addEventListener('focus', refreshStanding);
+    addEventListener('focus', refreshMemberships);
     return () => {
       clearInterval(timer);
-      removeEventListener('focus', refreshStanding);
+      removeEventListener('focus', refreshMemberships);
     };
   }, []);
 

@@ -64,7 +64,7 @@ function Removal({ bucket: { id, name } }: { bucket: Bucket }) {
   );
 }
 
-export function OneBucket({ bucketId }: { bucketId: string }) {
+export function BucketSettingsPage({ bucketId }: { bucketId: string }) {
   const can = useCan();
   const canWrite = can('assets:write');
   // The form takes its values once, so they must not come from an earlier visit.

@@ -11,7 +11,7 @@ import { repeatRevision, setModifiedAt } from './repeat-revision.js';
 import type { FileRow } from './tables.js';
 import { holdsVersions, logVersions, repointLatestVersion, withoutVersionLog } from './version-log.js';
 
-export interface Supplanting {
+export interface FileReplacement {
   bucket: BucketRow;
   /** Keeps its id, its link and its revisions. */
   file: FileRow;
@@ -26,11 +26,11 @@ export interface Supplanting {
  * Moves a file to another file's key, and ends that file. Seen by key, this is only a delete: the other key keeps its
  * content, its date and its versions.
  */
-export async function supplantFile(
+export async function renameOverFile(
   services: Services,
   tx: LockedTx,
   by: WorkspaceActor,
-  { bucket, file, other, addsRevision, attributes }: Supplanting,
+  { bucket, file, other, addsRevision, attributes }: FileReplacement,
 ): Promise<FileRow> {
   const { key } = other;
   const content = await getRevision(tx, other);
