@@ -1,6 +1,10 @@
 import type { CompiledQuery } from 'kysely';
 import { startThread, type Thread } from '../threads.js';
+import type { RawRows } from './reader-worker.js';
+import { rowBuilder } from './sqlite-rows.js';
 import { scanBatchSize } from './types.js';
+
+const toRows = <Row>({ columns, values }: RawRows): Row[] => values.map(rowBuilder<Row>(columns));
 
 /** Read-only SQLite connections on a thread of their own, started on first use. */
 export class ReaderThread {
@@ -9,8 +13,8 @@ export class ReaderThread {
 
   constructor(private readonly path: string) {}
 
-  all<Row>({ sql, parameters }: CompiledQuery<Row>): Promise<Row[]> {
-    return this.#run('all', { sql, parameters });
+  async all<Row>({ sql, parameters }: CompiledQuery<Row>): Promise<Row[]> {
+    return toRows(await this.#run('all', { sql, parameters }));
   }
 
   async *scan<Row>({ sql, parameters }: CompiledQuery<Row>): AsyncIterable<Row[]> {
@@ -18,7 +22,7 @@ export class ReaderThread {
     let isOpen = true;
     try {
       for (let query: object | undefined = { sql, parameters }; isOpen; query = undefined) {
-        const rows: Row[] = await this.#run('scan', { id, query });
+        const rows = toRows<Row>(await this.#run('scan', { id, query }));
         isOpen = rows.length === scanBatchSize;
         yield rows;
       }
@@ -32,11 +36,7 @@ export class ReaderThread {
   }
 
   #run<Result>(name: string, argument: unknown): Promise<Result> {
-    this.#thread ??= startThread(new URL('./reader-worker.js', import.meta.url), {
-      workerData: this.path,
-      // A batch is garbage once it is sent, and V8 would let tens of mebibytes of them pile up.
-      resourceLimits: { maxYoungGenerationSizeMb: 6 },
-    });
+    this.#thread ??= startThread(new URL('./reader-worker.js', import.meta.url), { workerData: this.path });
     return this.#thread.run(argument, { name });
   }
 }

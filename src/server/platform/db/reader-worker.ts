@@ -1,11 +1,20 @@
 import Sqlite from 'better-sqlite3';
 import { workerData } from 'piscina';
+import { columnsOf } from './sqlite-rows.js';
 import { scanBatchSize } from './types.js';
 
 interface Query {
   sql: string;
   parameters: unknown[];
 }
+
+/** Rows travel as lists of values, which take far less copying than objects. */
+export interface RawRows {
+  columns: string[];
+  values: unknown[][];
+}
+
+const prepare = (connection: Sqlite.Database, sql: string) => connection.prepare<unknown[], unknown[]>(sql).raw();
 
 function connect(): Sqlite.Database {
   const connection = new Sqlite(workerData as string, { readonly: true });
@@ -25,29 +34,35 @@ function withPlainError<Result>(work: () => Result): Result {
   }
 }
 
-export const all = ({ sql, parameters }: Query): unknown[] => withPlainError(() => sqlite.prepare(sql).all(parameters));
+export function all({ sql, parameters }: Query): RawRows {
+  return withPlainError(() => {
+    const statement = prepare(sqlite, sql);
+    return { columns: columnsOf(statement), values: statement.all(parameters) };
+  });
+}
 
 /** Each has a connection to itself, since any other query there would see the scan's snapshot. */
-const scans = new Map<number, { connection: Sqlite.Database; rows: Iterator<unknown> }>();
+const scans = new Map<number, { connection: Sqlite.Database; columns: string[]; rows: Iterator<unknown[]> }>();
 const spareConnections: Sqlite.Database[] = [];
 
 /** The next batch of a scan, which begins if `query` is given. One that is not full is the last. */
-export function scan({ id, query }: { id: number; query?: Query }): unknown[] {
+export function scan({ id, query }: { id: number; query?: Query }): RawRows {
   return withPlainError(() => {
     if (query) {
       const connection = spareConnections.pop() ?? connect();
-      scans.set(id, { connection, rows: connection.prepare(query.sql).iterate(query.parameters) });
+      const statement = prepare(connection, query.sql);
+      scans.set(id, { connection, columns: columnsOf(statement), rows: statement.iterate(query.parameters) });
     }
-    const rows = scans.get(id)?.rows;
-    if (!rows) throw new Error('The reading thread was restarted during a scan');
-    const batch: unknown[] = [];
+    const open = scans.get(id);
+    if (!open) throw new Error('The reading thread was restarted during a scan');
+    const batch: unknown[][] = [];
     while (batch.length < scanBatchSize) {
-      const { done, value } = rows.next();
+      const { done, value } = open.rows.next();
       if (done) break;
       batch.push(value);
     }
     if (batch.length < scanBatchSize) endScan(id);
-    return batch;
+    return { columns: open.columns, values: batch };
   });
 }
 

@@ -3,6 +3,7 @@ import type Sqlite from 'better-sqlite3';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { DiskFullError, errorCode, UnavailableError } from '../errors.js';
+import { columnsOf, type RowBuilder, rowBuilder } from './sqlite-rows.js';
 
 const longestWait = 30_000;
 /** For another connection's transaction. */
@@ -11,16 +12,7 @@ const lockTimeout = 10_000;
 interface Prepared {
   statement: Sqlite.Statement;
   /** Absent for a statement that returns no rows. */
-  columns?: string[];
-}
-
-const columnsOf = (statement: Sqlite.Statement): string[] => statement.columns().map((column) => column.name);
-
-/** The driver takes longer to build the objects itself. */
-function toRow(columns: string[], values: unknown[]): Record<string, unknown> {
-  const row: Record<string, unknown> = {};
-  for (let index = 0; index < columns.length; index++) row[columns[index] as string] = values[index];
-  return row;
+  toRow?: RowBuilder;
 }
 
 /**
@@ -113,16 +105,17 @@ export class SqliteConnection implements Driver, DatabaseConnection {
     const statement = this.sqlite.prepare(sql);
     // After a migration, `select *` may mean other columns than those remembered.
     if (/^\s*(alter|drop)\b/i.test(sql)) this.#statements.clear();
-    const prepared = statement.reader ? { statement: statement.raw(), columns: columnsOf(statement) } : { statement };
+    const prepared = statement.reader
+      ? { statement: statement.raw(), toRow: rowBuilder(columnsOf(statement)) }
+      : { statement };
     this.#statements.set(sql, prepared);
     return prepared;
   }
 
   #execute<Row>(sql: string, parameters: readonly unknown[]): QueryResult<Row> {
     try {
-      const { statement, columns } = this.#statements.get(sql) ?? this.#prepare(sql);
-      if (columns)
-        return { rows: statement.all(parameters).map((values) => toRow(columns, values as unknown[]) as Row) };
+      const { statement, toRow } = this.#statements.get(sql) ?? this.#prepare(sql);
+      if (toRow) return { rows: (statement.all(parameters) as unknown[][]).map(toRow) as Row[] };
       return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
     } catch (error) {
       const code = errorCode(error) ?? '';
