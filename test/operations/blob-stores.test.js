@@ -119,6 +119,14 @@ describe('the disk store that groups small blobs', () => {
     expect(await read(store, ids[0], 0, 20 * KiB - 1)).toEqual(contents[0]);
   });
 
+  test('keeps each whole when more arrive at once than one group holds', async () => {
+    const store = await openStore({ dataDir: newFolder() });
+    const contents = Array.from({ length: 200 }, (_, index) => noise(64 * KiB - index * 101, index));
+    const ids = await Promise.all(contents.map((bytes) => stored(store, bytes)));
+    const copies = await Promise.all(ids.map((id, index) => read(store, id, 0, contents[index].length - 1)));
+    expect(copies.map(sha256)).toEqual(contents.map(sha256));
+  });
+
   test('reads, lists and deletes the small files of an earlier release where they are', async () => {
     const dataDir = newFolder();
     const id = await stored(await DiskStore.open(join(dataDir, 'blobs')), noise(9));

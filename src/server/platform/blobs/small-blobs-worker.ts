@@ -6,12 +6,14 @@ export interface WriterData {
   path: string;
   /** Of the file that the process reads from. */
   inode: number;
+  /** Holds the bytes of the group that is being written. */
+  buffer: Uint8Array;
 }
 
-/** Without bytes, a deletion. */
+/** Without a place in the shared buffer, a deletion. */
 export interface Change {
   id: string;
-  bytes?: Uint8Array;
+  place?: [start: number, end: number] | undefined;
 }
 
 /** Returned, not thrown: the driver's own error class loses its fields on the way between threads. */
@@ -20,7 +22,7 @@ export interface Failure {
   message: string;
 }
 
-const { path, inode } = workerData as WriterData;
+const { path, inode, buffer } = workerData as WriterData;
 
 function connect() {
   const sqlite = new Sqlite(path, { fileMustExist: true, timeout: 30_000 });
@@ -29,7 +31,7 @@ function connect() {
   const insert = sqlite.prepare('insert or replace into blobs (id, bytes) values (?, ?)');
   const remove = sqlite.prepare('delete from blobs where id = ?');
   const apply = sqlite.transaction((changes: Change[]) => {
-    for (const { id, bytes } of changes) bytes ? insert.run(id, bytes) : remove.run(id);
+    for (const { id, place } of changes) place ? insert.run(id, buffer.subarray(...place)) : remove.run(id);
   });
   return { sqlite, apply };
 }

@@ -6,15 +6,20 @@ import { second } from '../clock.js';
 import { openSqlite } from '../db/sqlite.js';
 import { flushFolder } from '../durable-files.js';
 import { DiskFullError, errorCode, errorMessage, StartupError, UnavailableError } from '../errors.js';
+import { MiB } from '../sizes.js';
 import { startThread, type Thread } from '../threads.js';
 import type { Change, Failure, WriterData } from './small-blobs-worker.js';
 import { BlobDamagedError } from './store.js';
 
 const maxGroupSize = 256;
+const maxGroupBytes = 4 * MiB;
 const idsPerPage = 1000;
 
 interface Pending {
-  change: Change;
+  id: string;
+  /** Absent for a deletion. */
+  chunks?: Buffer[] | undefined;
+  length: number;
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -57,7 +62,9 @@ export class SmallBlobs {
       }
       // Enough for the index. The system caches the bytes, and the hot ones are in memory anyway.
       reader.pragma('cache_size = -4096');
-      return new SmallBlobs(reader, { path, inode: (await stat(path)).ino });
+      // Bytes sent with each message would pile up on the thread, which seldom collects garbage.
+      const buffer = new Uint8Array(new SharedArrayBuffer(maxGroupBytes));
+      return new SmallBlobs(reader, { path, inode: (await stat(path)).ino, buffer });
     } catch (error) {
       reader.close();
       const advice = 'If it is damaged, move it away and run `holdfast verify --repair BACKUP`.';
@@ -89,15 +96,11 @@ export class SmallBlobs {
 
   /** Resolves once the bytes are durable. */
   put(id: string, chunks: Buffer[], length: number): Promise<void> {
-    // Memory of its own, which can move to the thread without another copy.
-    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
-    let offset = 0;
-    for (const chunk of chunks) offset += chunk.copy(bytes, offset);
-    return this.#enqueue({ id, bytes });
+    return this.#enqueue(id, chunks, length);
   }
 
   async delete(id: string): Promise<void> {
-    await this.#enqueue({ id });
+    await this.#enqueue(id);
     // The space goes back, and the bytes leave the log, only at a checkpoint. A run of deletions shares one.
     this.#trim ??= setTimeout(() => {
       this.#trim = undefined;
@@ -107,9 +110,9 @@ export class SmallBlobs {
     }, second).unref();
   }
 
-  #enqueue(change: Change): Promise<void> {
+  #enqueue(id: string, chunks?: Buffer[], length = 0): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ change, resolve, reject });
+      this.#queue.push({ id, chunks, length, resolve, reject });
       if (!this.#isWriting) void this.#writeGroups();
     });
   }
@@ -119,17 +122,29 @@ export class SmallBlobs {
     this.#isWriting = true;
     await setImmediate();
     while (this.#queue.length > 0) {
-      const group = this.#queue.splice(0, maxGroupSize);
-      const error = await this.#commit(group.map(({ change }) => change));
+      const changes = this.#packGroup();
+      const group = this.#queue.splice(0, changes.length);
+      const error = await this.#commit(changes);
       for (const { resolve, reject } of group) error ? reject(error) : resolve();
     }
     this.#isWriting = false;
   }
 
+  /** Copies the head of the queue into the shared buffer, as far as it fits. */
+  #packGroup(): Change[] {
+    const changes: Change[] = [];
+    let end = 0;
+    for (const { id, chunks, length } of this.#queue) {
+      if (changes.length === maxGroupSize || end + length > maxGroupBytes) break;
+      changes.push({ id, place: chunks && [end, end + length] });
+      for (const chunk of chunks ?? []) end += chunk.copy(this.file.buffer, end);
+    }
+    return changes;
+  }
+
   async #commit(changes: Change[]): Promise<Error | undefined> {
-    const transferList = changes.flatMap(({ bytes }) => (bytes ? [bytes.buffer as ArrayBuffer] : []));
     try {
-      const failure: Failure | undefined = await this.#writer().run(changes, { name: 'commit', transferList });
+      const failure: Failure | undefined = await this.#writer().run(changes, { name: 'commit' });
       if (!failure) return undefined;
       const cause = new Error(failure.message);
       return failure.code === 'SQLITE_FULL' ? new DiskFullError(cause) : new UnavailableError('storage', cause);
