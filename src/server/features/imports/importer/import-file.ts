@@ -34,6 +34,11 @@ const cannotRestore: Outcome = {
 export class FileImport {
   readonly #listed: SourceFile;
   readonly #arrival: Arrival;
+  #onFetched = (): void => {};
+  /** Resolves once its bytes are stored, and only its commit is left. */
+  readonly fetched = new Promise<void>((resolve) => {
+    this.#onFetched = resolve;
+  });
 
   constructor(
     private readonly context: ImportContext,
@@ -115,6 +120,7 @@ export class FileImport {
     };
     try {
       const fetched = await source.fetch(this.#listed, { signal, knownVersion, read });
+      this.#onFetched();
       if (!fetched) return await this.#endUnchanged(known as Known);
       const { content, key, blob } = fetched;
       if (blob) return await this.#commit(bucket, key, content, blob);

@@ -125,9 +125,19 @@ class ImportPass {
     const { source, run, signal } = this.context;
     const files = this.#pendingFiles();
     const work = async () => {
-      for await (const row of files) {
-        if (this.#stall || signal.aborted) return;
-        await this.#importFile(row);
+      // The next file is fetched while the last one waits for its commit, so more of them share each flush.
+      let last: Promise<void> | undefined;
+      try {
+        for await (const row of files) {
+          if (this.#stall || signal.aborted) return;
+          const file = new FileImport(this.context, row);
+          const before = last;
+          last = this.#importFile(file);
+          await Promise.allSettled([Promise.race([file.fetched, last]), before]);
+          await before;
+        }
+      } finally {
+        await last;
       }
     };
     // A source that has asked for less gets half as much each time.
@@ -136,9 +146,8 @@ class ImportPass {
     signal.throwIfAborted();
   }
 
-  async #importFile(row: ImportFileRow): Promise<void> {
+  async #importFile(file: FileImport): Promise<void> {
     const { services, source, run, signal } = this.context;
-    const file = new FileImport(this.context, row);
     try {
       await this.#withQuickRetries(() => file.run());
       this.#hasProgressed = true;
