@@ -6,15 +6,20 @@ import { pipeline } from 'node:stream/promises';
 import type { Operation, ResponseOf } from '../../contract/operation.js';
 import { DiskFullError, errorCode } from '../platform/errors.js';
 import { MiB } from '../platform/sizes.js';
-import { writeJsonHead } from './respond.js';
+import { sendJson, writeJsonHead } from './respond.js';
 import type { Route, RouteInput } from './route.js';
 
 /** A list of any length, a batch at a time. */
 export type Batches<Item> = AsyncIterable<Item[]>;
 
+/** A short list whose items hold long ones. A plain array is taken to hold none, which saves looking at each item. */
+export class ListOfLong<Item> {
+  constructor(readonly items: Long<Item>[]) {}
+}
+
 /** A value in which any list may be given as `Batches`. */
 export type Long<Value> = Value extends (infer Item)[]
-  ? Long<Item>[] | Batches<Item>
+  ? Item[] | ListOfLong<Item> | Batches<Item>
   : Value extends object
     ? { [Key in keyof Value]: Long<Value[Key]> }
     : Value;
@@ -24,12 +29,15 @@ export async function* mapBatches<Row, Item>(batches: Batches<Row>, toItem: (row
 }
 
 const isLong = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && (Symbol.asyncIterator in value || Object.values(value).some(isLong));
+  typeof value === 'object' &&
+  value !== null &&
+  !Array.isArray(value) &&
+  (Symbol.asyncIterator in value || value instanceof ListOfLong || Object.values(value).some(isLong));
 
 /** What `JSON.stringify` would give, in pieces. */
 async function* stringify(value: unknown): AsyncIterable<string> {
   if (!isLong(value)) return yield JSON.stringify(value);
-  const isList = Array.isArray(value) || Symbol.asyncIterator in value;
+  const isList = value instanceof ListOfLong || Symbol.asyncIterator in value;
   let separator = '';
   yield isList ? '[' : '{';
   if (Symbol.asyncIterator in value) {
@@ -39,7 +47,7 @@ async function* stringify(value: unknown): AsyncIterable<string> {
       separator = ',';
     }
   } else {
-    for (const [key, part] of Object.entries(value)) {
+    for (const [key, part] of Object.entries(value instanceof ListOfLong ? value.items : value)) {
       if (part === undefined) continue;
       yield isList ? separator : `${separator}${JSON.stringify(key)}:`;
       yield* stringify(part);
@@ -59,6 +67,7 @@ async function openTemporary(folder: string): Promise<FileHandle> {
 
 /** A long answer goes through a file, so that a slow client holds neither memory nor the database's snapshot. */
 async function sendLongJson(response: ServerResponse, value: unknown, folder: string): Promise<void> {
+  if (!isLong(value)) return sendJson(response, 200, value);
   let file: FileHandle | undefined;
   let text = '';
   try {

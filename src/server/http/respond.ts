@@ -16,8 +16,8 @@ export function writeJsonHead(response: ServerResponse, status: number, length: 
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown, headers: object = {}): void {
-  const text = JSON.stringify(body);
-  writeJsonHead(response, status, Buffer.byteLength(text), headers).end(text);
+  const bytes = Buffer.from(JSON.stringify(body));
+  writeJsonHead(response, status, bytes.length, headers).end(bytes);
 }
 
 /** Logs an error if it is the server's, and returns what to tell the caller; null if it is too late for that. */

@@ -17,16 +17,29 @@ export const selectEntries = (db: Reader) =>
     .select(['current_size as byte_size', 'current_mime as mime', 'current_sha256 as sha256', detailsColumn])
     .select(mediaFactsColumn('files.current_number'));
 
-export const toFileEntry = (file: EntryRow, bucketIsPrivate: number): FileEntry => ({
-  id: file.listing_id,
-  objectAssetId: file.id,
-  key: file.key,
-  name: file.name,
-  size: file.byte_size,
-  lastModified: formatTimestamp(file.updated_at),
-  visibility: effectiveVisibility(file.visibility, bucketIsPrivate),
-  contentType: file.mime,
-  etag: file.sha256,
-  ...parseDetails(file.details),
-  ...parseMediaFacts(file.media_facts),
-});
+export function toFileEntry(file: EntryRow, bucketIsPrivate: number): FileEntry {
+  // Spreading these would take longer than all the rest of an entry.
+  const { alt, description, tags, fields } = parseDetails(file.details);
+  const { width, height, thumbhash, color, pages, duration } = parseMediaFacts(file.media_facts);
+  return {
+    id: file.listing_id,
+    objectAssetId: file.id,
+    key: file.key,
+    name: file.name,
+    size: file.byte_size,
+    lastModified: formatTimestamp(file.updated_at),
+    visibility: effectiveVisibility(file.visibility, bucketIsPrivate),
+    contentType: file.mime,
+    etag: file.sha256,
+    alt,
+    description,
+    tags,
+    fields,
+    width,
+    height,
+    thumbhash,
+    color,
+    pages,
+    duration,
+  };
+}

@@ -1,20 +1,10 @@
-import { prepared, type Reader, type Tx } from '../../../platform/db/index.js';
+import { insertRow, prepared, type Reader, type Tx } from '../../../platform/db/index.js';
 import type { LockedTx } from '../../locked.js';
 import { parentOf } from './keys.js';
 import type { FolderRow } from './tables.js';
 
-const insertFolder = prepared((db, row: Omit<FolderRow, 'is_explicit' | 'attributes'>) =>
-  db
-    .insertInto('folders')
-    .values({
-      bucket_id: row.bucket_id,
-      path: row.path,
-      parent: row.parent,
-      is_explicit: 0,
-      created_at: row.created_at,
-    })
-    .onConflict((conflict) => conflict.doNothing())
-    .returning('path'),
+const selectFolder = prepared((db, { bucketId, path }: { bucketId: string; path: string }) =>
+  db.selectFrom('folders').select('path').where('bucket_id', '=', bucketId).where('path', '=', path),
 );
 
 const deleteIfEmpty = prepared((db, { bucketId, path }: { bucketId: string; path: string }) =>
@@ -51,15 +41,19 @@ const updateFolder = (tx: Tx, bucketId: string, path: string, change: Partial<Fo
   tx.updateTable('folders').set(change).where('bucket_id', '=', bucketId).where('path', '=', path).execute();
 
 export async function folderExists(db: Reader, bucketId: string, path: string): Promise<boolean> {
-  const folder = db.selectFrom('folders').select('path').where('bucket_id', '=', bucketId).where('path', '=', path);
-  return (await folder.executeTakeFirst()) !== undefined;
+  return (await selectFolder(db, { bucketId, path })).length > 0;
 }
 
 /** Every folder has a row, and so have all above it. */
 export async function ensureFolder(tx: LockedTx, bucketId: string, folder: string, now: number): Promise<void> {
-  for (let path = folder; path !== ''; path = parentOf(path)) {
-    const added = await insertFolder(tx, { bucket_id: bucketId, path, parent: parentOf(path), created_at: now });
-    if (added.length === 0) return;
+  for (let path = folder; path !== '' && !(await folderExists(tx, bucketId, path)); path = parentOf(path)) {
+    await insertRow(tx, 'folders', {
+      bucket_id: bucketId,
+      path,
+      parent: parentOf(path),
+      is_explicit: 0,
+      created_at: now,
+    });
   }
 }
 

@@ -1,10 +1,12 @@
 import { sql } from 'kysely';
 import type { StorageReport } from '../../../../contract/analytics.js';
-import type { Long } from '../../../http/long-json.js';
+import { ListOfLong, type Long } from '../../../http/long-json.js';
 import { type Reader, total } from '../../../platform/db/index.js';
 import { planOf } from '../../core/plans/index.js';
 import { getWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
+
+type BucketStorage = StorageReport['buckets'][number];
 
 const currentBytes = sql<number>`coalesce(sum(case when number = current_number then byte_size else 0 end), 0)`;
 
@@ -27,7 +29,7 @@ export async function reportStorage(
     .select(['id', 'name'])
     .where('workspace_id', '=', workspaceId)
     .where('deleted_at', 'is', null);
-  const buckets: Long<StorageReport['buckets'][number]>[] = [];
+  const buckets: Long<BucketStorage>[] = [];
   let olderRevisionBytes = 0;
   for (const { id, name } of await own.orderBy('created_at').execute()) {
     const [{ bytes = 0, current = 0, fileCount = 0 } = {}] = await db.report(
@@ -70,6 +72,6 @@ export async function reportStorage(
     remainingBytes: Math.max(0, limitBytes - usedBytes),
     olderRevisionBytes,
     trashBytes: trash?.bytes ?? 0,
-    buckets: buckets.sort((a, b) => b.bytes - a.bytes),
+    buckets: new ListOfLong<BucketStorage>(buckets.sort((a, b) => b.bytes - a.bytes)),
   };
 }

@@ -18,11 +18,12 @@ export interface Tagged {
   has_cdn: Flag;
 }
 
-/** The headers by which CDNs find an answer again. `others` are further files that went into it, as a watermark does. */
-export function tagHeaders(file: Tagged, others: Tagged[]): string[] {
+/** The headers by which CDNs find an answer again. The link's own file comes first, then any others, such as a watermark. */
+export function tagHeaders(files: [Tagged, ...Tagged[]]): string[] {
+  const [file] = files;
   const tagsOf = ({ file_id, bucket_id, workspace_id }: Tagged) =>
     file.has_cdn ? [assetTag(file_id), bucketTag(bucket_id), workspaceTag(workspace_id)] : [assetTag(file_id)];
-  const tags = [...new Set([file, ...others].flatMap(tagsOf))];
+  const tags = files.length === 1 ? tagsOf(file) : [...new Set(files.flatMap(tagsOf))];
   // Bunny documents one tag for an answer.
   return ['Surrogate-Key', tags.join(' '), 'Cache-Tag', tags.join(','), 'CDN-Tag', assetTag(file.file_id)];
 }

@@ -47,11 +47,6 @@ export async function contentOf(
     charset: await charsetFor(services, blob, mime),
     isVariant: picture !== undefined,
   });
-  return {
-    blob,
-    rendered,
-    filename,
-    etag: `"${blob.sha256}"`,
-    headers: [...headers, 'Access-Control-Allow-Origin', '*'],
-  };
+  headers.push('Access-Control-Allow-Origin', '*');
+  return { blob, rendered, filename, etag: `"${blob.sha256}"`, modifiedAt: undefined, headers };
 }

@@ -41,17 +41,15 @@ export interface Content {
 
 /** The headers that describe users' bytes and keep them inert, wherever they are served. */
 export function contentHeaders({ mime, filename, sha256, download, charset, isVariant }: Content): string[] {
-  return Object.entries({
-    'Content-Type': charset ? `${mime}; charset=${charset}` : mime,
-    'Content-Disposition': dispositionFor(download ? 'attachment' : 'inline', filename),
-    ETag: `"${sha256}"`,
-    ...(!isVariant && { 'Accept-Ranges': 'bytes' }),
-    'Content-Security-Policy': policyFor(mime),
-    'X-Content-Type-Options': 'nosniff',
-  }).flat();
+  const headers = ['Content-Type', charset ? `${mime}; charset=${charset}` : mime];
+  headers.push('Content-Disposition', dispositionFor(download ? 'attachment' : 'inline', filename));
+  headers.push('ETag', `"${sha256}"`);
+  if (!isVariant) headers.push('Accept-Ranges', 'bytes');
+  headers.push('Content-Security-Policy', policyFor(mime), 'X-Content-Type-Options', 'nosniff');
+  return headers;
 }
 
 /** An answer carries the tag of every file that it is made from, so that purging any of them clears it. */
-export function cachingHeaders([file, ...others]: [Tagged, ...Tagged[]], control: string): string[] {
-  return ['Cache-Control', control, 'CDN-Cache-Control', control, ...tagHeaders(file, others)];
+export function cachingHeaders(files: [Tagged, ...Tagged[]], control: string): string[] {
+  return ['Cache-Control', control, 'CDN-Cache-Control', control].concat(tagHeaders(files));
 }

@@ -58,6 +58,7 @@ export function visitorKey(request: IncomingMessage, audience: Audience): string
 }
 
 export function splitLinkKey(key: string): { path: string; search: string; accepted: string[]; audience?: Audience } {
+  if (!/[? ]/.test(key)) return { path: key, search: '', accepted: [] };
   const [url = '', ...words] = key.split(' ');
   const [path = '', ...search] = url.split('?');
   const audience = /^(public|holder)$/.test(words.at(-1) ?? '') && { audience: words.pop() as Audience };

@@ -20,7 +20,10 @@ const besidePreset = new Set(['w', 'page', 'at', 'ixlib']);
 
 const streamNames = new Set(['v', 'pin', 'download']);
 
+const noQuery: DeliveryQuery = { version: undefined, image: {}, preset: undefined, showcase: false, download: false };
+
 export function parseDeliveryQuery(search: string): DeliveryQuery {
+  if (search === '') return noQuery;
   const params = new URLSearchParams(search);
   const repeated = [...params.keys()].find((name) => !mayRepeat(name) && params.getAll(name).length > 1);
   if (repeated !== undefined) fail(400, `Duplicate param: ${repeated}`);

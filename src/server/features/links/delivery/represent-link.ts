@@ -67,5 +67,6 @@ export async function representLink(
   // It is held back to the present, unless the clock has stepped back: then that would make it fall.
   const shownAt = found.updated_at > clock.now() ? changedAt : Math.min(changedAt, clock.now());
   served.headers.push('Last-Modified', new Date(shownAt).toUTCString());
-  return { ...served, modifiedAt: changedAt };
+  served.modifiedAt = changedAt;
+  return served;
 }
