@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { access } from './access.js';
 import { id, queryBoolean, timestamp } from './common.js';
 import { folderEntry } from './files.js';
+import { mediaFacts } from './media-facts.js';
 import { operation } from './operation.js';
 
 const sharedFile = z.object({
@@ -10,8 +11,8 @@ const sharedFile = z.object({
   size: z.int(),
   contentType: z.string(),
   etag: z.string().describe('SHA-256 of the stored bytes'),
-  width: z.int().nullable(),
-  height: z.int().nullable(),
+  ...mediaFacts.shape,
+  streaming: z.boolean().describe('Whether it is a video in a bucket with `video_streaming`'),
   alt: z.string().nullable(),
 });
 export type SharedFile = z.output<typeof sharedFile>;
@@ -95,8 +96,13 @@ export const publicShareOperations = {
     query: visit.extend({
       assetId: member,
       thumbnail: queryBoolean.default(false).describe('A WebP up to 480 pixels wide'),
+      stream: queryBoolean.default(false).describe("A video's HLS master playlist"),
     }),
     status: 307,
-    errors: { ...deliveryErrors, 403: 'A share with a download limit shows only thumbnails.' },
+    errors: {
+      ...deliveryErrors,
+      400: '`thumbnail` and `stream` exclude each other.',
+      403: 'A share with a download limit shows only thumbnails.',
+    },
   }),
 };

@@ -1,8 +1,9 @@
-import { beforeAll, expect, test } from 'vitest';
-import { bytesOf, describeWith, hour, minute, useServer } from '../support/index.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { bytesOf, describeWith, hour, minute, password, useServer } from '../support/index.js';
 import { blue, near, red } from '../support/pictures.js';
 import { usePlansFile } from '../support/plans-file.js';
 import { refusalAt, renderedAt } from '../support/renders.js';
+import { addShare } from '../support/shares.js';
 import { examineVideo, h264, makeVideo, tone, twoColours } from '../support/videos.js';
 
 describeWith(['ffmpeg', 'ffprobe'], 'video', () => {
@@ -212,5 +213,65 @@ describeWith(['ffmpeg', 'ffprobe'], 'video', () => {
 
     await api.ok('DELETE', `/api/assets/object/${assetId}`);
     expect(await statusOf(master)).toBe(404);
+  });
+
+  describe('through a share', () => {
+    let video;
+    beforeAll(async () => {
+      video = await put(clip, { into: await workspace.addBucket({ isPrivate: true, settings: streaming }) });
+    });
+
+    /** The master playlist, a rung's playlist and its media, all of which answer. */
+    async function streamOf(share, query) {
+      const { url: master } = await share.preview({ stream: true, ...query });
+      const [rung] = await addressesIn(master);
+      const [media] = await addressesIn(rung);
+      const addresses = [master, rung, media];
+      expect(await Promise.all(addresses.map(statusOf))).toEqual([200, 200, 200]);
+      return addresses;
+    }
+
+    test('a stream needs the password, spends nothing, and does not name the file', async () => {
+      const share = await addShare(workspace, { assetId: video.assetId, password });
+      expect((await share.preview({ stream: true })).status).toBe(401);
+      const { accessToken: access } = (await share.unlock(password)).body;
+      expect((await share.visit({ access })).body.items).toMatchObject([
+        { streaming: true, width: 64, height: 48, thumbhash: expect.any(String), duration: expect.closeTo(2, 0) },
+      ]);
+      const [master, rung, media] = await streamOf(share, { access });
+      expect(master + (await textAt(master)) + (await textAt(rung))).not.toContain(video.assetId);
+      const part = await fetch(media, { headers: { range: 'bytes=4-7' } });
+      expect([await part.text(), part.headers.get('cache-control')]).toEqual(['ftyp', 'private, no-store']);
+      expect(await statusOf(new URL('other.mp4', master))).toBe(404);
+      expect((await share.preview({ stream: true, thumbnail: true, access })).status).toBe(400);
+      expect((await share.read()).downloads).toBe(0);
+    });
+
+    test.each([
+      ['a revocation', 410, (share) => share.revoke()],
+      ['a new password', 403, (share) => share.change({ password })],
+      ['a download limit', 403, (share) => share.change({ maxDownloads: 5 })],
+      ['five minutes', 403, () => server.advance(5 * minute)],
+      [
+        'the expiry',
+        410,
+        async (share) => {
+          await share.change({ expiresAt: new Date(server.now() + minute).toISOString() });
+          await server.advance(minute);
+        },
+      ],
+    ])('every part of a stream closes with %s', async (_, status, close) => {
+      const share = await addShare(workspace, { assetId: video.assetId });
+      const addresses = await streamOf(share);
+      await close(share);
+      expect(await Promise.all(addresses.map(statusOf))).toEqual([status, status, status]);
+    });
+
+    test("a limited share has no stream, not even beside a thumbnail's address", async () => {
+      const share = await addShare(workspace, { assetId: video.assetId, maxDownloads: 1 });
+      expect((await share.preview({ stream: true })).status).toBe(403);
+      const { url } = await share.preview({ thumbnail: true });
+      expect((await fetch(`${url}/video.mp4`)).headers.get('content-type')).toBe('image/webp');
+    });
   });
 });

@@ -4,13 +4,22 @@ import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { collectingWorkspace } from '../support/collections.js';
 import { expectAccessible, openPage, press } from '../support/dashboard.js';
-import { describeWith, minute, picture, useServer } from '../support/index.js';
+import { describeWith, minute, password, picture, useServer } from '../support/index.js';
 import { pdfWith } from '../support/pdf.js';
 import { blue, near, red, white } from '../support/pictures.js';
 import { renderedAt } from '../support/renders.js';
+import { addShare } from '../support/shares.js';
 import { h264, makeVideo, tone, twoColours } from '../support/videos.js';
 
 const hlsSource = readFileSync(createRequire(import.meta.url).resolve('hls.js/dist/hls.light.min.js'), 'utf8');
+
+function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
 
 describeWith(['chromium', 'ffmpeg', 'pdftoppm'], 'media', () => {
   const server = useServer();
@@ -110,17 +119,49 @@ describeWith(['chromium', 'ffmpeg', 'pdftoppm'], 'media', () => {
     await collection.add('paper.pdf', pdfWith(['Words']));
     await server.settle();
     const page = await openPage(chromium.browser, server, '/sign-in');
-    let release;
-    const released = new Promise((resolve) => {
-      release = resolve;
-    });
-    await page.route(/thumbnail=true/, (route) => released.then(() => route.continue()));
+    const thumbnails = gate();
+    await page.route(/thumbnail=true/, (route) => thumbnails.opened.then(() => route.continue()));
     await page.goto(collection.url, { waitUntil: 'domcontentloaded' });
     await expectLoaded(page.locator('img[src^="data:"]'), 2);
-    release();
+    thumbnails.open();
     await expectLoaded(page.locator('img[src*="thumbnail"]'), 2);
     await press(page, 'View film.mp4');
     expect(await colourAt(page.locator('video[src^="blob:"]'), 100)).toEqual(near(blue, 30));
+  });
+
+  test('a share shows placeholders, and plays a stream behind its password until it is revoked', async () => {
+    const workspace = await server.addWorkspace();
+    const bucket = await workspace.addBucket({ isPrivate: true, settings });
+    await workspace.put(bucket, 'Cut/film.mp4', film);
+    await workspace.put(bucket, 'Cut/still.png', await picture({ width: 640, height: 480 }));
+    await server.settle();
+    const share = await addShare(workspace, { bucketId: bucket, path: 'Cut/', password });
+    const page = await openPage(chromium.browser, server, share.url, { refusals: [410] });
+    const pictures = gate();
+    await page.route(/\/preview\?/, async (route) => {
+      if (route.request().resourceType() === 'image') await pictures.opened;
+      await route.continue();
+    });
+    await page.getByLabel('Password').fill(password);
+    await page.keyboard.press('Enter');
+    await expectLoaded(page.locator('img[src^="data:"]'), 2);
+    await press(page, 'View still.png');
+    await expectLoaded(page.getByRole('dialog').locator('img[src^="data:"]'), 1);
+    pictures.open();
+    await expectLoaded(page.locator('img[src^="data:"]'), 0);
+
+    // The later segments are held back, so that the player still needs some after the revocation.
+    const segments = gate();
+    let count = 0;
+    await page.route(/\/g\/.*\.mp4$/, async (route) => {
+      if (++count > 4) await segments.opened;
+      await route.continue();
+    });
+    await press(page, 'Next');
+    expect(await colourAt(page.locator('video[src^="blob:"]'), 0)).toEqual(near(red, 30));
+    await share.revoke();
+    segments.open();
+    await page.getByText('withdrawn').first().waitFor();
   });
 
   test('the review screen shows a thumbnail of what waits', async () => {

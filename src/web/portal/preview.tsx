@@ -62,6 +62,7 @@ export function Preview({ item, className }: { item: ShownFile; className: strin
         contentType={isWhole ? item.mime : 'image/webp'}
         poster={hasThumbnail(item.mime) ? thumbnailOf(item) : undefined}
         locateStream={item.streaming && streamOf ? () => follow(streamOf(item)) : undefined}
+        placeholder={item}
         name={item.name}
         alt={item.alt}
         onExpired={() => {

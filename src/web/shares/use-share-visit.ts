@@ -48,6 +48,7 @@ export function useShareVisit(token: string, access: string | undefined, isLimit
     const visit: Visit = {
       thumbnailOf: (item) => urlOf(item, { thumbnail: true }),
       previewOf: isLimited ? undefined : urlOf,
+      streamOf: isLimited ? undefined : (item) => urlOf(item, { stream: true }),
       download(item) {
         const subject = item ? `${item.id} ${item.version}` : 'all';
         const fresh = {

@@ -6,6 +6,7 @@ import { cx } from './cx.js';
 import { EncodingSelect } from './encoding-select.js';
 import { FileIcon } from './file-icon.js';
 import { formatBytes } from './format.js';
+import { type Placeholder, PreviewImage } from './preview-image.js';
 import { EmptyState, Loaded } from './states.js';
 import { StreamPlayer } from './stream-player.js';
 import { useRenewal } from './use-renewal.js';
@@ -75,25 +76,29 @@ interface MediaProps {
   alt?: string | null;
   /** A thumbnail: a video's poster, and what stands in for a PDF that the browser cannot show. */
   poster?: string | undefined;
+  placeholder?: Placeholder;
   /** For a video with streams: resolves with a fresh address of its master playlist. */
   locateStream?: (() => Promise<string>) | undefined;
-  /** Asked for a new `url` when a player needs more bytes and this one is about to expire. */
+  /** Asked for a new `url` when a player needs more bytes and this one is about to expire, or when a stream fails. */
   onExpired?(): void;
 }
 
-function Media({ url, contentType, name, alt, poster, locateStream, onExpired }: MediaProps) {
+function Media({ url, contentType, name, alt, poster, placeholder, locateStream, onExpired }: MediaProps) {
   const [streamFailed, setStreamFailed] = useState(false);
   const [failedUrl, setFailedUrl] = useState<string>();
   const source = { src: url, onError: () => setFailedUrl(url) };
   const player = { ...source, ...useRenewal(url, onExpired), controls: true, preload: 'metadata', 'aria-label': name };
+  function fallBackToFile() {
+    setStreamFailed(true);
+    // The file's address has aged while the stream played, and the page itself may have closed.
+    onExpired?.();
+  }
   switch (failedUrl === url ? undefined : previewKind(contentType)) {
     case 'image':
-      return <img {...source} alt={alt ?? name} className="checkerboard max-h-full max-w-full object-contain" />;
+      return <PreviewImage {...source} alt={alt ?? name} placeholder={placeholder} />;
     case 'video':
       if (locateStream && !streamFailed)
-        return (
-          <StreamPlayer locate={locateStream} poster={poster} name={name} onFailure={() => setStreamFailed(true)} />
-        );
+        return <StreamPlayer locate={locateStream} poster={poster} name={name} onFailure={fallBackToFile} />;
       return <video {...player} poster={poster} playsInline className="size-full bg-black" />;
     case 'audio':
       return (
@@ -120,7 +125,7 @@ function Media({ url, contentType, name, alt, poster, locateStream, onExpired }:
 
 /** The box that a preview stands in. `className` sets its height. */
 export const previewFrame = (className = 'h-96'): string =>
-  cx('flex min-w-0 items-center justify-center overflow-hidden rounded-lg border bg-canvas', className);
+  cx('relative flex min-w-0 items-center justify-center overflow-hidden rounded-lg border bg-canvas', className);
 
 /** Shows a picture, PDF, video, sound or text from an address. */
 export function MediaPreview({ className, ...media }: MediaProps & { className?: string }) {

@@ -3,6 +3,9 @@ import { useEffect, useEffectEvent, useRef } from 'react';
 /** Preview addresses last five minutes, which a video may outlast. */
 const usableFor = 240_000;
 
+/** Asking again is of no use after these, but the library would go on for half a minute. */
+const refusals = new Set([403, 404, 410, 451]);
+
 /** Moves any address of a stream under a master playlist that has not expired. */
 function renewing(locate: () => Promise<string>): (url: string) => Promise<string> {
   let master: Promise<string> | undefined;
@@ -40,7 +43,7 @@ export function StreamPlayer({ locate, poster, name, onFailure }: StreamPlayerPr
       if (!video.current || !Hls.isSupported()) throw new Error('This browser cannot play the stream');
       // The page's policy allows no worker, and fMP4 needs next to no processing.
       const hls = new Hls({ enableWorker: false, xhrSetup: async (xhr, url) => xhr.open('GET', await renew(url)) });
-      hls.on(Hls.Events.ERROR, (_, { fatal }) => fatal && fail());
+      hls.on(Hls.Events.ERROR, (_, { fatal, response }) => (fatal || refusals.has(response?.code ?? 0)) && fail());
       hls.loadSource(master);
       hls.attachMedia(video.current);
       return hls;

@@ -10,6 +10,7 @@ export { type Delivered, deliveryObservers } from './observe.js';
 export { publicContentOf } from './public-content.js';
 export {
   representRevision,
+  representStreamFile,
   revisionUrlFor,
   type TemporaryLink,
   temporaryUrlFor,

@@ -158,7 +158,12 @@ async function sourceNamedBy({ db }: Services, claim: RevisionClaim): Promise<So
   return requireServable(found);
 }
 
-async function representStreamFile(services: Services, claim: RevisionClaim, url: string): Promise<Representation> {
+/** The one of a revision's streams whose name ends the path of `url`. */
+export async function representStreamFile(
+  services: Services,
+  claim: RevisionClaim,
+  url: string,
+): Promise<Representation> {
   const name = streamName.exec(url)?.[1] ?? fail(404, 'The video has no such stream');
   return streamContentOf(services, await sourceNamedBy(services, claim), name, false);
 }
@@ -184,6 +189,8 @@ export const serveTemporaryLinks = (services: Services): Mount => ({
   prefix,
   async handle(request, response) {
     if (!isGetOrHead(request)) return answerOtherMethod(request, response);
+    // On refusals too, which a player would otherwise take for a broken network, and retry.
+    response.setHeader('Access-Control-Allow-Origin', '*');
     const claim = readClaim(services, request.url ?? '');
     const refusal =
       claim.meterWorkspaceId && (await deliveryGate(services).checkVisitor(request, claim.meterWorkspaceId));

@@ -2,8 +2,11 @@ import { sql } from 'kysely';
 import type { OpenShare, SharedFile } from '../../../../contract/public-shares.js';
 import { fail } from '../../../http/errors.js';
 import { type Database, type Reader, startsWith, total } from '../../../platform/db/index.js';
+import { isVideo } from '../../../platform/video/index.js';
+import { bucketSettingsOf } from '../../library/buckets/index.js';
 import { detailsColumn, parseDetails } from '../../library/details/index.js';
 import { asFolder, folderExists, isClean } from '../../library/files/index.js';
+import { mediaFactsColumn, parseMediaFacts } from '../../library/media-facts/index.js';
 import type { FoundShare } from './queries.js';
 
 const pageSize = 120;
@@ -21,8 +24,10 @@ const withRevision = (db: Reader, number: number | null) =>
 
 const selectFiles = (db: Reader, number: number | null) =>
   withRevision(db, number)
+    .innerJoin('buckets', 'buckets.id', 'files.bucket_id')
+    .select(['buckets.settings as bucket_settings', mediaFactsColumn('revisions.number')])
     .select(['files.id', 'files.bucket_id', 'files.key', 'files.name', detailsColumn])
-    .select(['number', 'mime', 'byte_size', 'sha256', 'width', 'height', 'scan_status']);
+    .select(['number', 'mime', 'byte_size', 'sha256', 'scan_status']);
 
 export type Member = Awaited<ReturnType<ReturnType<typeof selectFiles>['execute']>>[number];
 
@@ -45,8 +50,8 @@ const toSharedFile = (file: Member, assetId: string | null): SharedFile => ({
   size: file.byte_size,
   contentType: file.mime,
   etag: file.sha256,
-  width: file.width,
-  height: file.height,
+  ...parseMediaFacts(file.media_facts),
+  streaming: isVideo(file.mime) && Boolean(bucketSettingsOf({ settings: file.bucket_settings }).video_streaming),
   alt: parseDetails(file.details).alt,
 });
 

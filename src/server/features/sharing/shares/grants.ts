@@ -1,10 +1,11 @@
 import { fail } from '../../../http/errors.js';
 import type { Mount } from '../../../http/route.js';
 import { sendRepresentation } from '../../../http/send-bytes.js';
+import { masterName } from '../../../platform/video/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
 import { isClean } from '../../library/files/index.js';
-import { answerOtherMethod, isGetOrHead, representRevision } from '../../links/delivery/index.js';
+import { answerOtherMethod, isGetOrHead, representRevision, representStreamFile } from '../../links/delivery/index.js';
 import { filesBelow, publicContentOf, sendZip, treeNamer, type ZipEntry } from '../archives/index.js';
 import { requireDelivery, requireOpen } from './admit.js';
 import { getMember } from './contents.js';
@@ -14,7 +15,7 @@ const prefix = '/g/';
 const purpose = 'share-grant';
 
 export interface Grant {
-  use: 'download' | 'preview' | 'thumbnail';
+  use: 'download' | 'preview' | 'thumbnail' | 'stream';
   /** Absent for the whole folder as a ZIP. */
   file?: { assetId: string; version: number };
   expiresAt: number;
@@ -26,19 +27,21 @@ const signedText = (sealed: string, share: FoundShare): string => `${sealed} ${s
 /** The grant is encrypted, because the asset id in it is the file's own link. */
 export function grantUrl({ secrets, settings }: Services, share: FoundShare, grant: Grant): string {
   const sealed = secrets.encrypt(JSON.stringify(grant));
-  return `${settings.deliveryUrl}${prefix}${share.id}.${sealed}.${secrets.sign(purpose, signedText(sealed, share))}`;
+  const url = `${settings.deliveryUrl}${prefix}${share.id}.${sealed}.${secrets.sign(purpose, signedText(sealed, share))}`;
+  // A playlist's addresses are relative, so each of them passes through the same grant.
+  return grant.use === 'stream' ? `${url}/${masterName}` : url;
 }
 
 /** Asks the database every time, so that a revocation holds from the next request, on every node. */
 async function readGrant({ db, clock, secrets }: Services, url: string): Promise<{ share: FoundShare; grant: Grant }> {
-  const [id = '', sealed = '', signature = ''] = url.slice(prefix.length).split(/[.?]/);
+  const [id = '', sealed = '', signature = ''] = url.slice(prefix.length).split(/[./?]/);
   const share = await findShare(db.read, clock.now(), id);
   if (!share || !secrets.verify(purpose, signedText(sealed, share), signature)) fail(403, 'The link is not valid');
   const grant: Grant = JSON.parse(secrets.decrypt(sealed));
   // The download that spent the share was paid for like any other.
   if (share.status !== 'spent' || grant.use !== 'download') requireOpen(share);
   if (grant.expiresAt <= clock.now()) fail(403, 'The link has expired');
-  if (grant.use === 'preview') requireFullPreviews(share);
+  if (grant.use === 'preview' || grant.use === 'stream') requireFullPreviews(share);
   return { share, grant };
 }
 
@@ -65,6 +68,8 @@ export const serveGrants = (services: Services): Mount => ({
   prefix,
   async handle(request, response) {
     if (!isGetOrHead(request)) return answerOtherMethod(request, response);
+    // On refusals too, which a player would otherwise take for a broken network, and retry.
+    response.setHeader('Access-Control-Allow-Origin', '*');
     const { share, grant } = await readGrant(services, request.url ?? '');
     await requireDelivery(services, request, share);
     const { workspace_id: workspaceId } = share;
@@ -79,7 +84,10 @@ export const serveGrants = (services: Services): Mount => ({
     // The file may have left the folder since.
     await getMember(services.db.read, share, grant.file.assetId);
     const options = { download: grant.use === 'download', thumbnail: grant.use === 'thumbnail' };
-    const content = await representRevision(services, { ...grant.file, audience: 'public', ...options }, client);
+    const claim = { ...grant.file, audience: 'public', ...options } as const;
+    const content = await (grant.use === 'stream'
+      ? representStreamFile(services, claim, request.url ?? '')
+      : representRevision(services, claim, client));
     const headers = [...content.headers, 'Cache-Control', 'private, no-store', 'X-Robots-Tag', 'noindex'];
     await sendRepresentation(services.blobs, response, { ...content, headers }, (bytes) =>
       deliveryMeter(services).add(workspaceId, bytes),

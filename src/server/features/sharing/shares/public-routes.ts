@@ -46,11 +46,12 @@ export const publicShareRoutes = (services: Services): Route[] => [
     return takeDownload(services, request, share, body.assetId ?? query.assetId, key);
   }),
   route(operations.previewSharedFile, async ({ request, response, params, query }) => {
+    if (query.thumbnail && query.stream) fail(400, 'thumbnail cannot be combined with stream');
     const share = await admit(services, request, params.token, query.access);
     if (!query.thumbnail) requireFullPreviews(share);
     const { id, number } = requireClean(await getMember(services.db.read, share, query.assetId));
     const Location = grantUrl(services, share, {
-      use: query.thumbnail ? 'thumbnail' : 'preview',
+      use: query.thumbnail ? 'thumbnail' : query.stream ? 'stream' : 'preview',
       file: { assetId: id, version: number },
       expiresAt: services.clock.now() + previewLife,
     });
