@@ -2,7 +2,7 @@ import { Ban, CalendarX, CircleCheck, Download, FileX } from 'lucide-react';
 import { useAction } from '../lib/anonymous.js';
 import { AccessScreen } from '../portal/access-screens.js';
 import { Button } from '../ui/index.js';
-import type { Asked } from './use-share-visit.js';
+import type { PendingDownload } from './use-share-visit.js';
 
 const reasons = {
   share_expired: { icon: CalendarX, title: 'This link has expired' },
@@ -14,8 +14,8 @@ const reasons = {
 interface ClosedProps {
   code: string | undefined;
   sender: string;
-  asked: Asked[];
-  onRepeat(download: Asked): Promise<void>;
+  asked: PendingDownload[];
+  onRepeat(download: PendingDownload): Promise<void>;
 }
 
 export function ClosedScreen({ code, sender, asked, onRepeat }: ClosedProps) {

@@ -9,7 +9,7 @@ import type { ShownFile, Visit } from '../portal/visit.js';
 const repeatableFor = 3_600_000;
 
 /** A download that this tab has asked for. Asking again with its key takes no second use. */
-export interface Asked {
+export interface PendingDownload {
   key: string;
   /** Which bytes it is for. */
   subject: string;
@@ -24,14 +24,14 @@ const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-'
 export function useShareVisit(token: string, access: string | undefined, isLimited: boolean) {
   const [stored = '[]', store] = useTabValue(`downloads.${token}`);
   return useMemo(() => {
-    const asked = (JSON.parse(stored) as Asked[]).filter(({ at }) => at > Date.now() - repeatableFor);
+    const asked = (JSON.parse(stored) as PendingDownload[]).filter(({ at }) => at > Date.now() - repeatableFor);
     const urlOf = ({ id, version }: ShownFile, query = {}) => {
       const search = { ...query, v: String(version), ...(id && { assetId: id }), ...(access && { access }) };
       return `/api/public/shares/${token}/preview?${new URLSearchParams(search)}`;
     };
 
     /** It is noted before it is sent, so that a second click, a lost answer or a reload costs nothing. */
-    async function fetchOnce(wanted: Asked): Promise<void> {
+    async function fetchOnce(wanted: PendingDownload): Promise<void> {
       const others = asked.filter(({ key }) => key !== wanted.key);
       store(JSON.stringify([...others, wanted]));
       try {

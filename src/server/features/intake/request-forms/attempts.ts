@@ -2,7 +2,7 @@ import { hour } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import { releaseSlot } from '../../library/uploads/index.js';
 
-export const attemptLife = 6 * hour;
+export const attemptTtl = 6 * hour;
 
 type Scope = { formId: string } | { submissionId: string; fieldId?: string };
 

@@ -16,7 +16,7 @@ import {
   reserveSlot,
   submitCandidate,
 } from '../candidates/index.js';
-import { attemptLife, dropAttempts, setActiveUntil } from './attempts.js';
+import { attemptTtl, dropAttempts, setActiveUntil } from './attempts.js';
 import { fieldsOf } from './queries.js';
 import { getByToken, getSubmission, lockSubmission, type SubmissionName } from './submissions.js';
 import type { FormFileRow, FormRow } from './tables.js';
@@ -89,7 +89,7 @@ async function openAttempt(services: Services, name: SubmissionName, form: FormR
     await dropAttempts(tx, { submissionId: submission.id, fieldId: field.id });
     const fileId = newId();
     const now = clock.now();
-    const announced = { size, declaredType: mime, expiresAt: now + attemptLife };
+    const announced = { size, declaredType: mime, expiresAt: now + attemptTtl };
     const slotId = await reserveSlot(services, tx, submission.workspace_id, announced);
     await setActiveUntil(tx, submission.id, announced.expiresAt);
     await insertRow(tx, 'form_files', {

@@ -10,7 +10,7 @@ import { uploadLimitOf } from '../../core/plans/index.js';
 import { getWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findTargetBucket, sizeLimitOf } from '../candidates/index.js';
-import { attemptLife, dropAttempts } from './attempts.js';
+import { attemptTtl, dropAttempts } from './attempts.js';
 import { fieldsOf } from './queries.js';
 import type { FormRow } from './tables.js';
 
@@ -88,7 +88,7 @@ export async function startSubmission(services: Services, tx: Tx, token: string,
     form_id: form.id,
     respondent_name: name?.trim() || null,
     respondent_email: email || null,
-    active_until: services.clock.now() + attemptLife,
+    active_until: services.clock.now() + attemptTtl,
     created_at: services.clock.now(),
   });
   return { id };
