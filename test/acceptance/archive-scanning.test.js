@@ -21,7 +21,7 @@ describeWith(['clamd'], 'archives that clamd does not finish', () => {
   const server = useServer(async () => {
     daemons.push(await startClamd(['MaxFileSize 2M', 'StreamMaxLength 8M', 'AlertExceedsMax yes']));
     daemons.push(await startClamd(['MaxFileSize 2M', 'StreamMaxLength 2M']));
-    daemons.push(await startClamd(['MaxFileSize 25M', 'StreamMaxLength 100M']));
+    daemons.push(await startClamd(['MaxFileSize 28M', 'StreamMaxLength 100M']));
     return { env: { HOLDFAST_CLAMD: daemons[0].address, HOLDFAST_SCAN_MAX_BYTES: String(5 * MiB) } };
   });
 
@@ -55,11 +55,12 @@ describeWith(['clamd'], 'archives that clamd does not finish', () => {
     expect(stdout).toMatch(/set AlertExceedsMax yes.*does not take the 5 MiB/s);
   });
 
-  test('without AlertExceedsMax nothing over the usual MaxFileSize is clean, though clamd takes it', async () => {
+  test('without AlertExceedsMax a large file is clean only within MaxFileSize, though clamd takes more', async () => {
     await server.restart({ env: { HOLDFAST_CLAMD: daemons[2].address, HOLDFAST_SCAN_MAX_BYTES: '' } });
+    expect(await verdictOn(Buffer.alloc(27 * MiB))).toMatch(/^clean/);
     const large = Buffer.concat([Buffer.alloc(27 * MiB), markedAtItsEnd]);
     for (const bytes of [large, await zipOf(large)])
-      expect(await verdictOn(bytes)).toMatch(/^error: .*AlertExceedsMax/);
+      expect(await verdictOn(bytes)).toMatch(/^error: .*larger than clamd's MaxFileSize/);
     expect(await verdictOn(markedAtItsEnd)).toMatch(/^infected/);
   });
 });

@@ -10,12 +10,13 @@ import { findProgram } from './find-program.js';
 /** Harmless text that the tests' clamd, and no other, takes for malware. */
 export const malware = 'holdfast test signature: treat these bytes as malware';
 
-/** A real clamd on a one-line signature file. `halt` and `resume` take it away and bring it back. */
+/** A real clamd that knows `malware` and the EICAR test file. `halt` and `resume` take it away and bring it back. */
 export async function startClamd(options = ['StreamMaxLength 2M', 'AlertEncrypted yes', 'AlertExceedsMax yes']) {
   const folder = await mkdtemp(join(tmpdir(), 'holdfast-clamd-'));
   const address = join(folder, 'clamd.sock');
   const config = join(folder, 'clamd.conf');
   await writeFile(join(folder, 'test.ndb'), `Test.Malware:0:*:${Buffer.from(malware).toString('hex')}\n`);
+  await writeFile(join(folder, 'test.hdb'), '44d88612fea8a8f36de82e1278abb02f:68:Eicar-Test-Signature\n');
   await writeFile(
     config,
     [`LocalSocket ${address}`, `DatabaseDirectory ${folder}`, 'Foreground yes', ...options, ''].join('\n'),

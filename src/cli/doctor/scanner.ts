@@ -11,7 +11,7 @@ export const checkScanner: Check = async ({ clamd, scanMaxBytes }) => {
     const warnings: string[] = [];
     if (!(await reportsLimits(clamd)))
       warnings.push(
-        'it says OK for what it did not finish, so files over 25 MiB and archives other than ZIP count as unscanned; set AlertExceedsMax yes in clamd.conf',
+        'it says OK for what it did not finish, so archives other than ZIP count as unscanned; set AlertExceedsMax yes in clamd.conf',
       );
     if (!(await acceptsSize(clamd, scanMaxBytes)))
       warnings.push(
