@@ -52,6 +52,24 @@ describeWith(['chromium'], 'imports in a browser', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(phone.width);
   });
 
+  test('an import whose answer is lost shows in the list, and the error comes into view', async () => {
+    const space = await server.addWorkspace();
+    await space.addBucket({ name: 'Shop' });
+    const options = { as: space.owner, viewport: phone, errors: /net::ERR_FAILED/ };
+    const page = await openPage(chromium.browser, server, '/imports', options);
+    await page.getByText('No imports yet').waitFor();
+    await press(page, 'New import');
+    await press(page, 'List of URLs');
+    await page.getByLabel('URLs').fill(`${site.url}/files/a.png`);
+    await page.getByLabel('Into the bucket').selectOption({ label: 'Shop' });
+    await page.route('**/api/imports', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.getByLabel('Folder').press('Enter');
+    const error = page.getByRole('alert').getByText('whether this was done');
+    expect((await error.boundingBox()).y).toBeLessThan(phone.height - 60);
+    await press(page, 'Cancel');
+    await page.getByRole('link', { name: 'A list of URLs' }).waitFor();
+  });
+
   test('a wrong secret is explained, and a retry asks for the right one', async () => {
     const space = await server.addWorkspace();
     await space.addBucket({ name: 'Website' });

@@ -1,5 +1,6 @@
 import { QueryClient, type UseQueryOptions, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { NetworkError } from '../../sdk/errors.js';
 import type { Client, RequestOptions, Result, Route } from '../../sdk/index.js';
 import type { IsOptional } from '../../sdk/routes.js';
 import { toast, toastError } from '../ui/toast.js';
@@ -20,6 +21,15 @@ type ReadArguments<R extends Route> =
     ? [options?: RequestOptions<R>, tuning?: Tuning<R>]
     : [options: RequestOptions<R>, tuning?: Tuning<R>];
 
+/** Only the answer may have been lost, so the screen is read again and nobody is told simply to repeat the change. */
+function doubtOutcome(error: unknown): never {
+  if (!(error instanceof NetworkError)) throw error;
+  void refresh();
+  const advice =
+    'No answer came from the server. Check your connection, and whether this was done, before you try again';
+  throw new Error(advice, { cause: error });
+}
+
 /** `useApi` and `mutate` for one client. */
 export function bindQueries(client: Client) {
   const request = client.request as (route: Route, options?: object) => Promise<never>;
@@ -29,7 +39,7 @@ export function bindQueries(client: Client) {
   }
 
   const mutate = (async (route: Route, options?: object) => {
-    const result = await request(route, options);
+    const result = await request(route, options).catch(doubtOutcome);
     // Waiting a moment lets a dialog close on the new state; a slow read does not hold it open.
     await Promise.race([refresh(), new Promise((resolve) => setTimeout(resolve, 400))]);
     return result;

@@ -66,6 +66,11 @@ function problemsIn(form: HTMLFormElement, error: unknown): Problems {
   return { fields, general: others.join(' ') };
 }
 
+/** A long form may have been sent with Enter, from far above the place of its error. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 export function Form({ onSubmit, footer, saved, className, children }: FormProps) {
   const [busy, setBusy] = useState(false);
   const [problems, setProblems] = useState(noProblems);
@@ -132,7 +137,11 @@ export function Form({ onSubmit, footer, saved, className, children }: FormProps
       <FieldErrors key={shown} value={problems.fields}>
         {children}
       </FieldErrors>
-      {problems.general && <Notice tone="danger">{problems.general}</Notice>}
+      {problems.general && (
+        <div ref={bringIntoView} className="scroll-mb-20">
+          <Notice tone="danger">{problems.general}</Notice>
+        </div>
+      )}
       {footer(busy)}
     </form>
   );
