@@ -113,10 +113,17 @@ describeWith(['chromium'], 'accounts in the dashboard', () => {
     await press(page, 'Create account');
     await shown(page, 'Confirm your address');
     await server.settle();
-    await page.goto(/http\S+/.exec(mailbox.to('ada@example.com')[0].text)[0]);
+    const mailedLink = (index) => /http\S+/.exec(mailbox.to('ada@example.com')[index].text)[0];
+    await page.goto(mailedLink(0));
+    await press(page, 'Send a new link');
+    await shown(page, 'A new link is on its way');
+    await server.settle();
+    await page.goto(mailedLink(1));
     await press(page, 'Confirm address');
     await heading(page, 'Files');
     await page.getByText('Confirm your address').waitFor({ state: 'detached' });
+    await page.goto(mailedLink(0));
+    await shown(page, 'needs no more confirming');
   });
 
   test('a refused invitation says so, and removing an admin shows and revokes theirs', async () => {

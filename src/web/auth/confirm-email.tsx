@@ -1,13 +1,15 @@
 import { Link, useLocation, useNavigate } from 'react-router';
 import { mutate, signOut, useApi } from '../app/index.js';
 import { token as session } from '../app/session.js';
-import { Button, CardPage, Form, Loaded, toast, useTitle } from '../ui/index.js';
+import { Button, CardPage, Form, Loaded, Notice, toast, useTitle } from '../ui/index.js';
 import { PasswordForm } from './account-forms.js';
 import { submitWith } from './parts.js';
+import { useNewLink } from './unconfirmed-notice.js';
 
 function Confirm() {
   const token = useLocation().hash.slice(1);
   const navigate = useNavigate();
+  const resend = useNewLink();
   async function confirm() {
     if (!token) throw new Error('The link is incomplete. Copy all of it from the mail');
     await mutate('POST /api/auth/email-confirmation/confirm', { body: { token } });
@@ -16,11 +18,20 @@ function Confirm() {
   }
   return (
     <Loaded query={useApi('GET /api/auth/me')}>
-      {({ email }) => (
+      {({ email, emailConfirmed }) => (
         <>
-          <Form onSubmit={confirm} footer={submitWith('Confirm address')}>
-            <p className="wrap-anywhere">You are signed in as {email}.</p>
-          </Form>
+          {emailConfirmed ? (
+            <Notice tone="success">You are signed in as {email}, which needs no more confirming.</Notice>
+          ) : (
+            <>
+              <Form onSubmit={confirm} footer={submitWith('Confirm address')}>
+                <p className="wrap-anywhere">You are signed in as {email}.</p>
+              </Form>
+              <Button size="lg" busy={resend.busy} onClick={() => resend.run()}>
+                Send a new link
+              </Button>
+            </>
+          )}
           <Button size="lg" onClick={signOut}>
             Use another account
           </Button>

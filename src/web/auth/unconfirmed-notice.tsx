@@ -1,9 +1,14 @@
 import { client } from '../app/session.js';
-import { useAction } from '../lib/queries.js';
+import { refresh, useAction } from '../lib/queries.js';
 import { Button, Notice } from '../ui/index.js';
 
+/** A refusal may mean that the address was confirmed in another tab, so the screen is read again either way. */
+const mailLink = () => client.request('POST /api/auth/email-confirmation').finally(() => void refresh());
+
+export const useNewLink = () => useAction(mailLink, 'A new link is on its way');
+
 export function UnconfirmedNotice({ email, className }: { email: string; className?: string }) {
-  const resend = useAction(() => client.request('POST /api/auth/email-confirmation'), 'A new link is on its way');
+  const resend = useNewLink();
   const action = (
     <Button size="sm" busy={resend.busy} onClick={() => resend.run()}>
       Send again
