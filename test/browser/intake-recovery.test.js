@@ -99,6 +99,8 @@ describeWith(['chromium'], 'files from outsiders, when things go wrong', () => {
     expect([await shown(), await isDisabled(member, 'Approve')]).toEqual(['v2.txt', true]);
     await press(member, 'Show v6.json');
     await member.getByText('sixth draft').waitFor();
+    await member.getByRole('button', { name: 'Approve for later' }).dispatchEvent('click', { detail: 2 });
+    expect(await member.getByRole('dialog').count()).toBe(0);
     await member.getByText('This is another kind of file').waitFor();
 
     await space.api.ok('POST', `${request.path}/approve`);

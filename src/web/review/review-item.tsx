@@ -1,5 +1,5 @@
 import { CalendarClock, Check, X } from 'lucide-react';
-import { useState } from 'react';
+import { type MouseEvent, useState } from 'react';
 import type { InboxItem } from '../../contract/inbox.js';
 import { BucketPicker, FilePicker, type PickedFile, useAction, useApi, useBuckets, useCan } from '../app/index.js';
 import { TimingFields, timingOf } from '../schedules/timing-fields.js';
@@ -40,6 +40,9 @@ const reject = (item: InboxItem, decide: Decide) =>
       )}
     </FormDialog>
   ));
+
+/** The second half of a double click lands on the buttons of a file that has only just appeared. */
+const onFirstClick = (act: () => unknown) => (event: MouseEvent) => event.detail < 2 && act();
 
 function currentOf({ assetId, current }: InboxItem, picked: PickedFile | undefined): CurrentFile | undefined {
   if (picked) return { assetId: picked.assetId, name: picked.name, mime: picked.contentType, byteSize: picked.size };
@@ -85,11 +88,15 @@ export function ReviewItem({ item, isStale, onDecide }: ReviewItemProps) {
         <h2 className="min-w-0 text-base font-semibold wrap-anywhere">{item.filename}</h2>
         {canWrite && (
           <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:*:grow">
-            <Button icon={X} onClick={() => reject(item, onDecide)} disabled={isStale}>
+            <Button icon={X} onClick={onFirstClick(() => reject(item, onDecide))} disabled={isStale}>
               Reject
             </Button>
             {current && (
-              <Button icon={CalendarClock} disabled={isBlocked} onClick={() => approveLater(item, onDecide, choices)}>
+              <Button
+                icon={CalendarClock}
+                disabled={isBlocked}
+                onClick={onFirstClick(() => approveLater(item, onDecide, choices))}
+              >
                 Approve for later
               </Button>
             )}
@@ -98,8 +105,7 @@ export function ReviewItem({ item, isStale, onDecide }: ReviewItemProps) {
               icon={Check}
               disabled={isBlocked}
               busy={approve.busy}
-              // The second half of a double click would land on the next file's button.
-              onClick={({ detail: clicks }) => clicks < 2 && approve.run()}
+              onClick={onFirstClick(approve.run)}
             >
               Approve
             </Button>
