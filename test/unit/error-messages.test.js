@@ -48,7 +48,21 @@ test.each([
     'File too large for bucket policy: 3145728 bytes, over 1 MiB',
     'The file has 3 MiB; the limit is 1 MiB in this bucket',
   ],
+  ['ENOSPC: no space left on device, write', 'The disk is full'],
+  ["EACCES: permission denied, rename '/mnt/a' -> '/mnt/b'", 'The server lacks permission, at /mnt/a'],
+  ['HTTP 403', 'HTTP 403 (access was refused, so check the secret)'],
+  ['HTTP 401: Authentication error', 'HTTP 401: Authentication error'],
+  [
+    'The content of this file is text/html, which is not accepted',
+    'By its content this is a web page, which is not accepted',
+  ],
   ['myReport.pdf exists already', 'myReport.pdf exists already'],
 ])('“%s” is put in plain words', (text, words) => {
   expect(inPlainWords(text)).toBe(words);
+});
+
+test('a rule for each entry of a list names the list as a field', () => {
+  expect(messageOf(refusal(422, 'Each of widths must be a whole number from 1 to 8000'))).toBe(
+    '“Widths” must each be a whole number from 1 to 8000.',
+  );
 });

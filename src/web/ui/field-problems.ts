@@ -49,6 +49,8 @@ function ruleOf(path: string, said: string): string {
 /** Empty if the error is not about fields. */
 export function fieldProblemsOf(error: unknown): FieldProblem[] {
   if (!(error instanceof ApiError) || ![400, 422].includes(error.status)) return [];
+  const [, list, each] = /^Each of (\w+) must be (.*)/.exec(error.message) ?? [];
+  if (list) return [{ path: list, rule: `must each be ${each}` }];
   const found = error.message.startsWith('Validation error: ')
     ? error.message.matchAll(/[:;] (?:body|query|path)\.(\S+): (.*?)(?=; (?:body|query|path)\b|$)/g)
     : error.message.matchAll(/^([a-z]\w*) ((?:must|may|is required|names no|does not match) .*)/g);

@@ -25,11 +25,13 @@ export function Notice({ tone = 'neutral', title, action, className, children }:
       className={cx('flex items-start gap-2.5 rounded-lg border px-3 py-2.5', box, className)}
     >
       <Icon className={cx('mt-0.5', mark)} />
-      <div className="min-w-0 flex-1 wrap-anywhere">
-        {title && <p className="font-medium">{title}</p>}
-        {children}
+      <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-2.5 gap-y-2">
+        <div className="min-w-0 grow basis-64 wrap-anywhere">
+          {title && <p className="font-medium">{title}</p>}
+          {children}
+        </div>
+        {action}
       </div>
-      {action}
     </div>
   );
 }

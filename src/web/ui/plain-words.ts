@@ -14,6 +14,19 @@ const networkFaults: [codes: RegExp, words: string][] = [
 const networkFault = (code: string) =>
   networkFaults.find(([codes]) => codes.test(code))?.[1] ?? 'The other server could not be reached';
 
+const diskFaults: Record<string, string> = {
+  EACCES: 'The server lacks permission',
+  EPERM: 'The server lacks permission',
+  EROFS: 'The disk is read-only',
+  ENOSPC: 'The disk is full',
+  EDQUOT: 'The disk quota is used up',
+  ENOENT: 'A file or folder is missing',
+  ENOTDIR: 'A file stands where a folder should be',
+  EIO: 'The disk reported a fault',
+};
+
+const diskFault = (code: string, path: string | undefined) => `${diskFaults[code]}${path ? `, at ${path}` : ''}`;
+
 const size = (digits: string) => formatBytes(Number(digits));
 
 /** Rounding can make a size look equal to the limit that it exceeds. */
@@ -50,8 +63,12 @@ const rewrites: [pattern: RegExp, words: (...groups: string[]) => string][] = [
   [/\b(\d{4,}) bytes\b/g, size],
   [
     /The content of this file is (\w+)\/(\S+), which is not accepted/g,
-    (family, subtype) => `Whatever its name says, this is ${kindOfFile(family, subtype)}, which is not accepted`,
+    (family, subtype) => `By its content this is ${kindOfFile(family, subtype)}, which is not accepted`,
   ],
+  [new RegExp(`\\b(${Object.keys(diskFaults).join('|')}): [^,]+, \\w+(?: '(.*?)'(?: -> '.*?')?)?`, 'g'), diskFault],
+  [/\b(HTTP 40[13])$/g, (status) => `${status} (access was refused, so check the secret)`],
+  [/cannot be read as VIDEO/g, () => 'cannot be read as a video'],
+  [/`(holdfast [^`]+)`/g, (command) => `“${command}”`],
   [/Rate limit exceeded/g, () => 'There have been too many attempts'],
   [/Try again in (\d+) seconds/g, (seconds) => `Try again in ${formatWait(Number(seconds))}`],
 ];

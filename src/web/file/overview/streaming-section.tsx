@@ -1,7 +1,7 @@
 import { Link } from 'react-router';
 import type { Video } from '../../../contract/video.js';
 import { type FileTabProps, mutate, useAction, useApi, useCan } from '../../app/index.js';
-import { Button, CopyField, Field, Loaded, Notice, Progress, Section } from '../../ui/index.js';
+import { Button, CopyField, Field, inPlainWords, Loaded, Notice, Progress, Section } from '../../ui/index.js';
 
 const isUnderWay = (video: Video | undefined): boolean => video?.status === 'queued' || video?.status === 'preparing';
 
@@ -19,6 +19,8 @@ export function StreamingSection({ file }: FileTabProps) {
     </Button>
   );
 
+  const isLocked = query.data?.status === 'ready' && file.effectiveVisibility === 'private';
+
   function describe({ status, percent, error, hlsUrl, mp4Url }: Video) {
     switch (status) {
       case 'off':
@@ -34,7 +36,7 @@ export function StreamingSection({ file }: FileTabProps) {
       case 'failed':
         return (
           <Notice tone="warning" title="This video could not be prepared" action={retryButton}>
-            {error}
+            {inPlainWords(error ?? '')}
           </Notice>
         );
       case 'ready':
@@ -59,7 +61,7 @@ export function StreamingSection({ file }: FileTabProps) {
   }
 
   return (
-    <Section title="Streaming">
+    <Section title="Streaming" description={isLocked && 'These links work once the file is public.'}>
       <Loaded query={query}>{describe}</Loaded>
     </Section>
   );

@@ -11,7 +11,7 @@ export const PresetNameField = () => (
 export const WidthsField = ({ widths }: { widths?: number[] | undefined }) => (
   <Field
     label="Other sizes"
-    hint="Widths that a link may ask for with this preset, as a srcset does."
+    hint="Optional. Widths in pixels that a link may ask for with this preset."
     className="col-span-2"
   >
     <Input

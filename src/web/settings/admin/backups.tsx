@@ -1,6 +1,17 @@
 import type { BackupStatus } from '../../../contract/backups.js';
 import { mutate, useAction, useApi } from '../../app/index.js';
-import { Button, Card, Facts, formatBytes, Loaded, Notice, plural, Section, Time } from '../../ui/index.js';
+import {
+  Button,
+  Card,
+  Facts,
+  formatBytes,
+  inPlainWords,
+  Loaded,
+  Notice,
+  plural,
+  Section,
+  Time,
+} from '../../ui/index.js';
 
 function describePeriod(seconds: number): string {
   if (seconds % 86_400 === 0) return plural(seconds / 86_400, 'day');
@@ -19,7 +30,7 @@ export function Backups() {
     {},
     { refetchInterval: ({ state }) => (state.data?.running ? 2000 : false) },
   );
-  const start = useAction(() => mutate('POST /api/admin/backups'));
+  const start = useAction(() => mutate('POST /api/admin/backups'), 'The backup is starting');
   const isBusy = query.data?.running && !query.data.lastFailure;
   return (
     <Section
@@ -37,8 +48,15 @@ export function Backups() {
         {(status) => (
           <>
             {status.lastFailure && (
-              <Notice tone="danger" title="The last backup failed">
-                <Time value={status.lastFailure.failedAt} />: {status.lastFailure.cause.replace(/\.?$/, '.')}
+              <Notice
+                tone="danger"
+                title={
+                  <>
+                    The last backup failed <Time value={status.lastFailure.failedAt} />
+                  </>
+                }
+              >
+                {inPlainWords(status.lastFailure.cause).replace(/\.?$/, '.')}
                 {status.running && ' It will be tried again within minutes.'}
               </Notice>
             )}
