@@ -78,7 +78,9 @@ function Details({ run }: { run: Import }) {
                 {run.path && `/${run.path}`}
               </Link>
             )}
-            <Time value={run.createdAt} />
+            <span>
+              · Started <Time value={run.createdAt} />
+            </span>
           </span>
         }
         actions={

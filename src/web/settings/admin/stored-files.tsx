@@ -43,8 +43,8 @@ export function StoredFiles() {
                 tone="danger"
                 title={`${plural(status.damagedCount, 'file is', 'files are')} damaged, and not served`}
               >
-                Check the disk. Then run <code>holdfast verify --repair</code> with the folder of a backup, to put good
-                copies back.
+                Check the disk. Then run <code className="whitespace-nowrap">holdfast verify --repair</code> with the
+                folder of a backup, to put good copies back.
               </Notice>
             )}
             {status.overdue && (

@@ -61,8 +61,8 @@ function Connection({ connection }: { connection: CdnConnection }) {
       </div>
       {failures > 0 && (
         <Notice tone="danger" title={`Purges are failing: ${inPlainWords(lastError ?? '')}`}>
-          The CDN may be serving old files. {plural(failures, 'call has', 'calls have')} failed, and nothing is dropped.
-          Once the cause is mended, a test sends what is waiting.
+          The CDN may be serving old files. {plural(failures, 'call has', 'calls have')} failed. The purges are kept and
+          tried again. Once the cause is mended, press Test to send them at once.
         </Notice>
       )}
       <Facts
