@@ -22,15 +22,15 @@ import {
 import { FilterForm, queryOf } from './filter-form.js';
 import { TagLinks } from './tag-links.js';
 
-type Found = WorkspaceListing['items'][number];
+type FoundFile = WorkspaceListing['items'][number];
 
-const facts: Column<Found>[] = [
+const facts: Column<FoundFile>[] = [
   { header: 'Tags', wideOnly: true, cell: ({ tags }) => <TagLinks tags={tags} /> },
   { header: 'Size', align: 'right', cell: ({ size }) => formatBytes(size) },
   { header: 'Modified', wideOnly: true, cell: ({ lastModified }) => <Time value={lastModified} /> },
 ];
 
-function Results({ files }: { files: Found[] }) {
+function Results({ files }: { files: FoundFile[] }) {
   const [ticked, setTicked] = useState(new Set<string>());
   const bucketNameOf = useBucketNames();
   if (files.length === 0) {
@@ -47,7 +47,7 @@ function Results({ files }: { files: Found[] }) {
     if (!next.delete(id)) next.add(id);
     setTicked(next);
   }
-  const name: Column<Found> = {
+  const name: Column<FoundFile> = {
     header: 'Name',
     cell: ({ id, objectAssetId, name, contentType, etag, bucketId, bucketName, parent }) => (
       <div className="flex items-center gap-3">

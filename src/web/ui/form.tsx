@@ -124,8 +124,8 @@ export function Form({ onSubmit, footer, saved, className, children }: FormProps
       className={cx('flex flex-col gap-4', className)}
       onChange={({ target }) => {
         edited.current = true;
-        const { [target.id]: mended, ...fields } = problems.fields;
-        if (mended) setProblems({ ...problems, fields });
+        const { [target.id]: corrected, ...fields } = problems.fields;
+        if (corrected) setProblems({ ...problems, fields });
       }}
       onSubmit={(event) => {
         event.preventDefault();

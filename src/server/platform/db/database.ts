@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Compilable, sql } from 'kysely';
-import { Turns } from './turns.js';
+import { KeyedSemaphore } from './keyed-semaphore.js';
 import type { Dialect, Engine, Reader, Tx } from './types.js';
 
 const commitCallbacks = new WeakMap<Tx, (() => void)[]>();
@@ -18,7 +18,7 @@ export class Database {
   generation = 0;
   /** Awaited after each commit, before its `write` resolves. It must not throw. */
   beforeAcknowledging: (() => Promise<void>) | undefined;
-  readonly #scans = new Turns(2);
+  readonly #scans = new KeyedSemaphore(2);
 
   constructor(private readonly engine: Engine) {
     this.dialect = engine.dialect;

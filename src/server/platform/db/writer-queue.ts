@@ -1,4 +1,4 @@
-import { Turns } from './turns.js';
+import { KeyedSemaphore } from './keyed-semaphore.js';
 import type { Tx } from './types.js';
 
 /** One holds the lock, and the next waits at it so that no time is lost between them. */
@@ -9,7 +9,7 @@ class Attempt {
   mustQueueFor: string | undefined;
 
   constructor(
-    private readonly queues: Turns,
+    private readonly queues: KeyedSemaphore,
     /** The lock for which it has a turn. */
     public lock: string | undefined,
   ) {}
@@ -37,16 +37,16 @@ type Transact = <Result>(work: (tx: Tx) => Promise<Result>) => Promise<Result>;
 
 /** Keeps PostgreSQL's writers from filling the pool while they wait for each other. */
 export class WriterQueue {
-  readonly #byLock: Turns;
-  readonly #connections: Turns;
+  readonly #byLock: KeyedSemaphore;
+  readonly #connections: KeyedSemaphore;
 
   constructor(
     private readonly transact: Transact,
     connections: number,
     timeout: number | undefined,
   ) {
-    this.#byLock = new Turns(writersPerLock, timeout);
-    this.#connections = new Turns(connections, timeout);
+    this.#byLock = new KeyedSemaphore(writersPerLock, timeout);
+    this.#connections = new KeyedSemaphore(connections, timeout);
   }
 
   /** `lock` names the one that `work` will take, where that is known ahead. */

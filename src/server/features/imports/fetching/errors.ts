@@ -6,7 +6,7 @@ export class SourceError extends Error {
   constructor(
     message: string,
     /** The same request may work in a moment. */
-    readonly isPassing = false,
+    readonly isTransient = false,
   ) {
     super(message);
   }
@@ -46,8 +46,8 @@ export function reasonOf(error: unknown): string {
 const isCutShort = (error: unknown): boolean =>
   error instanceof OutboundError && /^(ECONNRESET|EPIPE)$/.test(errorCode(error.cause) ?? '');
 
-export const isPassing = (error: unknown): boolean =>
-  (error instanceof SourceError && error.isPassing) || isCutShort(error);
+export const isTransient = (error: unknown): boolean =>
+  (error instanceof SourceError && error.isTransient) || isCutShort(error);
 
 /** The server cannot be reached at all, as opposed to failing on one file. */
 export const isOutage = (error: unknown): boolean =>

@@ -8,10 +8,18 @@ import { type BucketRow, getBucket } from '../../library/buckets/index.js';
 import { prepareRevision, splitKey } from '../../library/files/index.js';
 import type { LockedTx } from '../../locked.js';
 import { admit, download } from './download.js';
-import { findKnown, type Known } from './origins.js';
+import { findImportedFile, type ImportedFile } from './origins.js';
 import { type Outcome, recordOutcome } from './record-outcome.js';
 import type { Content, Source, SourceFile } from './sources/source.js';
-import { type Arrival, findOccupant, keyTaken, reasonToLeave, remember, restore, storeFile } from './store-file.js';
+import {
+  findOccupant,
+  type IncomingFile,
+  keyTaken,
+  reasonToLeave,
+  remember,
+  restore,
+  storeFile,
+} from './store-file.js';
 import type { ImportFileRow, ImportRow } from './tables.js';
 
 /** What the files of one import share. */
@@ -33,7 +41,7 @@ const cannotRestore: Outcome = {
 /** Takes one file from its listing to its outcome. It reads no more from the source than it must. */
 export class FileImport {
   readonly #listed: SourceFile;
-  readonly #arrival: Arrival;
+  readonly #incoming: IncomingFile;
   #onFetched = (): void => {};
   /** Resolves once its bytes are stored, and only its commit is left. */
   readonly fetched = new Promise<void>((resolve) => {
@@ -45,7 +53,7 @@ export class FileImport {
     private readonly row: ImportFileRow,
   ) {
     this.#listed = JSON.parse(row.listed as string);
-    this.#arrival = { services: context.services, by: context.by, originId: row.origin_id, facts: this.#listed };
+    this.#incoming = { services: context.services, by: context.by, originId: row.origin_id, facts: this.#listed };
   }
 
   /** `decide` runs in the transaction that records its outcome. */
@@ -58,9 +66,9 @@ export class FileImport {
   async run(): Promise<Outcome | undefined> {
     const { services, run } = this.context;
     const { db } = services;
-    let known = await findKnown(db.read, this.row.origin_id);
+    let known = await findImportedFile(db.read, this.row.origin_id);
     if (known && known.file.trashed_at !== null && run.restores_trashed) {
-      const isBack = run.is_dry_run || (await writeLocked(db, run.workspace_id, (tx) => restore(this.#arrival, tx)));
+      const isBack = run.is_dry_run || (await writeLocked(db, run.workspace_id, (tx) => restore(this.#incoming, tx)));
       if (!isBack) return this.end(cannotRestore);
       known = { ...known, file: { ...known.file, trashed_at: null } };
     }
@@ -72,22 +80,22 @@ export class FileImport {
     return (await this.#endByListing(bucket, known)) ?? this.#fetch(bucket, known);
   }
 
-  #endUnchanged({ file, origin }: Known): Promise<Outcome | undefined> {
+  #endUnchanged({ file, origin }: ImportedFile): Promise<Outcome | undefined> {
     const unchanged = { status: 'unchanged', fileId: file.id, size: this.#listed.size ?? file.current_size } as const;
     const { details } = this.#listed;
     if (this.context.run.is_dry_run || !details || JSON.stringify(details) === origin.details)
       return this.end(unchanged);
     return this.end(async (tx) => {
-      const known = await findKnown(tx, this.row.origin_id);
+      const known = await findImportedFile(tx, this.row.origin_id);
       return {
         ...unchanged,
-        ...(known && (await remember(this.#arrival, tx, known.file, known.origin.sha256, known))),
+        ...(known && (await remember(this.#incoming, tx, known.file, known.origin.sha256, known))),
       };
     });
   }
 
   /** Undefined if the listing does not settle it. */
-  async #endByListing(bucket: BucketRow, known: Known | undefined): Promise<Outcome | undefined> {
+  async #endByListing(bucket: BucketRow, known: ImportedFile | undefined): Promise<Outcome | undefined> {
     const { services, run, source } = this.context;
     const { size, md5 } = this.#listed;
     if (this.#listed.key === undefined) return undefined;
@@ -103,7 +111,7 @@ export class FileImport {
     return run.is_dry_run ? this.end({ status: known ? 'updated' : 'imported', wasFetched: true }) : undefined;
   }
 
-  async #fetch(bucket: BucketRow, known: Known | undefined): Promise<Outcome | undefined> {
+  async #fetch(bucket: BucketRow, known: ImportedFile | undefined): Promise<Outcome | undefined> {
     const { services, run, source, signal, underWay } = this.context;
     const knownVersion = known?.origin.version ?? null;
     const read = async (content: Content, renew: () => void) => {
@@ -121,7 +129,7 @@ export class FileImport {
     try {
       const fetched = await source.fetch(this.#listed, { signal, knownVersion, read });
       this.#onFetched();
-      if (!fetched) return await this.#endUnchanged(known as Known);
+      if (!fetched) return await this.#endUnchanged(known as ImportedFile);
       const { content, key, blob } = fetched;
       if (blob) return await this.#commit(bucket, key, content, blob);
       return await this.end({ status: known ? 'updated' : 'imported', size: content.size, wasFetched: true });
@@ -132,7 +140,7 @@ export class FileImport {
 
   async #commit(bucket: BucketRow, key: string, content: Content, blob: StagedBlob): Promise<Outcome | undefined> {
     const { services, by, source } = this.context;
-    const arrival = { ...this.#arrival, facts: { ...this.#listed, ...content } };
+    const incoming = { ...this.#incoming, facts: { ...this.#listed, ...content } };
     const { parent: path, name: filename } = splitKey(key);
     // Web servers label files carelessly, so there the name says what the bytes should be.
     const { declaredType = lookup(content.key) || unknownType, encoding } = content;
@@ -140,7 +148,7 @@ export class FileImport {
     try {
       const prepared = await prepareRevision(services, by, { bucket, blob, filename, path, declaredType, encoding });
       outcome = await this.end(async (tx) => ({
-        ...(await storeFile(arrival, tx, prepared, {
+        ...(await storeFile(incoming, tx, prepared, {
           key,
           keepsKey: source.keepsKeys,
           hasNoAliases: source.hasNoAliases,

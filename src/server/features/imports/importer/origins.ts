@@ -11,7 +11,7 @@ export const originIdOf = ({ bucket_id, path }: Destination, origin: string): st
   hash('sha256', JSON.stringify([bucket_id, path, origin]), 'base64url').slice(0, 27);
 
 /** What an earlier run made of a source's file, wherever that has been moved since. */
-export interface Known {
+export interface ImportedFile {
   origin: Omit<OriginRow, 'id' | 'file_id'>;
   file: FileRow & { current_sha256: string; current_size: number };
   /** Its current bytes came from no import. */
@@ -34,7 +34,7 @@ const selectKnown = prepared((db, { id }: { id: string }) =>
     .where('buckets.deleted_at', 'is', null),
 );
 
-export async function findKnown(db: Reader, id: string): Promise<Known | undefined> {
+export async function findImportedFile(db: Reader, id: string): Promise<ImportedFile | undefined> {
   const [row] = await selectKnown(db, { id });
   if (!row) return undefined;
   const { version, sha256, details, matches, ...file } = row;
@@ -61,6 +61,6 @@ export async function addOrigins(
 ): Promise<void> {
   for (const { origin, file_id, sha256 } of files) {
     const id = originIdOf(to, origin);
-    if (!(await findKnown(tx, id))) await saveOrigin(tx, { id, file_id, sha256, version: null, details: null });
+    if (!(await findImportedFile(tx, id))) await saveOrigin(tx, { id, file_id, sha256, version: null, details: null });
   }
 }

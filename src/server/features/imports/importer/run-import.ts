@@ -9,7 +9,7 @@ import { OutboundError } from '../../../platform/outbound/index.js';
 import { findWorkspace, lockWorkspace } from '../../core/workspaces/index.js';
 import type { Services } from '../../feature.js';
 import { findBucket } from '../../library/buckets/index.js';
-import { BusyError, isOutage, isPassing, reasonOf, SourceError, whileTrue } from '../fetching/index.js';
+import { BusyError, isOutage, isTransient, reasonOf, SourceError, whileTrue } from '../fetching/index.js';
 import { FileImport, type ImportContext } from './import-file.js';
 import { storePage } from './list-source.js';
 import { endImport, findImport, updateImport } from './queries.js';
@@ -69,10 +69,10 @@ class ImportPass {
     if (this.#fault) throw this.#fault;
     const stall = this.#stall ?? listingError;
     if (!stall) return this.#end();
-    return this.#isPatient ? this.#wait(stall) : this.#end(reasonOf(stall));
+    return this.#mayWait ? this.#wait(stall) : this.#end(reasonOf(stall));
   }
 
-  get #isPatient(): boolean {
+  get #mayWait(): boolean {
     return this.#hasProgressed || this.context.run.stalls < maxStalls;
   }
 
@@ -88,7 +88,7 @@ class ImportPass {
       try {
         return await work();
       } catch (error) {
-        if (!isPassing(error)) throw error;
+        if (!isTransient(error)) throw error;
         await sleep(pause * (1 + Math.random()), undefined, { signal: this.context.signal });
       }
     }
@@ -153,7 +153,7 @@ class ImportPass {
       this.#hasProgressed = true;
     } catch (error) {
       signal.throwIfAborted();
-      if (this.#isWorthWaiting(error) && (this.#isPatient || source.isOneServer)) this.#stall ??= error;
+      if (this.#isWorthWaiting(error) && (this.#mayWait || source.isOneServer)) this.#stall ??= error;
       else if (isOfSource(error)) await file.end({ status: 'failed', reason: reasonOf(error) });
       else if (error instanceof ApiError || error instanceof DiskFullError)
         await file.end({ status: 'failed', reason: error.message });

@@ -1,7 +1,7 @@
 import { hour } from '../../../platform/clock.js';
 import type { Tx } from '../../../platform/db/index.js';
 import type { Services } from '../../feature.js';
-import type { Delivered } from '../delivery/index.js';
+import type { DeliveryRecord } from '../delivery/index.js';
 import { addToBacklog, shardOf } from './backlog.js';
 import { overflowOf, sourceClassifier } from './classify-source.js';
 import { deletedFiles } from './deleted-files.js';
@@ -59,7 +59,7 @@ export class TrafficCounter {
     this.#classify = sourceClassifier([baseUrl, portalUrl, deliveryUrl]);
   }
 
-  count({ request, subject, status, bytes, rendered, milliseconds }: Delivered): void {
+  count({ request, subject, status, bytes, rendered, milliseconds }: DeliveryRecord): void {
     const now = this.services.clock.now();
     const tally = this.#tallyFor(subject, now - (now % hour));
     if (!tally) return;
@@ -75,7 +75,7 @@ export class TrafficCounter {
     addShare(tally, source, 1, bytes);
   }
 
-  #tallyFor({ workspaceId, assetId }: Delivered['subject'], hour: number): Tally | undefined {
+  #tallyFor({ workspaceId, assetId }: DeliveryRecord['subject'], hour: number): Tally | undefined {
     const open = this.#open.get(assetId);
     if (open?.hour === hour) return open;
     if (open) this.#closed.push(open);

@@ -6,7 +6,7 @@ import { createConnection, deleteConnection, listConnections, updateConnection }
 import { queuePurge, testConnection } from './purge-on-request.js';
 import { purgeChores, purgeJob, sendPurge } from './send-purges.js';
 
-export { hasCdn, type Tagged, tagHeaders } from './tags.js';
+export { type CacheTagIds, hasCdn, tagHeaders } from './tags.js';
 
 export const cdn = (services: Services): Feature => ({
   routes: [

@@ -1,6 +1,6 @@
 import type { BucketSettings } from '../../../../contract/buckets.js';
 import { dispositionFor } from '../../../http/disposition.js';
-import { type Tagged, tagHeaders } from '../cdn/index.js';
+import { type CacheTagIds, tagHeaders } from '../cdn/index.js';
 
 export const cacheControl = {
   stable: 'public, max-age=300, stale-while-revalidate=3600, stale-if-error=3600, no-transform',
@@ -50,6 +50,6 @@ export function contentHeaders({ mime, filename, sha256, download, charset, isVa
 }
 
 /** An answer carries the tag of every file that it is made from, so that purging any of them clears it. */
-export function cachingHeaders(files: [Tagged, ...Tagged[]], control: string): string[] {
+export function cachingHeaders(files: [CacheTagIds, ...CacheTagIds[]], control: string): string[] {
   return ['Cache-Control', control, 'CDN-Cache-Control', control].concat(tagHeaders(files));
 }

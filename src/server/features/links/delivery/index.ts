@@ -6,7 +6,7 @@ import { serveTemporaryLinks } from './temporary-links.js';
 
 export { enforcedPreset } from './choose-picture.js';
 export { answerOtherMethod, isGetOrHead } from './methods.js';
-export { type Delivered, deliveryObservers } from './observe.js';
+export { type DeliveryRecord, deliveryObservers } from './observe.js';
 export { publicContentOf } from './public-content.js';
 export {
   representRevision,

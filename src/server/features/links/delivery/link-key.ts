@@ -4,9 +4,9 @@ import type { IncomingMessage } from 'node:http';
 const clickIds =
   'fbclid gclid gclsrc gad_source gad_campaignid gbraid wbraid dclid srsltid msclkid twclid ttclid yclid igshid igsh ' +
   'li_fat_id epik rdt_cid ScCid irclickid mibextid mc_cid mc_eid mkt_tok _hsenc _hsmi __hstc __hssc __hsfp _ga _gl ref_src';
-const passingNames = `token|ref|utm_[a-z_]+|${clickIds.replaceAll(' ', '|')}`;
-const hasPassing = new RegExp(`[?&](?:${passingNames})(?:[=&]|$)`);
-const ignoredParameters = new RegExp(`^(?:${passingNames})$`);
+const ignoredNames = `token|ref|utm_[a-z_]+|${clickIds.replaceAll(' ', '|')}`;
+const hasIgnored = new RegExp(`[?&](?:${ignoredNames})(?:[=&]|$)`);
+const ignoredParameters = new RegExp(`^(?:${ignoredNames})$`);
 
 /** Whether a parameter differs between visitors and has no bearing on which bytes a link stands for. */
 export const isIgnoredParameter = (name: string): boolean => ignoredParameters.test(name);
@@ -15,7 +15,7 @@ export const isIgnoredParameter = (name: string): boolean => ignoredParameters.t
 export const mayRepeat = (name: string): boolean =>
   isIgnoredParameter(name) && !/^(token|ref|utm_(source|medium|campaign|content|term))$/.test(name);
 
-function withoutPassing(url: string, queryAt: number): string {
+function withoutIgnored(url: string, queryAt: number): string {
   const kept: string[] = [];
   const dropped = new Set<string>();
   for (const pair of url.slice(queryAt + 1).split('&')) {
@@ -44,7 +44,7 @@ export const acceptedFormats = (accept = ''): string[] =>
 export function linkKey({ url = '', headers }: IncomingMessage): string {
   const queryAt = url.indexOf('?');
   if (queryAt === -1) return url;
-  const key = hasPassing.test(url) ? withoutPassing(url, queryAt) : url;
+  const key = hasIgnored.test(url) ? withoutIgnored(url, queryAt) : url;
   return mayNegotiate.test(key) ? [key, ...acceptedFormats(headers.accept)].join(' ') : key;
 }
 

@@ -8,7 +8,7 @@ export interface RequestedAsset {
   assetId: string;
 }
 
-export interface Delivered {
+export interface DeliveryRecord {
   request: IncomingMessage;
   subject: RequestedAsset;
   status: number;
@@ -20,4 +20,4 @@ export interface Delivered {
 }
 
 /** Told of every finished request that names an asset id. They run on the hot path: no waiting, no throwing. */
-export const deliveryObservers = perServer((): ((delivered: Delivered) => void)[] => []);
+export const deliveryObservers = perServer((): ((delivered: DeliveryRecord) => void)[] => []);

@@ -12,7 +12,7 @@ import { requireAccess, tokenGrantsAccess } from '../signed-links/index.js';
 import { ImagePage } from './image-page.js';
 import { linkKey, tokenOf, visitorKey } from './link-key.js';
 import { answerOtherMethod, isGetOrHead } from './methods.js';
-import { type Delivered, deliveryObservers } from './observe.js';
+import { type DeliveryRecord, deliveryObservers } from './observe.js';
 import { Playlist } from './playlist.js';
 import { type MissingAsset, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
 
@@ -31,7 +31,7 @@ export function serveLinks(services: Services): Mount[] {
   function deliver(
     response: ServerResponse,
     resolution: Resolution,
-    tally: Delivered,
+    tally: DeliveryRecord,
     isRetry = false,
   ): Promise<void> | undefined {
     const { req: request } = response;

@@ -3,9 +3,9 @@ import { deliveryGate, restrictsCountries } from '../../core/access/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import { getWorkspace } from '../../core/workspaces/index.js';
 import { isClean } from '../../library/files/index.js';
-import { type Delivered, deliveryObservers, publicContentOf } from '../../links/delivery/index.js';
+import { type DeliveryRecord, deliveryObservers, publicContentOf } from '../../links/delivery/index.js';
 import type { Visit } from '../call.js';
-import { aclsActIn } from '../config/acl.js';
+import { honoursAcls } from '../config/acl.js';
 import type { S3Bucket } from '../config/bucket-config.js';
 import { matchesAny } from '../config/policy.js';
 import { parseAttributes } from '../objects/attributes.js';
@@ -23,7 +23,7 @@ async function requireOpenObject(visit: Visit, bucket: S3Bucket): Promise<S3Obje
   if (!object) return mayList(bucket, key) ? refuse('NoSuchKey', undefined, { Key: key }) : refuse('AccessDenied');
   const isOpen =
     matchesAny(bucket.config.policy?.read, key) ||
-    (aclsActIn(bucket) && (await hasPublicAcl(services.db.read, bucket.id, key, object)));
+    (honoursAcls(bucket) && (await hasPublicAcl(services.db.read, bucket.id, key, object)));
   return isOpen && object.visibility !== 'private' ? object : refuse('AccessDenied');
 }
 
@@ -36,7 +36,7 @@ async function describe(
   { services, request }: Visit,
   bucket: S3Bucket,
   object: S3Object,
-  tally: Delivered,
+  tally: DeliveryRecord,
 ): Promise<ObjectAnswer> {
   const described: Record<string, string> = {
     'content-type': object.mime,
@@ -72,7 +72,7 @@ export async function readObjectAnonymously(visit: Visit, bucket: S3Bucket): Pro
   const object = await requireOpenObject(visit, bucket);
   const workspaceId = bucket.workspace_id;
   const subject = { workspaceId, assetId: object.file_id ?? '' };
-  const tally: Delivered = {
+  const tally: DeliveryRecord = {
     request: request.incoming,
     subject,
     status: 0,

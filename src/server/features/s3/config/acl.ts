@@ -15,7 +15,7 @@ interface Grant {
 }
 
 /** Elsewhere an ACL is accepted and changes nothing, so that a bucket stays closed until someone turns this on. */
-export const aclsActIn = (bucket: { settings: string | null }): boolean =>
+export const honoursAcls = (bucket: { settings: string | null }): boolean =>
   bucketSettingsOf(bucket).s3_public_acls === true;
 
 /** The owner has every right anyway. Of all other grants, only reading for everyone can be honoured. */

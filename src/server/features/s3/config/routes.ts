@@ -5,7 +5,7 @@ import { getBucket, updateBucketSettings } from '../../library/buckets/index.js'
 import { listablePrefixes } from '../anonymous/rights.js';
 import { listS3Buckets, s3NameOf } from '../objects/buckets.js';
 import { keysWithPublicAcl } from '../objects/public-acl.js';
-import { aclsActIn } from './acl.js';
+import { honoursAcls } from './acl.js';
 import { changeConfig, readConfig } from './bucket-config.js';
 
 const keysShown = 20;
@@ -13,7 +13,7 @@ const keysShown = 20;
 async function describeBucket({ db, settings }: Services, workspaceId: string, id: string): Promise<S3BucketView> {
   const bucket = await getBucket(db.read, workspaceId, id);
   const config = await readConfig(db.read, bucket.id);
-  const keys = aclsActIn(bucket) ? await keysWithPublicAcl(db, bucket.id, keysShown + 1) : [];
+  const keys = honoursAcls(bucket) ? await keysWithPublicAcl(db, bucket.id, keysShown + 1) : [];
   const name = s3NameOf(bucket);
   return {
     name,
@@ -37,7 +37,7 @@ async function listOpenBuckets({ db }: Services, workspaceId: string): Promise<s
     const isOpen =
       Boolean(bucket.config.policy?.read.length) ||
       listablePrefixes(bucket).length > 0 ||
-      (aclsActIn(bucket) && (await keysWithPublicAcl(db, bucket.id, 1)).length > 0);
+      (honoursAcls(bucket) && (await keysWithPublicAcl(db, bucket.id, 1)).length > 0);
     if (isOpen) open.push(bucket.id);
   }
   return open;

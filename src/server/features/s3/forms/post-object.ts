@@ -6,7 +6,7 @@ import type { Call } from '../call.js';
 import type { S3Bucket } from '../config/bucket-config.js';
 import { maxObjectTags, parseTagging } from '../config/tags.js';
 import { objectUrl, openBucket } from '../objects/buckets.js';
-import { type Received, requireSpace, withDiscardOnFailure } from '../objects/receive.js';
+import { requireSpace, type StagedBody, withDiscardOnFailure } from '../objects/receive.js';
 import { admitObject, storeObject } from '../objects/store-object.js';
 import { createHasher, digestOf, hashing, refuseChecksum } from '../payload/checksums.js';
 import { checksumInHeader } from '../payload/declared-checksum.js';
@@ -17,7 +17,7 @@ import { elements, quoted } from '../protocol/xml.js';
 import type { FormUpload } from './signed-form.js';
 
 /** A form declares no size for its file, so the limits apply as the bytes arrive. */
-async function receiveFile(call: Call, bucket: S3Bucket, { file, sizes, fields }: FormUpload): Promise<Received> {
+async function receiveFile(call: Call, bucket: S3Bucket, { file, sizes, fields }: FormUpload): Promise<StagedBody> {
   const { services, workspace, request } = call;
   requireSpace(call, sizes.min);
   const declared = checksumInHeader(request);

@@ -5,7 +5,7 @@ import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketRow } from '../../library/buckets/index.js';
 import type { Call } from '../call.js';
 import type { S3Object } from '../objects/find-object.js';
-import { type Received, withDiscardOnFailure } from '../objects/receive.js';
+import { type StagedBody, withDiscardOnFailure } from '../objects/receive.js';
 import type { Checksum } from '../payload/checksums.js';
 import { invalidArgument } from '../protocol/errors.js';
 import type { JoinedPart, PartRow } from '../tables.js';
@@ -51,7 +51,7 @@ export async function sizeOfPart(db: Reader, uploadId: string, number: number): 
 }
 
 /** Makes staged bytes the part that the request names, in place of any sent before. They count against storage. */
-export async function storePart(call: Call, bucket: BucketRow, { blob, checksum }: Received): Promise<void> {
+export async function storePart(call: Call, bucket: BucketRow, { blob, checksum }: StagedBody): Promise<void> {
   const { services, workspace } = call;
   const number = partNumberOf(call);
   const store = () =>

@@ -8,7 +8,7 @@ import { decodePath, splitOnce } from '../protocol/uri.js';
 import { openBucket } from './buckets.js';
 import { validatorsOf } from './conditions.js';
 import { requireObject, requireUninfected, type S3Object } from './find-object.js';
-import type { Received } from './receive.js';
+import type { StagedBody } from './receive.js';
 import { requireVersionId, versionHeader } from './versions.js';
 
 const conditions = ['if-match', 'if-none-match', 'if-modified-since', 'if-unmodified-since'];
@@ -49,7 +49,7 @@ export async function stageCopy(
   { services, workspace }: Call,
   pieces: Piece[],
   algorithm: Algorithm | undefined,
-): Promise<Received> {
+): Promise<StagedBody> {
   async function* bytes(): AsyncIterable<Buffer> {
     for (const { blob, range } of pieces) yield* services.blobs.stream(blob, range);
   }

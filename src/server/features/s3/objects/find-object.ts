@@ -133,12 +133,12 @@ export interface ObjectName {
 }
 
 /** An object, or the entry of a delete marker. */
-type Found = { object: S3Object } | { object: undefined; version: VersionRow };
+type ObjectLookup = { object: S3Object } | { object: undefined; version: VersionRow };
 
 type Search = [bucketId: string, key: string, isInLog: boolean, versionId: string | null];
 
-async function search(db: Reader, [bucketId, key, isInLog, versionId]: Search): Promise<Found | undefined> {
-  if (isInLog) return (await findVersion(db, bucketId, key, versionId ?? undefined)) as Found | undefined;
+async function search(db: Reader, [bucketId, key, isInLog, versionId]: Search): Promise<ObjectLookup | undefined> {
+  if (isInLog) return (await findVersion(db, bucketId, key, versionId ?? undefined)) as ObjectLookup | undefined;
   const object = (versionId ?? 'null') === 'null' ? await findObject(db, bucketId, key) : undefined;
   return object && { object };
 }
@@ -167,7 +167,7 @@ export function lookUpObject(
   bucket: BucketRow,
   { key, versionId }: ObjectName,
   db?: Reader,
-): Found | undefined | Promise<Found | undefined> {
+): ObjectLookup | undefined | Promise<ObjectLookup | undefined> {
   const asked: Search = [bucket.id, key, hasLog(bucket, key), versionId ?? null];
   return db ? search(db, asked) : searchThroughCache(visit, JSON.stringify(asked));
 }

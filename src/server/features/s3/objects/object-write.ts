@@ -1,5 +1,5 @@
 import type { Call } from '../call.js';
-import { aclInHeaders, aclsActIn } from '../config/acl.js';
+import { aclInHeaders, honoursAcls } from '../config/acl.js';
 import type { S3Bucket } from '../config/bucket-config.js';
 import { tagsInHeader } from '../config/tags.js';
 import { type Attributes, headersToStore } from './attributes.js';
@@ -13,7 +13,7 @@ export interface ObjectWrite extends Attributes {
 }
 
 export const asksPublicRead = (call: Call, bucket: S3Bucket): true | undefined =>
-  (aclsActIn(bucket) && aclInHeaders(call)) || undefined;
+  (honoursAcls(bucket) && aclInHeaders(call)) || undefined;
 
 export const describeWrite = (call: Call, bucket: S3Bucket): ObjectWrite => ({
   headers: headersToStore(call.request),

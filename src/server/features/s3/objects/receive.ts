@@ -7,7 +7,7 @@ import type { Checksum } from '../payload/checksums.js';
 import type { Payload } from '../payload/payload.js';
 import { refuse } from '../protocol/errors.js';
 
-export interface Received {
+export interface StagedBody {
   blob: StagedBlob;
   checksum: Checksum | undefined;
 }
@@ -37,7 +37,7 @@ export async function receive(
   call: Call,
   payload: Payload,
   { largest = Number.POSITIVE_INFINITY, freed = 0 } = {},
-): Promise<Received> {
+): Promise<StagedBody> {
   const { services, workspace, request } = call;
   const { size } = payload;
   if (size === undefined && !request.header('transfer-encoding')) refuse('MissingContentLength');

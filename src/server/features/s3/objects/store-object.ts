@@ -9,7 +9,7 @@ import { requireWriteConditions } from './conditions.js';
 import { isMarkerKey, requireWritableKey } from './keys.js';
 import { onlyMarksFolder, putMarker } from './markers.js';
 import { describeWrite, type ObjectWrite } from './object-write.js';
-import { type Received, withDiscardOnFailure } from './receive.js';
+import { type StagedBody, withDiscardOnFailure } from './receive.js';
 
 /** Refuses what it can of a PUT or a form before the bytes are read. */
 export async function admitObject(call: Call, bucket: S3Bucket): Promise<ObjectWrite> {
@@ -25,7 +25,7 @@ export async function admitObject(call: Call, bucket: S3Bucket): Promise<ObjectW
 export async function storeObject(
   call: Call,
   bucket: S3Bucket,
-  { blob, checksum }: Received,
+  { blob, checksum }: StagedBody,
   write: ObjectWrite,
 ): Promise<string[]> {
   const headers = ['ETag', quoted(blob.md5), ...checksumHeaders(checksum)];

@@ -2,7 +2,7 @@ import { recordAudit } from '../../core/events/index.js';
 import { raiseLinkChange } from '../../core/link-changes/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
 import type { BucketOperation, Call } from '../call.js';
-import { aclInDocument, aclInHeaders, aclsActIn, aclXml } from '../config/acl.js';
+import { aclInDocument, aclInHeaders, aclXml, honoursAcls } from '../config/acl.js';
 import { changeConfig, type S3Bucket } from '../config/bucket-config.js';
 import { requireObject } from '../objects/find-object.js';
 import { hasPublicAcl, setPublicAcl } from '../objects/public-acl.js';
@@ -17,7 +17,7 @@ const sendAcl = (call: Call, isPublic: boolean) =>
 /** Whether the request asks for `public-read` in a bucket where that counts. */
 async function readAcl(call: Call, bucket: S3Bucket): Promise<boolean> {
   const body = await new Payload(call).read();
-  if (!aclsActIn(bucket)) return false;
+  if (!honoursAcls(bucket)) return false;
   const inHeaders = aclInHeaders(call);
   if (body.length === 0)
     return inHeaders ?? refuse('MissingSecurityHeader', undefined, { MissingHeaderName: 'x-amz-acl' });
@@ -26,7 +26,7 @@ async function readAcl(call: Call, bucket: S3Bucket): Promise<boolean> {
 }
 
 export const getBucketAcl: BucketOperation = (call, bucket) =>
-  sendAcl(call, aclsActIn(bucket) && bucket.config.hasPublicAcl === true);
+  sendAcl(call, honoursAcls(bucket) && bucket.config.hasPublicAcl === true);
 
 export const putBucketAcl: BucketOperation = async (call, bucket) => {
   const isPublic = await readAcl(call, bucket);
@@ -37,7 +37,7 @@ export const putBucketAcl: BucketOperation = async (call, bucket) => {
 export const getObjectAcl: BucketOperation = async (call, bucket) => {
   const { services, request } = call;
   const object = await requireObject(call, bucket);
-  sendAcl(call, aclsActIn(bucket) && (await hasPublicAcl(services.db.read, bucket.id, request.key, object)));
+  sendAcl(call, honoursAcls(bucket) && (await hasPublicAcl(services.db.read, bucket.id, request.key, object)));
 };
 
 export const putObjectAcl: BucketOperation = async (call, bucket) => {

@@ -1,5 +1,5 @@
 import { mediaTypeOfName } from '../../fetching/index.js';
-import type { MapItem } from './survey.js';
+import type { MapItem } from './map-report.js';
 
 export interface Rule {
   /** As a browser sends it. */

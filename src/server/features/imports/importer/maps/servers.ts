@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { type MapItem, Tally } from './map-report.js';
 import { decodePath, type Rule, rulesOf, targetPattern } from './rules.js';
-import { type MapItem, Tally } from './survey.js';
 
 interface Format {
   filename: string;

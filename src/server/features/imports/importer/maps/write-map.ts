@@ -7,8 +7,8 @@ import { errorCode } from '../../../../platform/errors.js';
 import type { Services } from '../../../feature.js';
 import { siteOf } from '../../fetching/index.js';
 import type { MapEntry } from './entries.js';
+import { type MapItem, MapReport, siteOfUrl } from './map-report.js';
 import { type ServerFormat, serverFormats, writeRules } from './servers.js';
-import { type MapItem, Survey, siteOfUrl } from './survey.js';
 
 export interface MapSource {
   entries: AsyncIterable<MapEntry[]> | Iterable<MapEntry[]>;
@@ -19,25 +19,25 @@ export interface MapSource {
 /** Rules are sorted in memory, and no web server would load many more. */
 const maxRules = 100_000;
 
-async function* toJson({ entries }: MapSource, survey: Survey): AsyncIterable<string> {
+async function* toJson({ entries }: MapSource, report: MapReport): AsyncIterable<string> {
   let separator = '';
   yield '{"items":[';
   for await (const batch of entries) {
-    const items = survey.itemsOf(batch);
+    const items = report.itemsOf(batch);
     if (items.length === 0) continue;
     yield separator + JSON.stringify(items).slice(1, -1);
     separator = ',';
   }
-  yield `],"warnings":${JSON.stringify(survey.warnings)}}`;
+  yield `],"warnings":${JSON.stringify(report.warnings)}}`;
 }
 
-async function* toCsv({ entries }: MapSource, survey: Survey): AsyncIterable<string> {
+async function* toCsv({ entries }: MapSource, report: MapReport): AsyncIterable<string> {
   const { stringify } = await import('csv-stringify/sync');
   const columns = ['originalUrl', 'newUrl', 'assetId', 'key'];
   // Excel needs the mark to read UTF-8. Quoting every cell keeps one whole where `;` separates them.
   const options = { columns, quoted: true, escape_formulas: true, record_delimiter: 'windows' };
   yield stringify([], { ...options, header: true, bom: true });
-  for await (const batch of entries) yield stringify(survey.itemsOf(batch), options);
+  for await (const batch of entries) yield stringify(report.itemsOf(batch), options);
 }
 
 /** A comment must stay one line, and Caddy expands `{$NAME}` even there. */
@@ -45,20 +45,20 @@ const asComment = (text: string): string => `# ${text.replace(/[\p{C}\u2028\u202
 
 /** A web server sees only paths, so its formats hold one host's URLs. */
 async function serverMap(services: Services, source: MapSource, format: ServerFormat, host: string | undefined) {
-  const survey = new Survey(services, host);
+  const report = new MapReport(services, host);
   const items: MapItem[] = [];
   for await (const batch of source.entries) {
-    items.push(...survey.itemsOf(batch));
+    items.push(...report.itemsOf(batch));
     if (items.length > maxRules)
       fail(422, `A web server's map holds at most ${maxRules.toLocaleString('en')} rules. Take JSON or CSV instead`);
   }
-  const hosts = survey.hosts(source.host);
+  const hosts = report.hosts(source.host);
   const site = siteOf(host ?? hosts[0] ?? '');
   const rules = writeRules(
     format,
     items.filter((item) => siteOfUrl(item.originalUrl) === site),
   );
-  const warnings = [...survey.warnings, ...rules.warnings];
+  const warnings = [...report.warnings, ...rules.warnings];
   const comments = [
     `${serverFormats[format].usage} of ${site}.`,
     ...hosts.filter((other) => other !== site).map((other) => `Files of ${other} have a map of their own.`),
@@ -76,16 +76,20 @@ export async function notesOnMap(services: Services, source: MapSource, { format
     const { hosts, warnings } = await serverMap(services, source, format, host);
     return { hosts, warnings };
   }
-  const survey = new Survey(services, host);
-  for await (const batch of source.entries) survey.itemsOf(batch);
-  return { hosts: survey.hosts(source.host), warnings: survey.warnings };
+  const report = new MapReport(services, host);
+  for await (const batch of source.entries) report.itemsOf(batch);
+  return { hosts: report.hosts(source.host), warnings: report.warnings };
 }
 
 async function mapFile(services: Services, source: MapSource, { format, host }: MapQuery) {
   if (format === 'json')
-    return { filename: 'redirects.json', type: 'application/json', text: toJson(source, new Survey(services, host)) };
+    return {
+      filename: 'redirects.json',
+      type: 'application/json',
+      text: toJson(source, new MapReport(services, host)),
+    };
   if (format === 'csv')
-    return { filename: 'redirects.csv', type: 'text/csv', text: toCsv(source, new Survey(services, host)) };
+    return { filename: 'redirects.csv', type: 'text/csv', text: toCsv(source, new MapReport(services, host)) };
   const { text } = await serverMap(services, source, format, host);
   return { filename: serverFormats[format].filename, type: 'text/plain', text: [text] };
 }

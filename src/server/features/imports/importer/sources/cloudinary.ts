@@ -17,7 +17,7 @@ import {
   statusProblem,
 } from '../../fetching/index.js';
 import { type CloudinaryFile, cloudinaryAsset, toCloudinaryFile } from './cloudinary-asset.js';
-import { downloadLimits, type Fetching, type Source, type SourcePage, withoutSecrets } from './source.js';
+import { downloadLimits, type FetchOptions, type Source, type SourcePage, withoutSecrets } from './source.js';
 
 type Settings = Extract<ImportSource, { type: 'cloudinary' }>;
 
@@ -110,7 +110,7 @@ export function cloudinarySource(services: Services, settings: Settings): Source
     return `${api}/${resource_type}/download?${new URLSearchParams({ ...fields, signature, api_key: apiKey })}`;
   }
 
-  function download<Result>(file: CloudinaryFile, way: 'cdn' | 'api', { signal, read }: Fetching<Result>) {
+  function download<Result>(file: CloudinaryFile, way: 'cdn' | 'api', { signal, read }: FetchOptions<Result>) {
     const { key, size, md5 } = file;
     const Mismatch = way === 'cdn' ? NotOriginalError : SourceError;
     const verify = (blob: StoredBlob) => {

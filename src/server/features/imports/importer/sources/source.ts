@@ -42,7 +42,7 @@ export interface SourcePage<File = SourceFile> {
   cursor: string | null;
 }
 
-export interface Fetching<Result> {
+export interface FetchOptions<Result> {
   signal: AbortSignal;
   /** The version that is here already. */
   knownVersion: string | null;
@@ -61,7 +61,7 @@ export interface Source<File extends SourceFile = SourceFile> {
   /** Absent where the files are given with the import. The first cursor is empty. */
   list?(cursor: string, signal: AbortSignal): Promise<SourcePage<File>>;
   /** Resolves with undefined if the known version is still the latest. */
-  fetch<Result>(file: File, fetching: Fetching<Result>): Promise<Result | undefined>;
+  fetch<Result>(file: File, fetching: FetchOptions<Result>): Promise<Result | undefined>;
 }
 
 /** A download may have any size and take any time, but stops after a minute of silence. */

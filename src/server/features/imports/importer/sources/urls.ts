@@ -9,7 +9,7 @@ import {
   sizeOf,
   Visitor,
 } from '../../fetching/index.js';
-import { downloadLimits, type Fetching, type Source, type SourceFile } from './source.js';
+import { downloadLimits, type FetchOptions, type Source, type SourceFile } from './source.js';
 import { keyForUrl } from './url-key.js';
 
 export interface UrlFile extends SourceFile {
@@ -55,7 +55,10 @@ export function urlSource(services: Services): Source<UrlFile> {
   /** By origin. */
   const pageVisits = new Map<string, Promise<unknown>>();
 
-  function download<Result>({ url, referrer, folder = '' }: UrlFile, { signal, knownVersion, read }: Fetching<Result>) {
+  function download<Result>(
+    { url, referrer, folder = '' }: UrlFile,
+    { signal, knownVersion, read }: FetchOptions<Result>,
+  ) {
     // Hotlink protection lets a site's own pages through.
     const page = referrer ?? new URL('/', url).href;
     const request = { ...downloadLimits, signal, once: true, referrer: page, headers: conditionFor(knownVersion) };

@@ -1,7 +1,7 @@
 import { UnavailableError } from '../errors.js';
 
 /** Lets a few at a time go on under each name, in the order of their arrival. */
-export class Turns {
+export class KeyedSemaphore {
   readonly #lines = new Map<string, { running: number; waiting: Set<() => void> }>();
 
   /** After `timeout` milliseconds a caller that still waits is told that the database is not available. */

@@ -25,7 +25,7 @@ export class Tally {
 }
 
 /** Turns entries into a map's items, and notes on the way what people should know about them. */
-export class Survey {
+export class MapReport {
   readonly #filesByHost = new Map<string, number>();
   readonly #tallies = {
     trashed: new Tally('In the trash, and so left out. Restoring a file brings its link back'),
