@@ -193,6 +193,7 @@ describeWith(['ffmpeg', 'ffprobe'], 'video', () => {
     expect((await addressesIn(`${master}?token=${grant.token}`))[0]).toContain('?v=2');
     await api.ok('DELETE', `/api/assets/${assetId}/signed-urls/${grant.id}`);
     expect(await statusOf(media)).toBe(403);
+    expect((await fetch(media)).headers.get('access-control-allow-origin')).toBe('*');
   });
 
   test('where history is hidden, a pin opens one revision for a short time', async () => {

@@ -65,7 +65,7 @@ function Totals({ summary }: { summary: AnalyticsSummary }) {
       </div>
       {missing > 0 && (
         <Notice tone="warning" title={`${plural(missing, 'request')} asked for a file or revision that is gone`}>
-          A link somewhere is broken. If its file is in the trash, restoring it mends the link.
+          A link somewhere is broken. If its file is in the trash, restoring it repairs the link.
         </Notice>
       )}
     </>

@@ -62,7 +62,7 @@ function Connection({ connection }: { connection: CdnConnection }) {
       {failures > 0 && (
         <Notice tone="danger" title={`Purges are failing: ${inPlainWords(lastError ?? '')}`}>
           The CDN may be serving old files. {plural(failures, 'call has', 'calls have')} failed. The purges are kept and
-          tried again. Once the cause is mended, press Test to send them at once.
+          tried again. Once the cause is fixed, press Test to send them at once.
         </Notice>
       )}
       <Facts

@@ -120,5 +120,14 @@ export function serveLinks(services: Services): Mount[] {
     if (request.url?.includes('token=')) return feed.whenCurrent().then(() => resolve(response, began));
     return resolve(response, began);
   };
-  return ['/a/', '/b/', '/v/'].map((prefix) => ({ origin: 'delivery', prefix, handle }));
+  const handleStream: Mount['handle'] = (request, response) => {
+    // On refusals too, which another site's player would otherwise take for a broken network, and retry.
+    response.setHeader('Access-Control-Allow-Origin', '*');
+    return handle(request, response);
+  };
+  return [
+    { origin: 'delivery', prefix: '/a/', handle },
+    { origin: 'delivery', prefix: '/b/', handle },
+    { origin: 'delivery', prefix: '/v/', handle: handleStream },
+  ];
 }

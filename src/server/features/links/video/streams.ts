@@ -49,11 +49,6 @@ export async function streamFileOf(services: Services, revision: Revision, name:
   const { error, percent } = await requestStreams(services, revision);
   if (error) fail(422, error);
   const message = 'The video is being prepared. Try again shortly.';
-  // A player on another site must be able to tell this from a broken network.
-  const headers = {
-    'Retry-After': '5',
-    'Access-Control-Allow-Origin': '*',
-    'Access-Control-Expose-Headers': 'Retry-After',
-  };
+  const headers = { 'Retry-After': '5', 'Access-Control-Expose-Headers': 'Retry-After' };
   throw new ApiError(503, { code: 'video_not_ready', message, percent }, headers);
 }
