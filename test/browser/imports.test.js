@@ -6,6 +6,7 @@ import { startCloudinary } from '../support/cloudinary.js';
 import { choose, expectAccessible, openPage, phone, press } from '../support/dashboard.js';
 import { importsInto } from '../support/imports.js';
 import { describeWith, picture, runCli, useServer } from '../support/index.js';
+import { loseAnswer } from '../support/lose-answer.js';
 import { answer, fileNamed, startSite } from '../support/site.js';
 
 const site = await startSite();
@@ -52,22 +53,37 @@ describeWith(['chromium'], 'imports in a browser', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(phone.width);
   });
 
-  test('an import whose answer is lost shows in the list, and the error comes into view', async () => {
+  test('an import whose answer is lost is found, at once or at the next Start, and is not started twice', async () => {
     const space = await server.addWorkspace();
     await space.addBucket({ name: 'Shop' });
     const options = { as: space.owner, viewport: phone, errors: /net::ERR_FAILED/ };
     const page = await openPage(chromium.browser, server, '/imports', options);
-    await page.getByText('No imports yet').waitFor();
+    const imports = async () => (await space.api.ok('GET', '/api/imports')).items;
     await press(page, 'New import');
     await press(page, 'List of URLs');
-    await page.getByLabel('URLs').fill(`${site.url}/files/a.png`);
+    await page.getByLabel('URLs').fill(`${site.url}/missing.png`);
     await page.getByLabel('Into the bucket').selectOption({ label: 'Shop' });
-    await page.route('**/api/imports', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    const reconnect = await loseAnswer(page, '**/api/imports', { staysDown: true });
     await page.getByLabel('Folder').press('Enter');
     const error = page.getByRole('alert').getByText('whether this was done');
     expect((await error.boundingBox()).y).toBeLessThan(phone.height - 60);
-    await press(page, 'Cancel');
-    await page.getByRole('link', { name: 'A list of URLs' }).waitFor();
+    await reconnect();
+    await press(page, 'Start');
+    await page.waitForURL(`**/imports/${(await imports()).at(-1).id}`);
+    expect(await imports()).toHaveLength(1);
+
+    site.serve({ '/found.png': fileNamed('found.png') });
+    await loseAnswer(page, '**/retry');
+    await press(page, 'Retry');
+    await press(page, 'Go on');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+
+    await loseAnswer(page, '**/api/imports');
+    await press(page, 'Run again');
+    await page.getByLabel('URLs').fill(`${site.url}/found.png`);
+    await press(page, 'Start');
+    await page.getByRole('link', { name: 'found.png' }).first().waitFor();
+    expect(await imports()).toHaveLength(2);
   });
 
   test('a wrong secret is explained, and a retry asks for the right one', async () => {

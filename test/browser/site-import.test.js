@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { choose, expectAccessible, openPage, phone, press } from '../support/dashboard.js';
 import { bytesOf, describeWith, useServer } from '../support/index.js';
+import { loseAnswer } from '../support/lose-answer.js';
 import { answer, fileNamed, startSite } from '../support/site.js';
 
 const site = await startSite();
@@ -76,5 +77,22 @@ describeWith(['chromium'], 'importing a site in a browser', () => {
     await page.setViewportSize(phone);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(phone.width);
     await expectAccessible(page);
+  });
+
+  test('a scan and its import go on when their answers are lost', async () => {
+    const space = await server.addWorkspace();
+    await space.addBucket({ name: 'Website' });
+    site.serve({ '/': '<img src=/files/logo.png>' });
+    const options = { as: space.owner, errors: /net::ERR_FAILED/ };
+    const page = await openPage(chromium.browser, server, '/site-imports', options);
+    await loseAnswer(page, /\/api\/migration-scans(\/.*\/import)?$/);
+    await page.getByLabel('Website address').fill(site.url);
+    await press(page, 'Scan the site');
+    await press(page, 'Import 1 file');
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('Bucket').selectOption({ label: 'Website' });
+    await press(dialog, 'Import');
+    await dialog.waitFor({ state: 'detached' });
+    expect(await space.api.ok('GET', '/api/migration-scans')).toHaveLength(1);
   });
 });

@@ -9,6 +9,7 @@ export * from './paths.js';
 export * from './pickers.js';
 export * from './plan-names.js';
 export { client, clientForLongWork, mutate, setSession, signOut, switchWorkspace, useApi } from './session.js';
+export * from './use-start.js';
 export * from './visibility-badge.js';
 export {
   type Requirement,

@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
+import { isImportOpen } from '../../contract/import-terms.js';
 import type { Import } from '../../contract/imports.js';
-import { BucketPicker, mutate, useBuckets } from '../app/index.js';
+import { addedRows, BucketPicker, client, mutate, useBuckets, useStart } from '../app/index.js';
 import { Checkbox, Field, FormDialog, Input, Notice, Segmented } from '../ui/index.js';
 import { CredentialFields, readCredentials, readSource, SourceFields, type SourceType } from './source-fields.js';
 
@@ -11,9 +12,14 @@ const sources = [
   { value: 'urls', label: 'List of URLs' },
 ] as const;
 
+/** What a request and the import that it started have in common. The server tidies the folder's slashes. */
+const gist = (run: Pick<Import, 'bucketId' | 'path' | 'dryRun'> & { source: { type: SourceType } }): string =>
+  [run.bucketId, run.path.replace(/[\s/]/g, '').normalize(), run.source.type, run.dryRun].join();
+
 /** With `earlier`, it runs that import again. */
 export function NewImportDialog({ earlier, onClose }: { earlier?: Import; onClose(): void }) {
   const navigate = useNavigate();
+  const start = useStart();
   const [type, setType] = useState<SourceType>(earlier?.source.type ?? 's3');
   const [bucketId, setBucketId] = useState(earlier?.bucketId ?? '');
   const bucket = useBuckets().data?.find(({ id }) => id === bucketId);
@@ -31,7 +37,13 @@ export function NewImportDialog({ earlier, onClose }: { earlier?: Import; onClos
           source: readSource(type, fields),
           dryRun: fields.checked('dryRun'),
         };
-        await navigate(`/imports/${(await mutate('POST /api/imports', { body })).id}`);
+        const run = await start({
+          body,
+          send: () => mutate('POST /api/imports', { body }),
+          read: () => client.request('GET /api/imports'),
+          findStarted: (now, before) => addedRows(now.items, before.items).find((added) => gist(added) === gist(body)),
+        });
+        await navigate(`/imports/${run.id}`);
       }}
     >
       <Segmented label="Source" value={type} options={sources} onChange={setType} />
@@ -55,6 +67,8 @@ export function NewImportDialog({ earlier, onClose }: { earlier?: Import; onClos
 }
 
 export function RetryDialog({ run: { id, source }, onClose }: { run: Import; onClose(): void }) {
+  const start = useStart();
+  const params = { import_id: id };
   return (
     <FormDialog
       title="Go on with the import"
@@ -63,9 +77,11 @@ export function RetryDialog({ run: { id, source }, onClose }: { run: Import; onC
       submitLabel="Go on"
       onClose={onClose}
       onSubmit={(fields) =>
-        mutate('POST /api/imports/{import_id}/retry', {
-          params: { import_id: id },
+        start({
           body: { source: readCredentials(source.type, fields) },
+          send: (body) => mutate('POST /api/imports/{import_id}/retry', { params, body }),
+          read: () => client.request('GET /api/imports/{import_id}', { params }),
+          findStarted: (now, before) => (isImportOpen(now) || now.finishedAt !== before.finishedAt ? now : undefined),
         })
       }
     >

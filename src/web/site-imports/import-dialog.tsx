@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { SiteMedia } from '../../contract/site-imports.js';
-import { BucketPicker, mutate, useBuckets } from '../app/index.js';
+import { BucketPicker, client, mutate, useBuckets, useStart } from '../app/index.js';
 import { Field, FormDialog, formatBytes, Input, Notice, plural } from '../ui/index.js';
 
 /** A site need not say how large its files are. */
@@ -11,6 +11,8 @@ export function totalSize(media: SiteMedia[]): string {
 }
 
 export function ImportDialog({ scanId, media, onClose }: { scanId: string; media: SiteMedia[]; onClose(): void }) {
+  const start = useStart();
+  const params = { scan_id: scanId };
   const [bucketId, setBucketId] = useState('');
   const bucket = useBuckets().data?.find(({ id }) => id === bucketId);
   return (
@@ -20,9 +22,12 @@ export function ImportDialog({ scanId, media, onClose }: { scanId: string; media
       submitLabel="Import"
       onClose={onClose}
       onSubmit={({ text }) =>
-        mutate('POST /api/migration-scans/{scan_id}/import', {
-          params: { scan_id: scanId },
+        start({
           body: { bucketId, path: text('path'), mediaIds: media.map(({ id }) => id), restoreTrashed: false },
+          send: (body) => mutate('POST /api/migration-scans/{scan_id}/import', { params, body }),
+          read: () => client.request('GET /api/migration-scans/{scan_id}', { params }),
+          findStarted: (now, before) =>
+            now.status === 'importing' || now.updatedAt !== before.updatedAt ? now : undefined,
         })
       }
     >

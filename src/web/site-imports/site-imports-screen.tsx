@@ -2,7 +2,7 @@ import { Globe } from 'lucide-react';
 import { Link, Route, Routes, useNavigate } from 'react-router';
 import { maxScanPages } from '../../contract/site-import-terms.js';
 import type { SiteScan } from '../../contract/site-imports.js';
-import { mutate, useApi, useCan } from '../app/index.js';
+import { addedRows, client, mutate, useApi, useCan, useStart } from '../app/index.js';
 import {
   Button,
   Card,
@@ -24,8 +24,12 @@ import { isBusy, readable, ScanStatus } from './scan-status.js';
 /** An allowance larger than this is not worth a mention. */
 const maxShownAllowance = 1e6;
 
+/** An address may be typed without its scheme. */
+const hostOf = (address: string) => new URL(`https://${address.trim().replace(/^https?:\/\//i, '')}`).hostname;
+
 function NewScan() {
   const navigate = useNavigate();
+  const start = useStart();
   const pages = useApi('GET /api/workspaces/current/usage').data?.scanPages;
   const left = pages && Math.max(0, pages.limit - pages.used - pages.reserved);
   const allowance = left !== undefined && left <= maxShownAllowance && `${plural(left, 'page')} left this month`;
@@ -33,8 +37,13 @@ function NewScan() {
     <Card>
       <Form
         onSubmit={async ({ text }) => {
-          const body = { url: text('url'), maxPages: Number(text('maxPages')) };
-          await navigate(`/site-imports/${(await mutate('POST /api/migration-scans', { body })).id}`);
+          const scan = await start({
+            body: { url: text('url'), maxPages: Number(text('maxPages')) },
+            send: (body) => mutate('POST /api/migration-scans', { body }),
+            read: () => client.request('GET /api/migration-scans'),
+            findStarted: (now, before) => addedRows(now, before).find(({ url }) => hostOf(url) === hostOf(text('url'))),
+          });
+          await navigate(`/site-imports/${scan.id}`);
         }}
         footer={(busy) => (
           <Button type="submit" variant="primary" busy={busy} className="self-start">
