@@ -1,5 +1,6 @@
 import type { ErrorBody } from '../contract/common.js';
 import type { PublicWidget, WidgetResult, WidgetSession, WidgetSessionState } from '../contract/public-widgets.js';
+import { withPlainTypes } from '../contract/type-words.js';
 import { addDoubt, dropDoubt, dropDoubtsOf, tokenInDoubt } from './in-doubt.js';
 
 type Result = Pick<WidgetResult, 'status' | 'assetId'>;
@@ -33,7 +34,7 @@ async function call<Answer>(url: string, init?: RequestInit): Promise<Answer> {
   const { message } = body as ErrorBody;
   if (response.status === 413 && typeof message === 'string') throw new UploadError(tooLarge, 413);
   const text = typeof message === 'string' ? message : (plainer[message.code] ?? message.message ?? message.code);
-  throw new UploadError(text, response.status);
+  throw new UploadError(withPlainTypes(text), response.status);
 }
 
 export const readWidget = (widgetUrl: string): Promise<PublicWidget> => call(widgetUrl);

@@ -1,4 +1,5 @@
 import type { PublicWidget } from '../contract/public-widgets.js';
+import { acceptOf, describeTypes } from '../contract/type-words.js';
 import { styles } from './styles.js';
 
 /** Everything is built from properties, never from markup, so names and texts stay text. */
@@ -54,13 +55,11 @@ export class View {
   }
 
   show({ mode, theme, buttonText, acceptedTypes, maxBytes }: PublicWidget): void {
-    const rules = acceptedTypes.map((rule) => (rule.includes('/') ? rule : rule.replace(/^\*?\.?/, '.')));
     this.#box.dataset.theme = theme;
     Object.assign(this.#button, { textContent: buttonText, hidden: false });
-    Object.assign(this.#input, { accept: rules.join(), multiple: mode === 'create' });
-    const types = rules.map((rule) => (rule === 'image/*' ? 'images' : rule.replace(/^application\/|\/\*$/g, '')));
+    Object.assign(this.#input, { accept: acceptOf(acceptedTypes), multiple: mode === 'create' });
     const limit = `up to ${formatSize(maxBytes)}`.replaceAll(' ', '\u00a0');
-    this.#hint.textContent = `or drop it here · ${types.join(', ') || 'any type'} · ${limit}`;
+    this.#hint.textContent = `or drop it here · ${describeTypes(acceptedTypes)} · ${limit}`;
   }
 
   showUnavailable(): void {

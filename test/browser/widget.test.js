@@ -117,6 +117,19 @@ describeWith(['chromium'], 'the upload widget', () => {
     await expectAccessible(page);
   });
 
+  test('types are named in words, in the hint and in a refusal', async () => {
+    const widget = await space.addWidget({
+      allowedOrigins: [origin],
+      acceptedTypes: ['image/jpeg', 'application/pdf'],
+    });
+    const page = await visit({ body: tagOf(widget) });
+    await page.getByText('· JPEG, PDF ·').waitFor();
+    await page.locator('input').setInputFiles({ name: 'a.jpg', mimeType: 'image/jpeg', buffer: await picture() });
+    expect(await page.locator('li p').textContent()).toBe(
+      'By its content this is a picture (PNG), which is not accepted. Accepted: JPEG, PDF',
+    );
+  });
+
   test('on a site that is not allowed it takes nothing, beside a widget that is', async () => {
     const foreign = await space.addWidget();
     const own = await space.addWidget({ allowedOrigins: [origin] });

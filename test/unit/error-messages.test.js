@@ -56,6 +56,18 @@ test.each([
     'The content of this file is text/html, which is not accepted',
     'By its content this is a web page, which is not accepted',
   ],
+  [
+    'This type of file is not accepted. Accepted: image/svg+xml, audio/*, application/msword, pdf',
+    'This type of file is not accepted. Accepted: SVG, sound, Word, .pdf',
+  ],
+  [
+    'File type not allowed by bucket policy: image/png',
+    'By its content this is a picture (PNG), which the bucket does not accept',
+  ],
+  [
+    'File content does not match its type: declared as image/png, but it is application/pdf',
+    'By its content this is a PDF file, which does not match its name',
+  ],
   ['myReport.pdf exists already', 'myReport.pdf exists already'],
 ])('“%s” is put in plain words', (text, words) => {
   expect(inPlainWords(text)).toBe(words);

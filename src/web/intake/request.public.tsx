@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import type { PublicForm } from '../../contract/public-forms.js';
+import { acceptOf, describeTypes } from '../../contract/type-words.js';
 import { useApi } from '../lib/anonymous.js';
 import { Button, CardPage, Field, Form, formatBytes, formatDateTime, Input, Loaded, Notice } from '../ui/index.js';
 import { FileChoice } from './file-choice.js';
 import { LinkPage, Message } from './link-page.js';
 import { linkToken } from './send-file.js';
-import { acceptOf, describeTypes } from './type-rules.js';
 import { sentName, useAnswers } from './use-answers.js';
 import { type Submission, useSubmission } from './use-submission.js';
 

@@ -1,4 +1,5 @@
 // The server words its refusals for programs: in bytes, in seconds, and with the system's error codes.
+import { withPlainTypes } from '../../contract/type-words.js';
 import { formatBytes, formatWait } from './format.js';
 
 const networkFaults: [codes: RegExp, words: string][] = [
@@ -35,17 +36,6 @@ const tooLarge = (bytes: string, limit: string) =>
     ? `The file is just over the limit of ${size(limit)}`
     : `The file has ${size(bytes)}; the limit is ${size(limit)}`;
 
-/** Such as "a picture (PNG)" for `image/png`. */
-function kindOfFile(family: string, subtype: string): string {
-  const format = subtype.replace(/^x-|\+xml$/g, '').toUpperCase();
-  if (family === 'image') return `a picture (${format})`;
-  if (family === 'video' || family === 'audio') return `${family === 'video' ? 'a video' : 'sound'} (${format})`;
-  if (subtype === 'html') return 'a web page';
-  if (family === 'text') return 'text';
-  if (/officedocument|opendocument|^msword|^vnd\.ms-(excel|powerpoint)/.test(subtype)) return 'an office document';
-  return ['pdf', 'zip'].includes(subtype) ? `a ${format} file` : 'another kind of file';
-}
-
 const rewrites: [pattern: RegExp, words: (...groups: string[]) => string][] = [
   [/The request failed: ([A-Z][A-Z_\d]+)\b/g, networkFault],
   [/\b(?:connect|read|write|getaddrinfo) (E[A-Z_]+)(?: \S*\w)?/g, networkFault],
@@ -61,10 +51,6 @@ const rewrites: [pattern: RegExp, words: (...groups: string[]) => string][] = [
   ],
   [/(\d+) bytes; (the limit for [\w ]+ is) (\d+)/g, (bytes, what, limit) => `${size(bytes)}; ${what} ${size(limit)}`],
   [/\b(\d{4,}) bytes\b/g, size],
-  [
-    /The content of this file is (\w+)\/(\S+), which is not accepted/g,
-    (family, subtype) => `By its content this is ${kindOfFile(family, subtype)}, which is not accepted`,
-  ],
   [new RegExp(`\\b(${Object.keys(diskFaults).join('|')}): [^,]+, \\w+(?: '(.*?)'(?: -> '.*?')?)?`, 'g'), diskFault],
   [/\b(HTTP 40[13])$/g, (status) => `${status} (access was refused, so check the secret)`],
   [/cannot be read as VIDEO/g, () => 'cannot be read as a video'],
@@ -75,4 +61,7 @@ const rewrites: [pattern: RegExp, words: (...groups: string[]) => string][] = [
 
 /** For a text from the server, such as the stored error of a job or a delivery. */
 export const inPlainWords = (text: string): string =>
-  rewrites.reduce((result, [pattern, words]) => result.replace(pattern, (_, ...groups) => words(...groups)), text);
+  rewrites.reduce(
+    (result, [pattern, words]) => result.replace(pattern, (_, ...groups) => words(...groups)),
+    withPlainTypes(text),
+  );
