@@ -40,7 +40,13 @@ describeWith(['chromium'], 'accounts in the dashboard', () => {
     await fill(page, 'Your password', password);
     await press(page, 'Continue');
     await page.getByRole('img', { name: /^QR code/ }).waitFor();
-    const secret = await page.getByRole('textbox', { name: 'setup key' }).inputValue();
+    const key = page.getByRole('dialog').locator('pre');
+    const secret = await key.textContent();
+    const viewport = page.viewportSize();
+    await page.setViewportSize({ width: 320, height: 640 });
+    expect(await key.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    expect(await key.evaluate((box) => box.getBoundingClientRect().right)).toBeLessThan(320);
+    await page.setViewportSize(viewport);
     const appLink = await page.getByRole('link', { name: 'Open an app on this device' }).getAttribute('href');
     expect(appLink).toMatch(new RegExp(`^otpauth://totp/.*secret=${secret}`));
     await expectAccessible(page);

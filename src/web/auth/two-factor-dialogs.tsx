@@ -2,17 +2,7 @@ import { Download } from 'lucide-react';
 import { useState } from 'react';
 import type { TwoFactorSetup } from '../../contract/two-factor.js';
 import { client, refresh } from '../app/index.js';
-import {
-  Button,
-  CodeBlock,
-  CopyField,
-  Dialog,
-  Field,
-  Form,
-  FormDialog,
-  type FormValues,
-  openDialog,
-} from '../ui/index.js';
+import { Button, CodeBlock, Dialog, Form, FormDialog, type FormValues, openDialog } from '../ui/index.js';
 import { QrImage } from '../ui/qr-image.js';
 import { CodeField, CurrentPasswordField, submitWith } from './parts.js';
 
@@ -68,9 +58,10 @@ function SetUpDialog({ onClose }: { onClose(): void }) {
           <a href={setup.uri} className="link self-center">
             Open an app on this device
           </a>
-          <Field label="Or type this key into the app">
-            <CopyField label="setup key" value={setup.secret} />
-          </Field>
+          <div className="flex flex-col gap-1.5">
+            <p className="font-medium">Or type this key into the app</p>
+            <CodeBlock label="setup key" code={setup.secret} />
+          </div>
           <CodeField autoFocus hint="Six digits." />
         </Form>
       ) : (
