@@ -8,7 +8,16 @@ export const damagedBlob = z.object({
   problem: z.enum(['missing', 'damaged', 'unreadable']),
   foundAt: timestamp,
   files: z
-    .array(z.object({ workspaceId: id, bucketId: id, assetId: id, key: z.string(), version: z.int() }))
+    .array(
+      z.object({
+        workspaceId: id,
+        workspaceName: z.string(),
+        bucketId: id,
+        assetId: id,
+        key: z.string(),
+        version: z.int(),
+      }),
+    )
     .describe('Up to 10 revisions with these bytes; none for a converted file or a waiting upload'),
 });
 export type DamagedBlob = z.output<typeof damagedBlob>;

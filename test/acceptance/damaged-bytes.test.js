@@ -58,6 +58,8 @@ test('a small file with a flipped bit is refused on every way out, and the opera
   expect(refusal.$metadata.httpStatusCode).toBeGreaterThanOrEqual(500);
 
   await expectDamaged(['small.bin']);
+  const { id, name } = await server.workspace.owner.ok('GET', '/api/workspaces/current');
+  expect((await scrubStatus()).damaged[0].files).toMatchObject([{ workspaceId: id, workspaceName: name }]);
   expect(await notices()).toHaveLength(1);
   expect(await notices(admin)).toEqual([]);
 });

@@ -19,7 +19,8 @@ import { NameCell, TimeOrNever } from '../parts.js';
 const problems = { missing: 'Missing', damaged: 'Altered', unreadable: 'Cannot be read' };
 
 const nameOf = ({ files }: DamagedBlob): string =>
-  files.map(({ key, version }) => `${key}, revision ${version}`).join('; ') || 'A converted file or a waiting upload';
+  files.map(({ key, version, workspaceName }) => `${key}, revision ${version}, in ${workspaceName}`).join('; ') ||
+  'A converted file or a waiting upload';
 
 const columns: Column<DamagedBlob>[] = [
   { header: 'File', cell: (blob) => <NameCell name={nameOf(blob)} detail={`Blob ${blob.blobId}`} /> },

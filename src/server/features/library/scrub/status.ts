@@ -36,7 +36,11 @@ export async function readScrubStatus(services: Services): Promise<ScrubStatus> 
     .execute();
   const damaged: ScrubStatus['damaged'] = [];
   for (const { blob_id, problem, found_at } of rows) {
-    const files = await revisionsOf(db.read, blob_id).limit(maxFilesPerBlob).execute();
+    const files = await revisionsOf(db.read, blob_id)
+      .innerJoin('workspaces', 'workspaces.id', 'files.workspace_id')
+      .select('workspaces.name as workspaceName')
+      .limit(maxFilesPerBlob)
+      .execute();
     damaged.push({ blobId: blob_id, problem, foundAt: formatTimestamp(found_at), files });
   }
   return {
