@@ -129,7 +129,7 @@ describeWith(['chromium'], 'accounts in the dashboard', () => {
     await heading(page, 'Files');
     await page.getByText('Confirm your address').waitFor({ state: 'detached' });
     await page.goto(mailedLink(0));
-    await shown(page, 'needs no more confirming');
+    await shown(page, 'Your address is already confirmed');
   });
 
   test('a refused invitation says so, and removing an admin shows and revokes theirs', async () => {

@@ -108,6 +108,18 @@ describeWith(['chromium'], 'imports in a browser', () => {
     await page.getByRole('link', { name: 'a.png' }).waitFor();
   });
 
+  test('an import that waits for the rest of its listing does not look finished', async () => {
+    const space = await server.addWorkspace();
+    cloud.reset({ pageSize: 1, hourlyLimit: 2 });
+    for (const name of ['a', 'b', 'c']) cloud.add(name, fileNamed(`${name}.png`));
+    const body = { bucketId: await space.addBucket(), source: cloud.source };
+    const { id } = await space.api.ok('POST', '/api/imports', { body });
+    const page = await openPage(chromium.browser, server, `/imports/${id}`, { as: space.owner });
+    await page.getByText(/files done, of \d listed so far/).waitFor();
+    await press(page, 'Stop');
+    await page.getByRole('button', { name: 'Retry' }).waitFor();
+  });
+
   test("after a rewrite, a site's Cloudinary pictures load from Holdfast at the sizes that Cloudinary documents", async () => {
     const boat = cloud.reset().add('trips/boat', await picture({ width: 600, height: 400 }));
     const imports = await importsInto(server.workspace);

@@ -21,7 +21,9 @@ function Confirm() {
       {({ email, emailConfirmed }) => (
         <>
           {emailConfirmed ? (
-            <Notice tone="success">You are signed in as {email}, which needs no more confirming.</Notice>
+            <Notice tone="success" title="Your address is already confirmed">
+              You are signed in as {email}.
+            </Notice>
           ) : (
             <>
               <Form onSubmit={confirm} footer={submitWith('Confirm address')}>

@@ -29,12 +29,13 @@ function progressOf({ status, source, isListed, counts, bytes }: Import): { doin
   if (status === 'queued') return { doing: 'Waiting for its turn.' };
   const done = counts.total - counts.pending;
   if (!isListed && done === 0) return { doing: `Listing the source: ${plural(counts.total, 'file')} so far.` };
+  if (!isListed) return { doing: `${plural(done, 'file')} done, of ${formatNumber(counts.total)} listed so far.` };
   const files = `${formatNumber(done)} of ${plural(counts.total, 'file')}`;
   // A list of URLs does not say how large its files are.
   if (source.type === 'urls') return { doing: `${files}.`, share: done / counts.total };
   return {
     doing: `${files}, ${formatBytes(bytes.done)} of ${formatBytes(bytes.total)}.`,
-    share: isListed ? bytes.done / bytes.total : undefined,
+    share: bytes.done / bytes.total,
   };
 }
 
@@ -70,16 +71,16 @@ function Details({ run }: { run: Import }) {
       <PageHeader
         title={describeSource(run.source)}
         description={
-          <span className="flex flex-wrap items-center gap-2">
+          <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
             <ImportBadges run={run} />
             {bucket && (
-              <Link to={folderPath(bucket.id, run.path)} className="hover:underline">
+              <Link to={folderPath(bucket.id, run.path)} className="min-w-0 wrap-anywhere hover:underline">
                 Into {bucket.name}
                 {run.path && `/${run.path}`}
               </Link>
             )}
             <span>
-              · Started <Time value={run.createdAt} />
+              Started <Time value={run.createdAt} />
             </span>
           </span>
         }

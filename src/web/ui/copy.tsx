@@ -55,7 +55,7 @@ export function CopyField({ value, label }: { value: string; label: string }) {
 export function CodeBlock({ code, label }: { code: string; label: string }) {
   return (
     <div className="flex min-w-0 items-start rounded-lg border bg-canvas p-1">
-      <pre className="min-w-0 flex-1 px-2 py-1.5 font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">
+      <pre className="min-w-0 flex-1 self-center px-2 py-1.5 font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">
         {code}
       </pre>
       <CopyButton value={code} label={`Copy ${label}`} />
