@@ -58,4 +58,7 @@ export const withPlainTypes = (text: string): string =>
       /File content does not match its type: declared as .+, but it is (\w+)\/(\S*\w)/,
       (_, family, subtype) => `By its content this is ${kindOfFile(family, subtype)}, which does not match its name`,
     )
+    .replace(/(?<=^Only ).*\/.*(?= files are accepted)/, (types) =>
+      types.replace(/\w+\/[^,]+/g, (type) => describeRule(type) || 'certain other'),
+    )
     .replace(/(?<=is not accepted\. Accepted: ).+/, (rules) => describeTypes(rules.split(', ')));

@@ -60,6 +60,7 @@ test.each([
     'This type of file is not accepted. Accepted: image/svg+xml, audio/*, application/msword, pdf',
     'This type of file is not accepted. Accepted: SVG, sound, Word, .pdf',
   ],
+  ['Only image/png, video, application/pdf files are accepted', 'Only PNG, video, PDF files are accepted'],
   [
     'File type not allowed by bucket policy: image/png',
     'By its content this is a picture (PNG), which the bucket does not accept',
