@@ -58,6 +58,10 @@ export const withPlainTypes = (text: string): string =>
       /File content does not match its type: declared as .+, but it is (\w+)\/(\S*\w)/,
       (_, family, subtype) => `By its content this is ${kindOfFile(family, subtype)}, which does not match its name`,
     )
+    .replace(
+      /This was sent as \S+, but is (\w+)\/(\S*\w)/,
+      (_, family, subtype) => `By its content this is ${kindOfFile(family, subtype)}`,
+    )
     .replace(/(?<=^Only ).*\/.*(?= files are accepted)/, (types) =>
       types.replace(/\w+\/[^,]+/g, (type) => describeRule(type) || 'certain other'),
     )

@@ -101,7 +101,8 @@ test('the writes that are meant to change a link raise the notice', async () => 
   expect(problems).toEqual([]);
 });
 
-test('no write of the contract changes a link without raising the notice', async () => {
+// With two nodes, the links are read a second after each write.
+test('no write of the contract changes a link without raising the notice', { timeout: 360_000 }, async () => {
   const all = await documentedOperations(server.baseUrl);
   const space = await seedWorkspace(server, all, site);
   const [first, second, trashed] = space.ids.files.map((id) => space.linkTo(id));

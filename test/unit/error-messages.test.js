@@ -69,6 +69,7 @@ test.each([
     'File content does not match its type: declared as image/png, but it is application/pdf',
     'By its content this is a PDF file, which does not match its name',
   ],
+  ['This was sent as application/pdf, but is image/png.', 'By its content this is a picture (PNG).'],
   ['myReport.pdf exists already', 'myReport.pdf exists already'],
 ])('“%s” is put in plain words', (text, words) => {
   expect(inPlainWords(text)).toBe(words);

@@ -3,7 +3,18 @@ import { type MouseEvent, useState } from 'react';
 import type { InboxItem } from '../../contract/inbox.js';
 import { BucketPicker, FilePicker, type PickedFile, useAction, useApi, useBuckets, useCan } from '../app/index.js';
 import { TimingFields, timingOf } from '../schedules/timing-fields.js';
-import { Button, Facts, Field, FormDialog, Notice, openDialog, Textarea, Time, toast } from '../ui/index.js';
+import {
+  Button,
+  Facts,
+  Field,
+  FormDialog,
+  inPlainWords,
+  Notice,
+  openDialog,
+  Textarea,
+  Time,
+  toast,
+} from '../ui/index.js';
 import { Comparison, type CurrentFile } from './comparison.js';
 import { type Choices, type Decide, kinds } from './decisions.js';
 
@@ -114,7 +125,7 @@ export function ReviewItem({ item, isStale, onDecide }: ReviewItemProps) {
       </div>
       {obstacle && !isStale && (
         <Notice tone="warning" title="This cannot be approved as it stands">
-          {obstacle} {isRoutable && 'You can choose another bucket.'}
+          {inPlainWords(obstacle)} {isRoutable && 'You can choose another bucket.'}
         </Notice>
       )}
       {isRoutable && (

@@ -17,6 +17,10 @@ export class WorkerLimiter extends RateLimiter {
     return this.main.ask('hit', { rule, subject });
   }
 
+  override refund(rule: RateRule, subject: string): Promise<void> {
+    return this.main.ask('refund', { rule, subject });
+  }
+
   override peek(rule: RateRule, subject: string): Promise<Rate> {
     return this.main.ask('peek', { rule, subject });
   }

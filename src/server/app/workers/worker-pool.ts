@@ -44,6 +44,7 @@ export class WorkerPool {
     const { processes, limiter, jobs } = this.services;
     this.#release = await loadedRelease();
     processes.on('hit', ({ rule, subject }: { rule: RateRule; subject: string }) => limiter.hit(rule, subject));
+    processes.on('refund', ({ rule, subject }: { rule: RateRule; subject: string }) => limiter.refund(rule, subject));
     processes.on('peek', ({ rule, subject }: { rule: RateRule; subject: string }) => limiter.peek(rule, subject));
     processes.on('enqueued', () => jobs.emit('enqueued'));
     cluster.setupPrimary({ exec: fileURLToPath(new URL('./worker-process.js', import.meta.url)), args: [] });

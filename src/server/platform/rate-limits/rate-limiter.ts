@@ -2,7 +2,7 @@ import { unlimited } from '../../../contract/plans.js';
 import type { Clock } from '../clock.js';
 import type { Database } from '../db/index.js';
 import { LocalWindows, latestWindowEnd, type RateWindow } from './local-windows.js';
-import { hitShared, peekShared, pruneShared } from './shared-windows.js';
+import { hitShared, peekShared, pruneShared, refundShared } from './shared-windows.js';
 
 export interface RateRule {
   /** Rules of one name share their counts, and must have one window length. */
@@ -56,6 +56,13 @@ export class RateLimiter {
       ? (await peekShared(this.db.read, queryFor(rule, subject, now)))[0]
       : this.#windowsOf(rule).peek(subject);
     return this.#rate(rule, { hits: (window?.hits ?? 0) + 1, endsAt: window?.endsAt ?? now + rule.window });
+  }
+
+  /** Takes a `hit` back, where only failures count. */
+  async refund(rule: RateRule, subject: string): Promise<void> {
+    if (this.#isShared(rule)) return void (await refundShared(this.db.read, queryFor(rule, subject, this.clock.now())));
+    const window = this.#windowsOf(rule).peek(subject);
+    if (window?.hits) window.hits--;
   }
 
   /** Forgets windows that have ended. */

@@ -35,6 +35,15 @@ export const peekShared = prepared((db, query: Query) =>
   db.selectFrom('rate_windows').select(['hits', 'ends_at as endsAt']).where('key', '=', query.key).where(isOpen(query)),
 );
 
+export const refundShared = prepared((db, query: Query) =>
+  db
+    .updateTable('rate_windows')
+    .set({ hits: sql`hits - 1` })
+    .where('key', '=', query.key)
+    .where('hits', '>', 0)
+    .where(isOpen(query)),
+);
+
 export const pruneShared = prepared((db, { now }: { now: number }) =>
   db.deleteFrom('rate_windows').where('ends_at', '<=', now),
 );

@@ -26,7 +26,7 @@ const claimOf = ({ id, password_hash }: Guarded, until: string): string => `${id
 
 const queues = perServer(() => new Map<string, LimitFunction>());
 
-/** One try at a time for each subject, so that guesses sent together are counted like any others. */
+/** One try at a time for each subject, so that right passwords sent together do not use up the limit. */
 async function inTurn(services: Services, subject: string, attempt: () => Promise<void>): Promise<void> {
   const queue = queues(services).get(subject) ?? pLimit(1);
   queues(services).set(subject, queue);
@@ -65,10 +65,10 @@ export class PasswordGate {
     const { limiter, clients, secrets, clock } = services;
     const subject = `${page.id} ${clients.subjectOf(request)}`;
     await inTurn(services, subject, async () => {
-      requireRate(await limiter.peek(this.#wrongPerClient, subject));
       requireRate(await limiter.peek(this.#wrongGuesses, page.id));
-      if (await verifyPassword(page.password_hash, password)) return;
-      await limiter.hit(this.#wrongPerClient, subject);
+      // Counted before the check, since another node may be checking a guess of the same client.
+      requireRate(await limiter.hit(this.#wrongPerClient, subject));
+      if (await verifyPassword(page.password_hash, password)) return limiter.refund(this.#wrongPerClient, subject);
       await limiter.hit(this.#wrongGuesses, page.id);
       await onWrongPassword?.();
       fail(401, 'The password is wrong');

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { fail } from '../../../http/errors.js';
 import { hashToken } from '../../../platform/crypto/tokens.js';
 import { deliveryGate } from '../../core/access/index.js';
+import { linkFeed } from '../../core/link-changes/index.js';
 import type { Services } from '../../feature.js';
 import { PasswordGate } from '../passwords/index.js';
 import { type FoundShare, selectShares } from './queries.js';
@@ -32,6 +33,8 @@ export const refuseLocked = (): never =>
 
 /** The country policy, the visitor's rate and the delivery allowance. */
 export async function requireDelivery(services: Services, request: IncomingMessage, share: FoundShare): Promise<void> {
+  // As for a signed link, another node's change holds from the next request.
+  await linkFeed(services).whenCurrent();
   const refusal = await deliveryGate(services).checkVisitor(request, share.workspace_id);
   if (refusal) throw refusal;
 }

@@ -34,17 +34,16 @@ export async function insertVisit(
 /** For a visit that changes nothing else. The visitor is served even if it cannot be written, as on a full disk. */
 export async function noteVisit(services: Services, request: IncomingMessage, visit: Visit): Promise<void> {
   const { db, limiter, clients, log } = services;
-  if (visit.kind === 'view' && !limiter.hitLocal(oneView, `${visit.share_id} ${clients.subjectOf(request)}`).allowed)
-    return;
-  await db
-    .write(async (tx) => {
-      const share = await lockRows(
-        tx,
-        tx.selectFrom('shares').select('id').where('id', '=', visit.share_id),
-      ).executeTakeFirst();
-      if (share) await insertVisit(services, tx, request, visit);
-    })
-    .catch((error) => log.warn({ err: error }, "cannot record a share's visit"));
+  const visitor = `${visit.share_id} ${clients.subjectOf(request)}`;
+  try {
+    if (visit.kind === 'view' && !(await limiter.hit(oneView, visitor)).allowed) return;
+    await db.write(async (tx) => {
+      const share = tx.selectFrom('shares').select('id').where('id', '=', visit.share_id);
+      if (await lockRows(tx, share).executeTakeFirst()) await insertVisit(services, tx, request, visit);
+    });
+  } catch (error) {
+    log.warn({ err: error }, "cannot record a share's visit");
+  }
 }
 
 export async function listVisits(db: Reader, shareId: string): Promise<ShareVisit[]> {
