@@ -142,7 +142,8 @@ test('no write of the contract changes a link without raising the notice', { tim
 
 test('the walk notices a change that raises nothing', async () => {
   const file = await server.workspace.put(await server.workspace.addBucket(), 'a.txt', 'a');
-  const { check, problems } = await watcher([file.url]);
+  // Twice, so that two nodes would both have it in their caches.
+  const { check, problems } = await watcher([file.url, file.url]);
   await check('A silent write', () =>
     server.sql([
       `update files set visibility = 'private' where id = '${file.assetId}'`,

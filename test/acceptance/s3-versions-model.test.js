@@ -147,7 +147,8 @@ async function expectAgreement(scene) {
 }
 
 test('S3 and the links agree with a model of a versioned bucket, whatever changes it', {
-  timeout: 180_000,
+  // With two nodes, the links are read a second after each step.
+  timeout: 600_000,
 }, async () => {
   const { s3 } = await connect(server);
   const taken = new Set();
