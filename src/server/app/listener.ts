@@ -6,7 +6,22 @@ import { errorCode, errorMessage, StartupError } from '../platform/errors.js';
 /** A connection on which nothing moves for this long is dropped. */
 const idleLimit = 2 * minute;
 
-export async function listen(handler: RequestListener, host: string, port: number, setting: string): Promise<Server> {
+/**
+ * Begins the requests of one turn of the event loop together, once all have been read. They then take each step side
+ * by side, with its code in the processor's cache, and their answers wake a proxy once instead of one by one.
+ */
+function inBatches(handler: RequestListener): RequestListener {
+  const waiting: Parameters<RequestListener>[1][] = [];
+  const begin = () => {
+    for (const response of waiting.splice(0)) handler(response.req, response);
+  };
+  return (_request, response) => {
+    if (waiting.push(response) === 1) setImmediate(begin);
+  };
+}
+
+export async function listen(handle: RequestListener, host: string, port: number, setting: string): Promise<Server> {
+  const handler = inBatches(handle);
   // An upload may take hours, so only idleness ends it. Keep-alive outlasts the minute that proxies reuse a connection for.
   const server = createServer({ requestTimeout: 0, headersTimeout: minute, keepAliveTimeout: 75 * second }, handler);
   server.timeout = idleLimit;
