@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Operation, ResponseOf } from '../../contract/operation.js';
+import type { Sink } from '../platform/blobs/index.js';
 import { DiskFullError, errorCode } from '../platform/errors.js';
-import { MiB } from '../platform/sizes.js';
+import { KiB, MiB } from '../platform/sizes.js';
 import { sendJson, writeJsonHead } from './respond.js';
 import type { Route, RouteInput } from './route.js';
+import { streamBody } from './send-bytes.js';
 
 /** A list of any length, a batch at a time. */
 export type Batches<Item> = AsyncIterable<Item[]>;
@@ -65,6 +66,17 @@ async function openTemporary(folder: string): Promise<FileHandle> {
   return file;
 }
 
+/** Through one buffer. A stream's would pile up by tens of mebibytes, since little else makes garbage meanwhile. */
+const readerOf = (file: FileHandle) => async (sink: Sink) => {
+  const buffer = Buffer.allocUnsafeSlow(64 * KiB);
+  for (let position = 0; ; ) {
+    const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+    if (bytesRead === 0) return;
+    await sink(buffer.subarray(0, bytesRead));
+    position += bytesRead;
+  }
+};
+
 /** A long answer goes through a file, so that a slow client holds neither memory nor the database's snapshot. */
 async function sendLongJson(response: ServerResponse, value: unknown, folder: string): Promise<void> {
   if (!isLong(value)) return sendJson(response, 200, value);
@@ -82,9 +94,8 @@ async function sendLongJson(response: ServerResponse, value: unknown, folder: st
     if (!file) return void writeJsonHead(response, 200, Buffer.byteLength(text)).end(text);
     await file.appendFile(text);
     writeJsonHead(response, 200, (await file.stat()).size);
-    await pipeline(file.createReadStream({ start: 0, autoClose: false }), response);
+    await streamBody(response, { status: 200, headers: [] }, () => {}, readerOf(file));
   } catch (error) {
-    if (errorCode(error) === 'ERR_STREAM_PREMATURE_CLOSE') return;
     throw errorCode(error) === 'ENOSPC' ? new DiskFullError(error) : error;
   } finally {
     await file?.close();

@@ -92,9 +92,10 @@ function sendFromMemory(
 
 class ClientDisconnectedError extends Error {}
 
-async function streamBody(
+/** `read` may reuse a chunk once the sink has taken it. A client that leaves is no error. */
+export async function streamBody(
   response: ServerResponse,
-  body: Body,
+  body: Pick<Body, 'status' | 'headers'>,
   onSent: OnSent,
   read: (sink: Sink) => Promise<void>,
 ): Promise<void> {
