@@ -174,7 +174,11 @@ test("another workspace's ids, in paths, queries and bodies, are as good as unkn
   const secretsIn = (text) => idsIn(text).filter((id) => secret.has(id));
   const victimsRows = async () =>
     Object.entries(await dump(server)).flatMap(([table, rows]) =>
-      rows.map((row) => `${table} ${JSON.stringify(row)}`).filter((row) => secretsIn(row).length > 0),
+      rows
+        // The collector takes these whenever it comes round.
+        .filter((row) => !(table === 'blobs' && row.state === 'deleting'))
+        .map((row) => `${table} ${JSON.stringify(row)}`)
+        .filter((row) => secretsIn(row).length > 0),
     );
   const before = await victimsRows();
   const problems = new Set();

@@ -7,12 +7,12 @@ import { forEach } from './for-each.js';
 const range = '7d';
 const askedAboutAtMost = 20;
 
-type NameCell = Pick<FileItem, 'assetId' | 'name'>;
-type Use = NameCell & { requests: number; sites: string[] };
+type NamedFile = Pick<FileItem, 'assetId' | 'name'>;
+type Use = NamedFile & { requests: number; sites: string[] };
 
 /** A few files are each asked about. Of many, or of a folder, only those among the workspace's busiest are. */
 async function recentUse(entries: Entry[]): Promise<Use[]> {
-  let suspects: NameCell[] = entries.filter(isFile);
+  let suspects: NamedFile[] = entries.filter(isFile);
   if (suspects.length < entries.length || entries.length > askedAboutAtMost) {
     const { items } = await client.request('GET /api/analytics/objects', { query: { range } });
     const busiest = items.filter(({ assetId, bucketId, path }) =>

@@ -21,6 +21,7 @@ export { asFolder, baseName, keyProblem, normalizeFolder, parentOf, parseKey, sp
 export {
   addPendingWrite,
   cancelWritesAt,
+  dropOtherAttempts,
   dropPendingWrite,
   findPendingWrite,
   isKeyAwaited,

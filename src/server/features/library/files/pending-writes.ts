@@ -55,18 +55,36 @@ export async function dropPendingWrite(tx: Tx, id: string): Promise<void> {
   await tx.deleteFrom('pending_writes').where('id', '=', id).execute();
 }
 
+/** For the attempt that commits. The others at its operation can only fail now, and must not keep a revision number. */
+export async function dropOtherAttempts(tx: LockedTx, operationId: string, pendingId = ''): Promise<void> {
+  await tx
+    .deleteFrom('pending_writes')
+    .where(startsWith('id', `${operationId}/`))
+    .where('id', '!=', pendingId)
+    .execute();
+}
+
+interface WriteRequest {
+  workspaceId: string;
+  bucketId: string;
+  key: string;
+  size: number;
+  /** The same for a request and its retries, where only one of them can commit. */
+  operationId?: string | undefined;
+}
+
 /**
  * Keeps a request's place at a key while `write` prepares and commits its bytes, where that can take long.
  * A conditional write must not use it, since its condition holds for the moment of its commit.
  */
 export async function withPendingWrite<Result>(
   { db, clock, settings }: Services,
-  { workspaceId, bucketId, key, size }: { workspaceId: string; bucketId: string; key: string; size: number },
+  { workspaceId, bucketId, key, size, operationId }: WriteRequest,
   write: (pendingId: string | undefined) => Promise<Result>,
 ): Promise<Result> {
   const waitsForScan = settings.clamd && settings.scanMode === 'sync';
   if (size <= quickBytes && !waitsForScan) return write(undefined);
-  const id = newId();
+  const id = operationId ? `${operationId}/${newId()}` : newId();
   const row = { id, bucket_id: bucketId, key, visibility: null, expires_at: clock.now() + requestLife };
   await writeLocked(db, workspaceId, async (tx) => {
     // If the bucket has just gone, the commit says so in its own words.

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { minute } from '../../../platform/clock.js';
 import { total } from '../../../platform/db/index.js';
 import type { Chore } from '../../../platform/jobs/index.js';
@@ -8,7 +7,7 @@ import type { RenditionId, RenditionRow } from './tables.js';
 
 /** A rendition's last use is written down no more often than this. */
 const useResolution = 10 * minute;
-const step = 200;
+const step = 1000;
 
 const unwrittenUses = perServer(() => new Map<string, RenditionId>());
 
@@ -36,23 +35,24 @@ export const evictRenditions = ({ db, settings }: Services): Chore => ({
   name: 'keep renditions within their budget',
   every: minute,
   async run(signal) {
-    const [sum] = await db.report(db.read.selectFrom('renditions').select(total('byte_size').as('bytes')));
-    let excess = Number(sum?.bytes) - settings.variantCacheBytes;
-    while (excess > 0 && !signal.aborted) {
+    while (!signal.aborted) {
+      // Listed before the sum is taken, so that two nodes at work choose the same ones instead of twice as many.
       const oldest = await db.read
         .selectFrom('renditions')
         .select(['revision_id', 'key', 'byte_size'])
         .orderBy('last_used_at')
         .limit(step)
         .execute();
-      if (oldest.length === 0) return;
+      const [sum] = await db.report(db.read.selectFrom('renditions').select(total('byte_size').as('bytes')));
+      let excess = Number(sum?.bytes) - settings.variantCacheBytes;
+      if (oldest.length === 0 || excess <= 0) return;
       const deletions = [];
       for (const rendition of oldest) {
         if (excess > 0) deletions.push(db.write((tx) => deleteRendition(tx, rendition)));
         excess -= rendition.byte_size;
       }
       await Promise.all(deletions);
-      await setImmediate();
+      if (excess <= 0) return;
     }
   },
 });

@@ -71,10 +71,15 @@ export function inOrder<Result>(
   bucket: BucketRow,
   size: number,
   write: (pendingId?: string) => Promise<Result>,
+  operationId?: string,
 ): Promise<Result> {
   if (request.header('if-match') || request.header('if-none-match')) return write();
   const key = fileKeyOf(request.key);
-  return withPendingWrite(services, { workspaceId: by.workspaceId, bucketId: bucket.id, key, size }, write);
+  return withPendingWrite(
+    services,
+    { workspaceId: by.workspaceId, bucketId: bucket.id, key, size, operationId },
+    write,
+  );
 }
 
 export function commitObject(call: Call, bucket: BucketRow, blob: StagedBlob, write: ObjectWrite): Promise<Committed> {

@@ -1,6 +1,7 @@
 import { day } from '../../../platform/clock.js';
 import { insertRow } from '../../../platform/db/index.js';
 import { writeLocked } from '../../core/workspaces/index.js';
+import { dropOtherAttempts } from '../../library/files/index.js';
 import { sha256Hex } from '../auth/signature.js';
 import type { BucketOperation, Call } from '../call.js';
 import type { S3Bucket } from '../config/bucket-config.js';
@@ -75,7 +76,7 @@ async function join(call: Call, bucket: S3Bucket, listed: ListedPart[]): Promise
   const joined = parts.map(
     ({ number, size, checksum_algorithm, checksum }): JoinedPart => ({ number, size, checksum_algorithm, checksum }),
   );
-  return inOrder(call, bucket, size, async (pendingId) => {
+  const write = async (pendingId?: string) => {
     const { blob, checksum: computed } = await stageCopy(call, pieces, plan.algorithm);
     return withDiscardOnFailure(call, blob, async () => {
       const checksum = plan.settle(computed);
@@ -90,6 +91,7 @@ async function join(call: Call, bucket: S3Bucket, listed: ListedPart[]): Promise
       await writeLocked(db, workspace.id, async (tx) => {
         await getOpenUpload(call, tx, bucket);
         await tx.deleteFrom('s3_parts').where('upload_id', '=', upload.id).execute();
+        await dropOtherAttempts(tx, upload.id, pendingId);
         const committed = await commit(tx);
         outcome.headers = writtenHeaders(bucket, committed);
         await insertRow(tx, 's3_part_lists', { revision_id: committed.revision.id, parts: JSON.stringify(joined) });
@@ -98,5 +100,6 @@ async function join(call: Call, bucket: S3Bucket, listed: ListedPart[]): Promise
       });
       return outcome;
     });
-  });
+  };
+  return inOrder(call, bucket, size, write, upload.id);
 }
