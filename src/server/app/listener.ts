@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http';
 import { minute, second } from '../platform/clock.js';
 import { errorCode, errorMessage, StartupError } from '../platform/errors.js';
 
@@ -11,7 +11,7 @@ const idleLimit = 2 * minute;
  * by side, with its code in the processor's cache, and their answers wake a proxy once instead of one by one.
  */
 function inBatches(handler: RequestListener): RequestListener {
-  const waiting: Parameters<RequestListener>[1][] = [];
+  const waiting: ServerResponse[] = [];
   const begin = () => {
     for (const response of waiting.splice(0)) handler(response.req, response);
   };

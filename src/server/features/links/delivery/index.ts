@@ -5,7 +5,7 @@ import { serveLinks } from './serve-link.js';
 import { serveTemporaryLinks } from './temporary-links.js';
 
 export { enforcedPreset } from './choose-picture.js';
-export { answerOtherMethod, isGetOrHead } from './methods.js';
+export { allowAnyOrigin, answerOtherMethod, isGetOrHead } from './methods.js';
 export { type DeliveryRecord, deliveryObservers } from './observe.js';
 export { publicContentOf } from './public-content.js';
 export {

@@ -11,7 +11,7 @@ import type { Services } from '../../feature.js';
 import { requireAccess, tokenGrantsAccess } from '../signed-links/index.js';
 import { ImagePage } from './image-page.js';
 import { linkKey, tokenOf, visitorKey } from './link-key.js';
-import { answerOtherMethod, isGetOrHead } from './methods.js';
+import { allowAnyOrigin, answerOtherMethod, isGetOrHead } from './methods.js';
 import { type DeliveryRecord, deliveryObservers } from './observe.js';
 import { Playlist } from './playlist.js';
 import { type MissingAsset, type Outcome, type Resolution, resolveLink } from './resolve-link.js';
@@ -121,8 +121,7 @@ export function serveLinks(services: Services): Mount[] {
     return resolve(response, began);
   };
   const handleStream: Mount['handle'] = (request, response) => {
-    // On refusals too, which another site's player would otherwise take for a broken network, and retry.
-    response.setHeader('Access-Control-Allow-Origin', '*');
+    allowAnyOrigin(response);
     return handle(request, response);
   };
   return [

@@ -17,7 +17,7 @@ import { contentOf, type DeliveryContent } from './content.js';
 import { findSource, requireServable, type Source } from './find-source.js';
 import { cacheControl, contentHeaders, mustDownload } from './headers.js';
 import { acceptedFormats } from './link-key.js';
-import { answerOtherMethod, isGetOrHead } from './methods.js';
+import { allowAnyOrigin, answerOtherMethod, isGetOrHead } from './methods.js';
 import { parseDeliveryQuery } from './parse-query.js';
 import { type PictureRequest, pictureFor, requireThumbnail, thumbnailOf, type Visitor } from './pictures.js';
 import { thumbnail } from './plan-variant.js';
@@ -189,8 +189,7 @@ export const serveTemporaryLinks = (services: Services): Mount => ({
   prefix,
   async handle(request, response) {
     if (!isGetOrHead(request)) return answerOtherMethod(request, response);
-    // On refusals too, which a player would otherwise take for a broken network, and retry.
-    response.setHeader('Access-Control-Allow-Origin', '*');
+    allowAnyOrigin(response);
     const claim = readClaim(services, request.url ?? '');
     const refusal =
       claim.meterWorkspaceId && (await deliveryGate(services).checkVisitor(request, claim.meterWorkspaceId));

@@ -5,7 +5,13 @@ import { masterName } from '../../../platform/video/index.js';
 import { deliveryMeter } from '../../core/plans/index.js';
 import type { Services } from '../../feature.js';
 import { isClean } from '../../library/files/index.js';
-import { answerOtherMethod, isGetOrHead, representRevision, representStreamFile } from '../../links/delivery/index.js';
+import {
+  allowAnyOrigin,
+  answerOtherMethod,
+  isGetOrHead,
+  representRevision,
+  representStreamFile,
+} from '../../links/delivery/index.js';
 import { filesBelow, publicContentOf, sendZip, treeNamer, type ZipEntry } from '../archives/index.js';
 import { requireDelivery, requireOpen } from './admit.js';
 import { getMember } from './contents.js';
@@ -68,8 +74,7 @@ export const serveGrants = (services: Services): Mount => ({
   prefix,
   async handle(request, response) {
     if (!isGetOrHead(request)) return answerOtherMethod(request, response);
-    // On refusals too, which a player would otherwise take for a broken network, and retry.
-    response.setHeader('Access-Control-Allow-Origin', '*');
+    allowAnyOrigin(response);
     const { share, grant } = await readGrant(services, request.url ?? '');
     await requireDelivery(services, request, share);
     const { workspace_id: workspaceId } = share;
